@@ -1,0 +1,35 @@
+//! The templates, art and manual that are built into Sandtable.
+
+use include_dir::{Dir, include_dir};
+
+static ART: Dir = include_dir!("$CARGO_MANIFEST_DIR/art");
+static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
+static MANUAL: Dir = include_dir!("$SANDTABLE_MANUAL");
+
+/// A file's path within a project, and its bytes.
+pub type File = (String, &'static [u8]);
+
+pub fn template_names() -> impl Iterator<Item = &'static str> {
+    TEMPLATES.dirs().filter_map(|template| template.path().to_str())
+}
+
+/// The files of a template. Every template comes with all of the art.
+pub fn template(name: &str) -> Option<Vec<File>> {
+    let mut files = Vec::new();
+    collect(TEMPLATES.dirs().find(|template| template.path().as_os_str() == name)?, "", &mut files);
+    collect(&ART, "art/", &mut files);
+    Some(files)
+}
+
+/// A page of the manual by its file name, as Markdown.
+pub fn manual_page(name: &str) -> Option<&'static str> {
+    MANUAL.get_file(name)?.contents_utf8()
+}
+
+fn collect(folder: &Dir<'static>, prefix: &str, files: &mut Vec<File>) {
+    let name = |path: &std::path::Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    files.extend(folder.files().map(|file| (format!("{prefix}{}", name(file.path())), file.contents())));
+    for inner in folder.dirs() {
+        collect(inner, &format!("{prefix}{}/", name(inner.path())), files);
+    }
+}

@@ -1,0 +1,215 @@
+use std::collections::BTreeMap;
+
+use super::{
+    Amount, Cells, Color, Count, Pixels, Point, ResourceId, Seconds, Share, Team, TeamId, Tiles, UnitId, WavePlan,
+};
+use crate::Id;
+
+record! {
+    /// A map, the teams on it and the rules of the match.
+    pub struct Level {
+        /// Shown to players. Without one, the id is shown.
+        pub name: String,
+        /// Width and height. Tiles past the edge are kept, but neither drawn nor played.
+        #[default([Cells(32), Cells(18)])]
+        pub size: [Cells; 2],
+        /// The sides of the match.
+        #[schemars(extend("x-starter" = {"blue": {"color": "#55aaff", "person": true}, "red": {"color": "#ff5555"}}))]
+        pub teams: BTreeMap<Id, Team>,
+        /// Sends waves of units in at the spawnpoints.
+        pub wave_plan: Option<WavePlan>,
+        /// How the match is won and lost. Without any, it never ends.
+        pub end_conditions: Vec<EndCondition>,
+        /// How bodies push each other.
+        pub collisions: Collisions,
+        /// Steps of the simulation in a second. Every time is rounded up to whole ticks.
+        #[default(Count(20))]
+        #[schemars(range(min = 1, max = 240), extend("x-unit" = "ticks/s", "x-slider" = 120))]
+        pub tick_rate: Count,
+        /// Shows wherever no tile is painted.
+        #[default(Color::rgb(0x2b313a))]
+        pub background: Color,
+        /// The width and height of a cell in exported art.
+        #[default([Pixels(32); 2])]
+        #[schemars(inner(range(min = 1)))]
+        pub cell_pixels: [Pixels; 2],
+        /// Tile layers, from the bottom up. The topmost tile that has a meaning decides a cell.
+        #[schemars(extend("x-hidden" = true, "x-starter" = [{"id": "ground"}]))]
+        pub layers: Vec<Layer>,
+        /// Units that are there from the start.
+        #[schemars(extend("x-hidden" = true))]
+        pub units: BTreeMap<Id, PlacedUnit>,
+        /// Where waves come in.
+        #[schemars(extend("x-hidden" = true))]
+        pub spawnpoints: BTreeMap<Id, Spawnpoint>,
+        /// Where units that head for an exit leave.
+        #[schemars(extend("x-hidden" = true))]
+        pub exits: BTreeMap<Id, Exit>,
+        /// Notes for players and designers.
+        #[schemars(extend("format" = "prose"))]
+        pub description: String,
+    }
+}
+
+record! {
+    /// One layer of tiles.
+    pub struct Layer {
+        /// Names the layer's tile files.
+        #[schemars(extend("x-hidden" = true))]
+        pub id: Id,
+        /// Shown in the list of layers. Without one, the id is shown.
+        pub name: String,
+        /// Whether it is drawn. A hidden layer's tiles keep their meaning.
+        #[default(true)]
+        pub visible: bool,
+        /// At 0 it is clear, and at 1 it hides what is below.
+        #[default(Share(1.0))]
+        pub opacity: Share,
+    }
+}
+
+record! {
+    /// A unit that is there from the start.
+    pub struct PlacedUnit {
+        /// What it is.
+        pub unit: UnitId,
+        /// Whose it is.
+        pub team: TeamId,
+        /// Where its centre is.
+        pub at: Point,
+    }
+}
+
+record! {
+    /// A place where waves come in.
+    pub struct Spawnpoint {
+        /// Where it is.
+        pub at: Point,
+        /// Units appear at random within this distance.
+        #[default(Tiles(0.25))]
+        #[schemars(extend("x-slider" = 4))]
+        pub scatter: Tiles,
+        /// Labels by which a wave can choose it.
+        pub tags: Vec<String>,
+    }
+}
+
+record! {
+    /// A cell where units that head for an exit leave the map.
+    pub struct Exit {
+        /// Where it is.
+        pub at: Point,
+        /// The enemies of a unit that leaves here lose its exit cost in this resource.
+        pub drains: Option<ResourceId>,
+    }
+}
+
+record! {
+    /// How bodies push each other.
+    pub struct Collisions {
+        /// When off, units pass through each other. Walls still stop them.
+        #[default(true)]
+        pub enabled: bool,
+        /// How much of the overlap between two bodies is removed in one tick.
+        #[default(Share(0.5))]
+        pub separation: Share,
+    }
+}
+
+record! {
+    /// A way for the match to end. Within a tick, defeats count before victories.
+    pub struct EndCondition {
+        /// The team that it is about.
+        pub team: TeamId,
+        /// What must come true.
+        pub when: Condition,
+        /// What then becomes of the team.
+        pub result: Verdict,
+    }
+}
+
+choice! {
+    /// What becomes of a team.
+    #[derive(Copy, Default)]
+    pub enum Verdict {
+        /// It wins, and the match ends.
+        #[default]
+        Wins,
+        /// It is out. The last team that is not out wins.
+        Loses,
+        /// The match ends with no winner.
+        Draws,
+    }
+}
+
+choice! {
+    /// Something that can come true of a team.
+    #[derive(Default)]
+    pub enum Condition {
+        /// The final wave has come, and the waves' team has no units left.
+        #[default]
+        WavesCleared,
+        /// The team has none of a resource left.
+        RunsOut(RunsOut),
+        /// The team holds enough of a resource.
+        Gathers(Gathers),
+        /// The team has lost its units.
+        UnitsGone(UnitsGone),
+        /// The match has lasted long enough.
+        TimeUp(TimeUp),
+    }
+}
+
+record! {
+    /// The team has none of a resource left.
+    pub struct RunsOut {
+        /// Which resource.
+        pub resource: ResourceId,
+    }
+}
+
+record! {
+    /// The team holds enough of a resource.
+    pub struct Gathers {
+        /// Which resource.
+        pub resource: ResourceId,
+        /// How much is enough.
+        #[default(Amount(100.0))]
+        #[schemars(extend("x-slider" = 1000))]
+        pub amount: Amount,
+    }
+}
+
+record! {
+    /// The team has had units, and has none left.
+    pub struct UnitsGone {
+        /// If any are given, only units with one of these tags count.
+        pub tags: Vec<String>,
+    }
+}
+
+record! {
+    /// The match has lasted long enough.
+    pub struct TimeUp {
+        /// Time from the start of the match.
+        #[default(Seconds(180.0))]
+        #[schemars(extend("x-slider" = 600))]
+        pub after: Seconds,
+    }
+}
+
+impl Level {
+    pub fn cells(&self) -> [u32; 2] {
+        self.size.map(|side| side.0)
+    }
+
+    pub fn contains(&self, at: Point) -> bool {
+        (0..2).all(|axis| (0.0..f64::from(self.size[axis].0)).contains(&at[axis].0))
+    }
+
+    /// The team that a person plays, or else the first one.
+    pub fn home_team(&self) -> Option<&Id> {
+        let played = self.teams.iter().find(|(_, team)| team.person);
+        played.map(|(id, _)| id).or(self.teams.keys().next())
+    }
+}

@@ -1,0 +1,53 @@
+//! The typed definitions.
+//!
+//! Each field is described here and nowhere else. Its doc comment is the designer's tooltip, and
+//! its type and attributes give the range, unit and default that [`crate::fields`] hands on.
+
+/// Declares a struct whose fields can all be left out of a file.
+macro_rules! record {
+    ($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* }) => {
+        #[derive(Clone, Debug, PartialEq, smart_default::SmartDefault)]
+        #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        #[serde(default, deny_unknown_fields)]
+        $(#[$meta])*
+        pub struct $name { $($fields)* }
+    };
+}
+
+/// Declares an enum whose variants a designer picks from a list.
+macro_rules! choice {
+    ($(#[$meta:meta])* pub enum $name:ident { $($variants:tt)* }) => {
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        #[serde(rename_all = "snake_case")]
+        $(#[$meta])*
+        pub enum $name { $($variants)* }
+    };
+}
+
+mod card;
+mod effect;
+mod header;
+mod level;
+mod look;
+mod quantity;
+mod reference;
+mod resource;
+mod status;
+mod team;
+mod tile;
+mod unit;
+mod wave;
+
+pub use card::*;
+pub use effect::*;
+pub use header::*;
+pub use level::*;
+pub use look::*;
+pub use quantity::*;
+pub use reference::*;
+pub use resource::*;
+pub use status::*;
+pub use team::*;
+pub use tile::*;
+pub use unit::*;
+pub use wave::*;

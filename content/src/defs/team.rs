@@ -1,0 +1,38 @@
+use super::{CardId, Color, Count, ResourceId, Seconds};
+
+record! {
+    /// One side in a level.
+    pub struct Team {
+        /// Shown to players. Without one, the id is shown.
+        pub name: String,
+        /// Marks its units and its curves.
+        #[default(Color::rgb(0xb4b4b4))]
+        pub color: Color,
+        /// A person plays this team in the editor, unless they leave it to its bot.
+        pub person: bool,
+        /// It is nobody's enemy, and neither wins nor loses.
+        pub neutral: bool,
+        /// The resources that it keeps.
+        pub resources: Vec<ResourceId>,
+        /// The cards that it can play.
+        pub deck: Vec<CardId>,
+        /// Deals a hand of this many from the shuffled deck; a played card goes to the back. Without this, every card is always on offer, as in a shop.
+        #[schemars(range(min = 1), extend("x-slider" = 10))]
+        pub hand_size: Option<Count>,
+        /// Plays the team's cards when no person does.
+        pub bot: Option<Bot>,
+    }
+}
+
+record! {
+    /// A computer player. It reads the cards and the level, so it needs no script.
+    pub struct Bot {
+        /// Time between its decisions.
+        #[default(Seconds(1.0))]
+        pub think_time: Seconds,
+        /// How many places it compares before it plays a card. At 1 it is careless.
+        #[default(Count(24))]
+        #[schemars(range(min = 1, max = 1000), extend("x-slider" = 100))]
+        pub care: Count,
+    }
+}

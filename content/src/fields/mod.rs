@@ -1,0 +1,272 @@
+//! The description of every field, read once from the definitions' schemas.
+//!
+//! The inspector, validation, the RON reader and writer and the reference page all work from this
+//! table, so a new field needs no code beyond its declaration.
+
+mod reference_page;
+mod schema;
+mod validate;
+
+use std::{ops::Deref, sync::LazyLock};
+
+use serde_json::{Map, Value};
+
+pub use reference_page::reference_page;
+pub(crate) use validate::{Findings, Reference, validate};
+
+use crate::{FieldPath, Id, Kind, did_you_mean, tiles::SheetCell};
+
+static TABLE: LazyLock<schema::FieldTable> = LazyLock::new(schema::FieldTable::build);
+
+/// What may stand at one place in a file.
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Switch,
+    Number(Number),
+    Text(TextStyle),
+    Reference(Target),
+    /// Two numbers: x and y, or width and height.
+    Pair(Box<Shape>),
+    Optional(Box<Shape>),
+    List(Box<Shape>),
+    Map(Keys, Box<Shape>),
+    /// Any of the group's fields.
+    Record(GroupRef),
+    /// Exactly one of the group's fields, which are then its variants.
+    Choice(GroupRef),
+    /// A variant that holds nothing.
+    Nothing,
+}
+
+#[derive(Clone, Debug)]
+pub struct Number {
+    pub integer: bool,
+    pub min: f64,
+    pub max: f64,
+    /// The end of the slider. Larger values can be typed.
+    pub slider_max: f64,
+    pub unit: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextStyle {
+    Line,
+    Prose,
+    Color,
+    Id,
+}
+
+/// What a reference names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Definition(Kind),
+    /// A team of the level that the reference is in.
+    Team,
+    Art,
+}
+
+/// What the keys of a map are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keys {
+    Ids,
+    SheetCells,
+}
+
+/// The fields of a struct, or the variants of an enum.
+#[derive(Debug, Default)]
+pub struct Group {
+    pub name: String,
+    pub doc: String,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub name: String,
+    /// The name in a designer's words.
+    pub label: String,
+    pub doc: String,
+    pub shape: Shape,
+    pub default: Value,
+    /// What a newly made thing has here, where that is not the default.
+    pub starter: Option<Value>,
+    /// Edited by a tool or a panel of its own, and so left out of the inspector.
+    pub hidden: bool,
+}
+
+/// A group is named by its index, because effects nest and so groups hold themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GroupRef(usize);
+
+impl GroupRef {
+    pub fn get(self) -> &'static Group {
+        &TABLE.groups[self.0]
+    }
+}
+
+impl Deref for GroupRef {
+    type Target = Group;
+    fn deref(&self) -> &Group {
+        self.get()
+    }
+}
+
+impl Group {
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    fn unknown(&self, what: &str, name: &str) -> String {
+        format!("unknown {what} `{name}`{}", did_you_mean(name, self.fields.iter().map(|field| &field.name)))
+    }
+}
+
+impl Kind {
+    pub fn shape(self) -> &'static Shape {
+        &TABLE.files[self as usize]
+    }
+}
+
+impl Target {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Definition(kind) => kind.noun(),
+            Self::Team => "team",
+            Self::Art => "image",
+        }
+    }
+
+    /// The collection that a reference standing at `from` looks in.
+    pub fn collection(self, from: &FieldPath) -> FieldPath {
+        match self {
+            Self::Definition(kind) => kind.plural().into(),
+            Self::Team => from.prefix(2).join("teams"),
+            Self::Art => "art".into(),
+        }
+    }
+}
+
+impl Keys {
+    pub(crate) fn check(self, key: &str) -> Result<(), String> {
+        match self {
+            Self::Ids => Id::new(key).map(drop),
+            Self::SheetCells => key.parse::<SheetCell>().map(drop),
+        }
+    }
+}
+
+impl Shape {
+    /// The shape of what is there when an optional value is present.
+    pub fn present(&self) -> &Shape {
+        match self {
+            Self::Optional(inner) => inner,
+            shape => shape,
+        }
+    }
+
+    /// The field or variant called `name`, if this shape has such.
+    pub fn field(&self, name: &str) -> Option<&'static Field> {
+        match self.present() {
+            Self::Record(group) | Self::Choice(group) => group.get().field(name),
+            _ => None,
+        }
+    }
+
+    /// The shape one step further along a path.
+    pub fn child(&self, step: &str) -> Result<&Shape, String> {
+        match self.present() {
+            Self::Record(group) | Self::Choice(group) => {
+                self.field(step).map(|field| &field.shape).ok_or_else(|| group.unknown("field", step))
+            }
+            Self::List(item) | Self::Pair(item) => match step.parse::<usize>() {
+                Ok(_) => Ok(item),
+                Err(_) => Err(format!("this is a list, so a number from 0 must follow, not `{step}`")),
+            },
+            Self::Map(keys, item) => keys.check(step).map(|()| &**item),
+            _ => Err(format!("this is a single value, so it has no `{step}`")),
+        }
+    }
+
+    /// A value for something newly made. `first` names something that a reference could start with.
+    pub fn starter(&self, first: &dyn Fn(Target) -> Option<String>) -> Value {
+        match self {
+            Self::Switch => false.into(),
+            Self::Number(number) => tidy((number.slider_max / 2.0).ceil().clamp(number.min, number.max).into()),
+            Self::Text(TextStyle::Color) => "#ffffff".into(),
+            Self::Text(_) => "".into(),
+            Self::Reference(target) => first(*target).unwrap_or_default().into(),
+            Self::Pair(item) => vec![item.starter(first); 2].into(),
+            Self::Optional(inner) => inner.starter(first),
+            Self::List(_) => Value::Array(Vec::new()),
+            Self::Map(..) => Map::new().into(),
+            Self::Record(_) => self.completed(Map::new().into(), first),
+            Self::Choice(group) => group.fields[0].variant_starter(first),
+            Self::Nothing => Value::Null,
+        }
+    }
+
+    /// Adds starters and required references wherever `value` leaves them out.
+    fn completed(&self, mut value: Value, first: &dyn Fn(Target) -> Option<String>) -> Value {
+        match (self.present(), &mut value) {
+            (Self::Record(group), Value::Object(entries)) => {
+                for field in group.fields.iter().filter(|field| !entries.contains_key(&field.name)).collect::<Vec<_>>()
+                {
+                    if let Some(starter) = &field.starter {
+                        entries.insert(field.name.clone(), field.shape.completed(starter.clone(), first));
+                    } else if let Self::Reference(target) = field.shape {
+                        entries.extend(first(target).map(|id| (field.name.clone(), id.into())));
+                    }
+                }
+            }
+            (Self::List(shape), Value::Array(items)) => {
+                items.iter_mut().for_each(|item| *item = shape.completed(item.take(), first));
+            }
+            _ => {}
+        }
+        value
+    }
+}
+
+impl Field {
+    /// A value of a choice that has just been switched to this variant.
+    pub fn variant_starter(&self, first: &dyn Fn(Target) -> Option<String>) -> Value {
+        match &self.shape {
+            Shape::Nothing => self.name.as_str().into(),
+            shape => Value::Object(Map::from_iter([(self.name.clone(), shape.starter(first))])),
+        }
+    }
+}
+
+/// The name of the variant that a choice's value holds, and what that variant holds.
+pub fn variant_of(value: &Value) -> Option<(&str, Option<&Value>)> {
+    match value {
+        Value::String(name) => Some((name, None)),
+        Value::Object(entries) if entries.len() == 1 => entries.iter().next().map(|(name, held)| (&**name, Some(held))),
+        _ => None,
+    }
+}
+
+/// Writes whole numbers as integers throughout, so that `5.0` equals `5`.
+pub(crate) fn tidy(mut value: Value) -> Value {
+    const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
+    match &mut value {
+        Value::Number(number) => {
+            if let Some(whole) = number.as_f64().filter(|n| n.fract() == 0.0 && n.abs() < EXACT_INTEGERS) {
+                *number = (whole as i64).into();
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| *item = tidy(item.take())),
+        Value::Object(entries) => entries.values_mut().for_each(|item| *item = tidy(item.take())),
+        _ => {}
+    }
+    value
+}
+
+/// `route_cost` becomes `Route cost`.
+pub fn in_words(name: &str) -> String {
+    let mut words = name.replace('_', " ");
+    if let Some(first) = words.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    words
+}

@@ -1,0 +1,168 @@
+//! Holds a value against its shape. Loading and editing share this one check.
+
+use serde_json::{Map, Value};
+
+use super::{Group, Number, Shape, Target, TextStyle, variant_of};
+use crate::{FieldPath, Id, Problem, defs::Color, limits};
+
+/// A place where one thing names another.
+#[derive(Clone, Debug)]
+pub(crate) struct Reference {
+    pub from: FieldPath,
+    pub target: Target,
+    /// Empty where a required reference has not been chosen.
+    pub name: String,
+}
+
+impl Reference {
+    /// Whether this refers to the definition or map entry at `path`.
+    pub fn names(&self, path: &FieldPath) -> bool {
+        self.name == path.last() && self.target.collection(&self.from) == path.parent()
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
+    pub problems: Vec<Problem>,
+    pub references: Vec<Reference>,
+}
+
+/// Returns what is sound of `value`: a wrong field is dropped, so that its default applies.
+pub(crate) fn validate(shape: &Shape, value: &Value, path: &FieldPath) -> (Option<Value>, Findings) {
+    let mut walk = Walk { path: path.clone(), findings: Findings::default() };
+    (walk.value(shape, value), walk.findings)
+}
+
+struct Walk {
+    path: FieldPath,
+    findings: Findings,
+}
+
+impl Walk {
+    fn value(&mut self, shape: &Shape, value: &Value) -> Option<Value> {
+        self.checked(shape, value).map_err(|message| self.report(message)).ok()
+    }
+
+    fn report(&mut self, message: String) {
+        self.findings.problems.push(Problem::error(self.path.clone(), message));
+    }
+
+    fn within<T>(&mut self, step: &str, visit: impl FnOnce(&mut Self) -> T) -> T {
+        self.path.push(step);
+        let result = visit(self);
+        self.path.pop();
+        result
+    }
+
+    fn checked(&mut self, shape: &Shape, value: &Value) -> Result<Value, String> {
+        if self.path.steps().len() > limits::NESTING {
+            return Err(format!("values nest more than {} deep here", limits::NESTING));
+        }
+        match (shape, value) {
+            (Shape::Optional(_), Value::Null) | (Shape::Switch, Value::Bool(_)) => {}
+            (Shape::Optional(inner), _) => return self.checked(inner, value),
+            (Shape::Number(number), Value::Number(_)) => check_number(number, value.as_f64().unwrap_or(f64::NAN))?,
+            (Shape::Text(TextStyle::Color), Value::String(text)) => _ = Color::try_from(text.clone())?,
+            (Shape::Text(TextStyle::Id), Value::String(text)) => _ = Id::new(text)?,
+            (Shape::Text(_), Value::String(_)) => {}
+            (Shape::Reference(target), Value::String(name)) => {
+                self.findings.references.push(Reference {
+                    from: self.path.clone(),
+                    target: *target,
+                    name: name.clone(),
+                });
+            }
+            (Shape::Pair(item), Value::Array(items)) if items.len() == 2 => {
+                return items.iter().map(|number| self.checked(item, number)).collect();
+            }
+            (Shape::List(shape), Value::Array(items)) => {
+                let sound = |(index, item): (usize, _)| self.within(&index.to_string(), |walk| walk.value(shape, item));
+                return Ok(items.iter().enumerate().filter_map(sound).collect());
+            }
+            (Shape::Map(..), Value::Object(entries)) => return Ok(self.entries(shape, entries)),
+            (Shape::Record(group), Value::Object(entries)) => {
+                self.note_unchosen_references(group, entries);
+                return Ok(self.entries(shape, entries));
+            }
+            (Shape::Choice(group), _) if variant_of(value).is_some() => return self.variant(group, value),
+            _ => return Err(format!("expected {}, but found {}", expected(shape), found(value))),
+        }
+        Ok(value.clone())
+    }
+
+    fn entries(&mut self, shape: &Shape, entries: &Map<String, Value>) -> Value {
+        let mut sound = Map::new();
+        for (key, value) in entries {
+            self.within(key, |walk| match shape.child(key) {
+                Ok(shape) => sound.extend(walk.value(shape, value).map(|value| (key.clone(), value))),
+                Err(message) => walk.report(message),
+            });
+        }
+        sound.into()
+    }
+
+    fn note_unchosen_references(&mut self, group: &Group, entries: &Map<String, Value>) {
+        for field in &group.fields {
+            if let Shape::Reference(target) = field.shape
+                && !entries.contains_key(&field.name)
+            {
+                self.findings.references.push(Reference {
+                    from: self.path.join(&field.name),
+                    target,
+                    name: String::new(),
+                });
+            }
+        }
+    }
+
+    fn variant(&mut self, group: &Group, value: &Value) -> Result<Value, String> {
+        let (name, held) = variant_of(value).unwrap_or_default();
+        let variant = group.field(name).ok_or_else(|| group.unknown(&group.name.to_lowercase(), name))?;
+        let nothing = Value::Object(Map::new());
+        match (&variant.shape, held) {
+            (Shape::Nothing, Some(held)) if *held != nothing => Err(format!("`{name}` takes no fields")),
+            (Shape::Nothing, _) => Ok(name.into()),
+            (shape, held) => {
+                let held = self.within(name, |walk| walk.checked(shape, held.unwrap_or(&nothing)))?;
+                Ok(Value::Object(Map::from_iter([(name.to_owned(), held)])))
+            }
+        }
+    }
+}
+
+fn check_number(number: &Number, value: f64) -> Result<(), String> {
+    if !(number.min..=number.max).contains(&value) {
+        let range = format!("{} to {} {}", number.min, number.max, number.unit);
+        Err(format!("{value} is out of range; it must be from {}", range.trim_end()))
+    } else if number.integer && value.fract() != 0.0 {
+        Err(format!("{value} must be a whole number"))
+    } else {
+        Ok(())
+    }
+}
+
+fn expected(shape: &Shape) -> String {
+    match shape {
+        Shape::Switch => "true or false".into(),
+        Shape::Number(_) => "a number".into(),
+        Shape::Text(_) => "text in quotes".into(),
+        Shape::Reference(target) => format!("the {}'s name in quotes", target.noun()),
+        Shape::Pair(_) => "two numbers, as in (3, 4)".into(),
+        Shape::Optional(inner) => expected(inner),
+        Shape::List(_) => "a list in [ ]".into(),
+        Shape::Map(..) => "named entries in { }".into(),
+        Shape::Record(_) | Shape::Nothing => "fields in ( )".into(),
+        Shape::Choice(group) => {
+            format!("one of {}", group.fields.iter().map(|field| &*field.name).collect::<Vec<_>>().join(", "))
+        }
+    }
+}
+
+fn found(value: &Value) -> String {
+    match value {
+        Value::Null => "None".into(),
+        Value::Array(items) => format!("a list of {}", items.len()),
+        Value::Object(_) => "a group of fields".into(),
+        scalar => scalar.to_string(),
+    }
+}

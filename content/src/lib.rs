@@ -1,0 +1,35 @@
+//! What a designer writes: definitions, levels, their files and the checks on them.
+//!
+//! A [`Source`] is the project as it was typed, sparse and possibly wrong. Edits address it by
+//! [`FieldPath`]. [`Resolved`] turns it into a typed [`Project`] and a list of [`Problem`]s.
+
+mod checks;
+pub mod defs;
+pub mod fields;
+mod folder;
+mod id;
+pub mod import;
+mod kind;
+pub mod limits;
+mod path;
+mod problem;
+mod project;
+mod resolve;
+mod ron;
+mod source;
+mod suggest;
+mod template;
+mod text;
+pub mod tiles;
+
+pub use folder::{FileError, Folder};
+pub use id::Id;
+pub use kind::{DefKey, Kind};
+pub use path::FieldPath;
+pub use problem::{Problem, Severity};
+pub use project::{Project, Table};
+pub use resolve::{Resolved, Usage};
+pub use source::{Change, EditError, IMAGE_EXTENSIONS, LayerKey, Source};
+pub use suggest::did_you_mean;
+pub use template::template;
+pub use text::{read_bytes, read_text};

@@ -1,0 +1,20 @@
+//! Sizes past which input is refused. `docs/files.md` states them for users.
+
+/// Cells along either side of a level.
+pub const MAP_SIDE: u32 = 8192;
+/// Bytes in one definition, tile, script or image file.
+pub const FILE_BYTES: u64 = 64 << 20;
+/// Bytes in a map that is being imported.
+pub const IMPORT_BYTES: u64 = 1 << 30;
+/// Pixels along either side of an image.
+pub const IMAGE_SIDE: u32 = 8192;
+/// Different tiles on one layer.
+pub const TILES_PER_LAYER: usize = 65_535;
+/// Teams in one level.
+pub const TEAMS: usize = 64;
+/// Different tags on the units of one project.
+pub const UNIT_TAGS: usize = 127;
+/// Characters in an id.
+pub const ID_LENGTH: usize = 64;
+/// Steps in the path of a value, which bounds how deeply effects nest.
+pub const NESTING: usize = 64;

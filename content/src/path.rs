@@ -1,0 +1,87 @@
+//! The address of a value in a project.
+
+use std::{fmt, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// Names any value, as in `units.archer.weapons.0.range`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub struct FieldPath(Vec<Arc<str>>);
+
+impl FieldPath {
+    pub fn steps(&self) -> &[Arc<str>] {
+        &self.0
+    }
+
+    pub fn join(&self, step: impl fmt::Display) -> Self {
+        let mut path = self.clone();
+        path.0.push(step.to_string().into());
+        path
+    }
+
+    /// The first `len` steps, or the whole path if it is shorter.
+    pub fn prefix(&self, len: usize) -> Self {
+        Self(self.0.iter().take(len).cloned().collect())
+    }
+
+    pub fn parent(&self) -> Self {
+        self.prefix(self.0.len().saturating_sub(1))
+    }
+
+    pub fn last(&self) -> &str {
+        self.0.last().map_or("", |step| step)
+    }
+
+    pub fn starts_with(&self, prefix: &Self) -> bool {
+        self.0.starts_with(&prefix.0)
+    }
+
+    pub(crate) fn push(&mut self, step: &str) {
+        self.0.push(step.into());
+    }
+
+    pub(crate) fn pop(&mut self) {
+        self.0.pop();
+    }
+}
+
+/// What `value` holds under one step of a path.
+pub(crate) fn child<'a>(value: &'a Value, step: &str) -> Option<&'a Value> {
+    match value {
+        Value::Array(items) => items.get(step.parse::<usize>().ok()?),
+        _ => value.get(step),
+    }
+}
+
+pub(crate) fn child_mut<'a>(value: &'a mut Value, step: &str) -> Option<&'a mut Value> {
+    match value {
+        Value::Array(items) => items.get_mut(step.parse::<usize>().ok()?),
+        _ => value.get_mut(step),
+    }
+}
+
+impl From<&str> for FieldPath {
+    fn from(text: &str) -> Self {
+        Self(text.split_terminator('.').map(Arc::from).collect())
+    }
+}
+
+impl From<String> for FieldPath {
+    fn from(text: String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<FieldPath> for String {
+    fn from(path: FieldPath) -> Self {
+        path.to_string()
+    }
+}
+
+impl fmt::Display for FieldPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.join("."))
+    }
+}

@@ -1,0 +1,129 @@
+//! The typed project that the simulation and the renderer read.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use crate::{
+    DefKey, FieldPath, Id, Kind, LayerKey,
+    defs::{self, ArtName, Layer},
+    did_you_mean,
+    fields::tidy,
+    kind::with_definitions,
+    path,
+    source::missing,
+    tiles::{TileLayer, TileRef},
+};
+
+/// The definitions of one kind. One that has not been edited keeps its allocation, which is how
+/// whatever is built from it knows that it is still current.
+pub type Table<T> = BTreeMap<Id, Arc<T>>;
+
+macro_rules! declare_project {
+    ($($kind:ident, $folder:ident, $noun:literal, $def:ident;)*) => {
+        /// Every definition with its defaults filled in. Wrong values have been left out.
+        #[derive(Clone, Debug, Default)]
+        pub struct Project {
+            pub header: Arc<defs::Header>,
+            $(pub $folder: Table<defs::$def>,)*
+            pub layers: BTreeMap<LayerKey, TileLayer>,
+            pub art: BTreeMap<ArtName, Arc<[u8]>>,
+        }
+
+        impl Project {
+            /// Takes a value that has passed validation, or removes the definition.
+            pub(crate) fn put(&mut self, key: &DefKey, value: Option<Value>) {
+                match (key.kind, value) {
+                    (Kind::Project, value) => self.header = value.map(typed).unwrap_or_default(),
+                    $(
+                        (Kind::$kind, Some(value)) => _ = self.$folder.insert(key.id.clone(), typed(value)),
+                        (Kind::$kind, None) => _ = self.$folder.remove(&key.id),
+                    )*
+                }
+            }
+
+            /// A definition's name as the editor shows it.
+            pub fn title(&self, key: &DefKey) -> String {
+                match key.kind {
+                    Kind::Project if self.header.name.is_empty() => "Untitled".to_owned(),
+                    Kind::Project => self.header.name.clone(),
+                    $(Kind::$kind => key.id.title(self.$folder.get(&key.id).map_or("", |def| &def.name)),)*
+                }
+            }
+
+            fn table(&self, kind: Kind) -> Value {
+                match kind {
+                    Kind::Project => untyped(&self.header),
+                    $(Kind::$kind => untyped(&self.$folder),)*
+                }
+            }
+        }
+    };
+}
+with_definitions!(declare_project);
+
+fn typed<T: DeserializeOwned>(value: Value) -> Arc<T> {
+    Arc::new(serde_json::from_value(value).expect("validation admits only what the definition's type can hold"))
+}
+
+fn untyped(definitions: &impl Serialize) -> Value {
+    tidy(serde_json::to_value(definitions).expect("definitions have only text keys"))
+}
+
+impl Project {
+    /// The value at `path`, with defaults filled in.
+    pub fn get(&self, path: &FieldPath) -> Result<Value, String> {
+        let Some((first, steps)) = path.steps().split_first() else {
+            return Ok(Kind::all().map(|kind| (kind.plural(), self.table(kind))).collect());
+        };
+        let unknown =
+            || format!("{path}: a project has no `{first}`{}", did_you_mean(first, Kind::all().map(Kind::plural)));
+        let table = self.table(Kind::from_plural(first).ok_or_else(unknown)?);
+        let found = steps
+            .iter()
+            .try_fold(&table, |holder, step| path::child(holder, step).ok_or_else(|| missing(holder, step)));
+        found.cloned().map_err(|message| format!("{path}: {message}"))
+    }
+
+    /// The level to open first: `main` if there is one.
+    pub fn first_level(&self) -> Option<&Id> {
+        self.levels.get_key_value("main").or(self.levels.first_key_value()).map(|(id, _)| id)
+    }
+
+    /// The level called `name`, or the first level.
+    pub fn level_named(&self, name: Option<&str>) -> Result<&Id, String> {
+        match name {
+            Some(name) => (self.levels.get_key_value(name).map(|(id, _)| id))
+                .ok_or_else(|| format!("there is no level `{name}`{}", did_you_mean(name, self.levels.keys()))),
+            None => self.first_level().ok_or_else(|| "the project has no level".to_owned()),
+        }
+    }
+
+    /// Whether pictures that were cut from this project's art are still those of `other`.
+    pub fn has_pictures_of(&self, other: &Self) -> bool {
+        self.tilesets == other.tilesets && self.art.values().map(Arc::as_ptr).eq(other.art.values().map(Arc::as_ptr))
+    }
+
+    /// The painted layers of a level, from the bottom up.
+    pub fn layers_of<'a>(&'a self, level: &'a Id) -> impl DoubleEndedIterator<Item = (&'a Layer, &'a TileLayer)> {
+        let layers = self.levels.get(level).into_iter().flat_map(|level| &level.layers);
+        layers.filter_map(|layer| {
+            Some((layer, self.layers.get(&LayerKey { level: level.clone(), layer: layer.id.clone() })?))
+        })
+    }
+
+    /// The tile whose meaning a painted tile has, unless it is mere decoration.
+    pub fn meaning<'a>(&'a self, tile: &'a TileRef) -> Option<(&'a Id, &'a defs::Tile)> {
+        let id = match tile {
+            TileRef::Tile(id) => id,
+            TileRef::Sheet(tileset, cell) => self.tilesets.get(tileset)?.tiles.get(cell)?.means.as_deref()?,
+        };
+        Some((id, self.tiles.get(id)?))
+    }
+
+    /// What a cell of a level means: the topmost tile that has a meaning decides.
+    pub fn meaning_at<'a>(&'a self, level: &'a Id, cell: crate::tiles::Cell) -> Option<(&'a Id, &'a defs::Tile)> {
+        self.layers_of(level).rev().find_map(|(_, tiles)| self.meaning(tiles.tile(tiles.slot(cell))?))
+    }
+}

@@ -1,0 +1,12 @@
+//! RON text to values and back.
+//!
+//! A struct is an object, a tuple an array, and the variant `damage(amount: 5)` the object
+//! `{"damage": {"amount": 5}}`, so that files and the command line's JSON mean the same.
+
+mod parse;
+mod patch;
+mod print;
+
+pub(crate) use parse::parse;
+pub(crate) use patch::patch;
+pub(crate) use print::print;

@@ -1,0 +1,30 @@
+//! Reading users' files.
+
+use std::{fs, io, path::Path};
+
+use crate::limits;
+
+/// Reads a file, unless it holds more than `limit` bytes.
+pub(crate) fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    if fs::metadata(path)?.len() > limit {
+        return Err(io::Error::other(format!("the file is larger than the limit of {} MiB", limit >> 20)));
+    }
+    fs::read(path)
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> io::Result<String> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        (_, _, true) => Err(io::Error::other("the file is not UTF-8 text; save it again as UTF-8")),
+    }
+}
+
+/// Reads a file that is within the stated size limit.
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    read_at_most(path, limits::FILE_BYTES)
+}
+
+/// Reads a text file that is within the stated size limit.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    decode(&read_bytes(path)?)
+}

@@ -1,0 +1,10 @@
+//! Tile layers. They are dense, so they are stored apart from the tree of values.
+
+mod layer;
+mod paint;
+mod stamp;
+pub(crate) mod text;
+
+pub use layer::{BAND_ROWS, Cell, Slot, TileLayer};
+pub use paint::cells_on_line;
+pub use stamp::{Flips, SheetCell, Stamp, TileRef};

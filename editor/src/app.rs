@@ -1,0 +1,158 @@
+//! One frame of the application: keys, bars, panels, prompts, then the actions that they asked for.
+
+use egui_dock::{DockArea, DockState};
+use sandtable_content::DefKey;
+
+use crate::{
+    actions::Action,
+    bars,
+    document::Document,
+    editor::Editor,
+    files::Dialogs,
+    panels::{self, Panel, PanelMemory, Panels},
+    prompts, theme, viewport,
+};
+
+const LAYOUT_KEY: &str = "layout";
+
+pub struct App {
+    editor: Editor,
+    layout: DockState<Panel>,
+    memory: PanelMemory,
+    title: String,
+    /// The text field that had the keyboard at the end of the last frame.
+    typing_in: Option<egui::Id>,
+}
+
+impl App {
+    pub fn new(context: &eframe::CreationContext<'_>, document: Document, dialogs: Dialogs) -> Self {
+        theme::install(&context.egui_ctx);
+        if let Some(gpu) = &context.wgpu_render_state {
+            viewport::install(gpu);
+        }
+        let stored = context.storage.and_then(|storage| eframe::get_value(storage, LAYOUT_KEY));
+        Self {
+            editor: Editor::new(&context.egui_ctx, document, dialogs),
+            layout: stored.unwrap_or_else(panels::default_layout),
+            memory: PanelMemory::default(),
+            title: String::new(),
+            typing_in: None,
+        }
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.editor.document
+    }
+
+    /// The rules and the world that the playtest last showed.
+    pub fn playtest(&self) -> Option<(&sandtable_sim::Rules, &sandtable_sim::World)> {
+        let frame = self.editor.play.live()?.frame.as_ref()?;
+        Some((&frame.rules, &frame.world))
+    }
+
+    /// The points of each curve that the Plots panel drew in the last frame, by its name in the legend.
+    pub fn plotted(&self) -> &[(String, Vec<[f64; 2]>)] {
+        &self.memory.plots.drawn
+    }
+
+    /// Where a place in the level is in the window.
+    pub fn screen_position(&self, place: glam::Vec2) -> egui::Pos2 {
+        self.editor.viewport.screen_position(place)
+    }
+
+    /// Whether a dialog, a file or the simulation has yet to answer.
+    pub fn is_waiting(&self) -> bool {
+        self.editor.files.is_busy()
+            || !self.editor.actions.is_empty()
+            || self.editor.play.session.as_ref().is_some_and(|session| session.is_behind())
+    }
+
+    fn run_actions(&mut self) {
+        for action in std::mem::take(&mut self.editor.actions) {
+            match action {
+                Action::ResetLayout => self.layout = panels::default_layout(),
+                // A second save must wait for the first, not be dropped.
+                Action::Save | Action::Quit if self.editor.files.is_busy() => self.editor.actions.push(action),
+                _ if action.is_enabled(&self.editor) => action.run(&mut self.editor),
+                _ => {}
+            }
+            self.editor.drop_what_is_gone();
+        }
+        for panel in self.editor.wanted_panels.drain(..) {
+            panels::bring_to_front(&mut self.layout, panel);
+        }
+    }
+
+    /// A stroke or a drag ends with its button, and typing when its field loses the keyboard.
+    fn end_finished_gesture(&mut self, ctx: &egui::Context) {
+        let typing_in = ctx.memory(|memory| memory.focused()).filter(|_| ctx.text_edit_focused());
+        let is_held = ctx.input(|input| input.pointer.any_down());
+        if (typing_in.is_none() && !is_held) || (self.typing_in.is_some() && self.typing_in != typing_in) {
+            self.editor.document.end_gesture();
+        }
+        self.typing_in = typing_in;
+    }
+
+    fn update_title(&mut self, ctx: &egui::Context) {
+        let document = &self.editor.document;
+        let mark = if document.has_unsaved_changes() { " *" } else { "" };
+        let title = format!("{}{mark} - Sandtable", document.project().title(&DefKey::header()));
+        if title != self.title {
+            ctx.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for App {
+    // This runs while the window is hidden too, so closing a minimised window still asks about unsaved work.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        if ctx.input(|input| input.viewport().close_requested()) && !self.editor.files.may_quit {
+            ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(egui::ViewportCommand::Minimized(false));
+            self.editor.actions.push(Action::Quit);
+        }
+        self.editor.finish_file_work();
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+        let ctx = ui.ctx().clone();
+        let editor = &mut self.editor;
+        editor.catch_up_with_playtest();
+        editor.drop_what_is_gone();
+        editor.viewport.is_covered = editor.prompt.is_some() || egui::Popup::is_any_open(&ctx);
+        if !editor.viewport.is_covered {
+            editor.actions.extend(Action::pressed(&ctx, self.typing_in.is_some()));
+        }
+        let revision = editor.document.revision();
+
+        bars::top(ui, editor);
+        bars::status(ui, editor, frame.info().cpu_usage);
+        let style = theme::dock_style(ui.style());
+        let dock = DockArea::new(&mut self.layout)
+            .style(style)
+            .show_close_buttons(false)
+            .show_leaf_close_all_buttons(false)
+            .show_leaf_collapse_buttons(false);
+        dock.show_inside(ui, &mut Panels { editor, memory: &mut self.memory });
+        prompts::show(&ctx, editor);
+        editor.notices.show(&ctx, editor.viewport.rect);
+
+        let has_news = editor.actions.iter().any(|action| !matches!(action, Action::Save | Action::Quit))
+            || !editor.wanted_panels.is_empty();
+        self.run_actions();
+        self.end_finished_gesture(&ctx);
+        // Half-typed numbers, such as the 9 of 900, must not reach a running match.
+        if self.typing_in.is_none() {
+            self.editor.tune_playtest();
+        }
+        self.update_title(&ctx);
+        if has_news || revision != self.editor.document.revision() {
+            ctx.request_repaint();
+        }
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, LAYOUT_KEY, &self.layout);
+    }
+}

@@ -1,0 +1,129 @@
+//! The command line. Results go to standard output, and everything else to standard error.
+
+mod project;
+mod render;
+mod run;
+
+use std::{io::ErrorKind, path::PathBuf, process::ExitCode};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use sandtable_content::FieldPath;
+use serde_json::Value;
+
+use crate::{document::Document, origin::Origin, window};
+
+/// What the editor opens when it is given no project.
+const FIRST_TEMPLATE: &str = "tower-defense";
+
+/// Design and balance 2D strategy and action levels.
+///
+/// PROJECT is a project's folder, or example:NAME for a built-in template. With no command, the editor opens.
+#[derive(Parser)]
+#[command(name = "sandtable", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// The project to open in the editor
+    project: Option<Origin>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a project from a template
+    New {
+        /// A new or empty folder
+        dir: PathBuf,
+        #[arg(long, default_value = "blank", value_parser = clap::builder::PossibleValuesParser::new(sandtable_assets::template_names()))]
+        template: String,
+    },
+    /// List every problem, with its file and line
+    Check {
+        project: Origin,
+        /// Print the problems as a JSON array
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a value as JSON, with defaults filled in
+    Get {
+        project: Origin,
+        /// As in units.imp.health, or units for all of them
+        path: FieldPath,
+    },
+    /// Change values and save the project
+    Set {
+        project: Origin,
+        /// VALUE is JSON or a bare word; null restores the default
+        #[arg(required = true, value_name = "PATH=VALUE", value_parser = parse_setting)]
+        settings: Vec<Setting>,
+    },
+    /// Play a match without a window
+    Run(run::Arguments),
+    /// Draw a level, or a moment of a match, to a PNG
+    Render(render::Arguments),
+    /// Add an orthogonal Tiled map (.tmx) to a project as a level
+    Import {
+        source: PathBuf,
+        /// The project, which is made if it is new
+        #[arg(long, value_name = "DIR")]
+        into: PathBuf,
+    },
+}
+
+#[derive(Clone)]
+struct Setting {
+    path: FieldPath,
+    /// As it was typed.
+    text: String,
+}
+
+fn parse_setting(text: &str) -> Result<Setting, String> {
+    let (path, text) = text.split_once('=').ok_or("write PATH=VALUE, as in units.imp.health=80")?;
+    Ok(Setting { path: path.trim().into(), text: text.trim().to_owned() })
+}
+
+impl Setting {
+    fn value(&self) -> Value {
+        use sandtable_content::fields::Shape;
+        let wants_text = matches!(self.path.shape().map(Shape::present), Ok(Shape::Text(_) | Shape::Reference(_)));
+        match serde_json::from_str(&self.text) {
+            // A name such as 300 is a bare word, though it reads as JSON.
+            Ok(Value::Number(_) | Value::Bool(_)) if wants_text => self.text.as_str().into(),
+            parsed => parsed.unwrap_or_else(|_| self.text.as_str().into()),
+        }
+    }
+}
+
+/// Exits with 0 for success, 1 for a problem with the input and 2 for a wrong call.
+pub fn main() -> ExitCode {
+    match execute(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever reads the output, such as `head`, has seen enough.
+        Err(error)
+            if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn execute(arguments: Arguments) -> Result<()> {
+    match arguments.command {
+        None => {
+            let (folder, source) =
+                arguments.project.unwrap_or_else(|| Origin::Template(FIRST_TEMPLATE.into())).open()?;
+            window::open(Document::new(folder, source))
+        }
+        Some(Command::New { dir, template }) => project::new(&dir, template),
+        Some(Command::Check { project, json }) => project::check(&project, json),
+        Some(Command::Get { project, path }) => project::get(&project, &path),
+        Some(Command::Set { project, settings }) => project::set(&project, &settings),
+        Some(Command::Import { source, into }) => project::import(&source, &into),
+        Some(Command::Run(arguments)) => run::run(&arguments),
+        Some(Command::Render(arguments)) => render::render(&arguments),
+    }
+}

@@ -1,0 +1,82 @@
+//! The commands that read and write a project without playing it.
+
+use std::{
+    io::{Write, stdout},
+    path::Path,
+};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use sandtable_content::{FieldPath, Folder, Problem, Resolved, Source};
+
+use super::Setting;
+use crate::{origin::Origin, widgets::counted};
+
+pub(super) fn new(dir: &Path, template: String) -> Result<()> {
+    Folder::create(dir, &Origin::Template(template).open()?.1)?;
+    eprintln!("Made a project in {}", dir.display());
+    Ok(())
+}
+
+pub(super) fn check(project: &Origin, as_json: bool) -> Result<()> {
+    let resolved = Resolved::new(&project.open()?.1);
+    let mut out = stdout().lock();
+    match resolved.problems() {
+        problems if as_json => writeln!(out, "{}", serde_json::to_string_pretty(problems)?)?,
+        [] => writeln!(out, "No problems.")?,
+        problems => problems.iter().try_for_each(|problem| writeln!(out, "{problem}"))?,
+    }
+    let errors = resolved.errors().count();
+    ensure!(errors == 0, "the project has {}", counted(errors, "error"));
+    Ok(())
+}
+
+/// Prints a project's problems, and fails if any of them is an error.
+pub(super) fn require_sound(source: &Source) -> Result<Resolved> {
+    let resolved = Resolved::new(source);
+    resolved.problems().iter().for_each(|problem| eprintln!("{problem}"));
+    let errors = resolved.errors().count();
+    ensure!(errors == 0, "the project has {}", counted(errors, "error"));
+    Ok(resolved)
+}
+
+pub(super) fn get(project: &Origin, path: &FieldPath) -> Result<()> {
+    let value = require_sound(&project.open()?.1)?.project().get(path).map_err(|message| anyhow!(message))?;
+    Ok(writeln!(stdout(), "{value:#}")?)
+}
+
+pub(super) fn apply(source: &mut Source, settings: &[Setting]) -> Result<()> {
+    Ok(settings.iter().try_for_each(|setting| source.set(&setting.path, setting.value()))?)
+}
+
+/// All the settings are saved, or none. A project that has errors can be mended this way, but not given more.
+pub(super) fn set(project: &Origin, settings: &[Setting]) -> Result<()> {
+    let (folder, mut source) = project.open()?;
+    let mut folder =
+        folder.context("a built-in template cannot be changed; copy it with `sandtable new DIR --template NAME`")?;
+    let before = Resolved::new(&source);
+    apply(&mut source, settings)?;
+    let is_new = |error: &&Problem| !before.errors().any(|old| (&old.path, &old.file) == (&error.path, &error.file));
+    if let Some(error) = Resolved::new(&source).errors().find(is_new) {
+        bail!("nothing was changed: {}:{}: {}", error.file, error.line, error.cause());
+    }
+    Ok(folder.save(&source)?)
+}
+
+pub(super) fn import(file: &Path, into: &Path) -> Result<()> {
+    let origin =
+        if Folder::is_vacant(into) { Origin::Template("blank".into()) } else { Origin::Folder(into.to_owned()) };
+    let (folder, mut source) = origin.open()?;
+    let imported = sandtable_content::import::import(file, &mut source)?;
+    match folder {
+        Some(mut folder) => folder.save(&source)?,
+        None => {
+            // The map is then the project's only level, so that it is the one that opens and runs.
+            if imported.level.as_str() != "main" {
+                source.remove(&"levels.main".into())?;
+            }
+            Folder::create(into, &source)?;
+        }
+    }
+    imported.not_kept.iter().for_each(|what| eprintln!("warning: not kept: {what}"));
+    Ok(writeln!(stdout(), "{}", imported.level)?)
+}

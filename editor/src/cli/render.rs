@@ -1,0 +1,52 @@
+//! `sandtable render`: a level, or a moment of a match, as a PNG.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use glam::{UVec2, Vec2};
+use sandtable_render::{Artist, Offscreen, Scene, draw_markers};
+use sandtable_sim::Ticks;
+
+use super::run::{Match, play};
+
+/// A picture that is not of the art alone is scaled so that its longer side is about this.
+const PICTURE_SIDE: f32 = 1600.0;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    game: Match,
+    /// Play this many ticks first
+    #[arg(long, default_value_t = 0, conflicts_with = "art_only")]
+    tick: u32,
+    /// Draw only the tiles, at their own pixel size, on a clear background
+    #[arg(long)]
+    art_only: bool,
+    #[arg(short, long, value_name = "FILE.png")]
+    output: PathBuf,
+}
+
+pub(super) fn render(arguments: &Arguments) -> Result<()> {
+    let (mut playtest, _) = arguments.game.start()?;
+    let mut offscreen = Offscreen::new()?;
+    play(&mut playtest, Ticks(arguments.tick), |_| Ok(()))?;
+    let rules = playtest.rules();
+    let (project, level) = (&rules.project, &rules.project.levels[&rules.level]);
+    let cells = UVec2::from(level.cells());
+    let (mut scene, mut artist) = (Scene::new(Vec2::ZERO, cells.as_vec2()), Artist::default());
+    let size = if arguments.art_only {
+        artist.draw_art(&mut scene, project, &rules.level);
+        cells * UVec2::from(level.cell_pixels.map(|side| side.0))
+    } else {
+        artist.draw_ground(&mut scene, project, &rules.level);
+        scene.extend(draw_markers(project, &rules.level));
+        artist.draw_world(&mut scene, rules, playtest.world(), 1.0);
+        cells * (PICTURE_SIDE / cells.max_element() as f32).clamp(1.0, 64.0) as u32
+    };
+    artist.finish(&mut scene);
+    artist.pictures.failures().for_each(|failure| eprintln!("warning: {failure}"));
+    let image = offscreen.draw(scene, size)?;
+    image
+        .save_with_format(&arguments.output, image::ImageFormat::Png)
+        .with_context(|| arguments.output.display().to_string())
+}

@@ -1,0 +1,187 @@
+//! `sandtable run`: one match, with no window.
+
+use std::{
+    fs::File,
+    io::{BufWriter, Write, stdout},
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, anyhow, bail};
+use sandtable_content::read_text;
+use sandtable_sim::{Action, Command, Event, Metric, Outcome, Playtest, Script, Ticks};
+use serde_json::{Map, Value, json};
+
+use super::{Setting, parse_setting, project};
+use crate::{origin::Origin, widgets::clock};
+
+const DEFAULT_SECONDS: u32 = 60 * 60;
+
+/// Which match to play. `render` takes these too.
+#[derive(clap::Args)]
+pub(super) struct Match {
+    project: Origin,
+    /// [default: main, or else the first level]
+    #[arg(long)]
+    level: Option<String>,
+    /// [default: 1]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Change a value for this run only
+    #[arg(long = "set", value_name = "PATH=VALUE", value_parser = parse_setting)]
+    settings: Vec<Setting>,
+    /// Commands to run, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// Let no bot play
+    #[arg(long)]
+    no_bots: bool,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    game: Match,
+    /// Stop after this many ticks [default: 60 minutes of the match]
+    #[arg(long)]
+    ticks: Option<u32>,
+    /// The most threads to use. The result never depends on it
+    #[arg(long)]
+    threads: Option<NonZeroUsize>,
+    /// Write the events as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
+    /// Write each tick's metrics as CSV
+    #[arg(long, value_name = "FILE")]
+    metrics: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Match {
+    /// The match before its first tick, and how many ticks its script asks for.
+    pub fn start(&self) -> Result<(Playtest, Option<Ticks>)> {
+        let (_, mut source) = self.project.open()?;
+        project::apply(&mut source, &self.settings)?;
+        project::require_sound(&source)?;
+        let mut script = self.script.as_deref().map(read_script).transpose()?.unwrap_or_default();
+        let level = self.level.as_deref().or(script.setup.level.as_deref());
+        let mut playtest = Playtest::new(source, level, self.seed.or(script.setup.seed).unwrap_or(1))?;
+        if self.no_bots {
+            script.commands.retain(|(_, command)| command.action != Action::Bot(true));
+            let rules = playtest.rules().clone();
+            rules.teams.keys().for_each(|team| playtest.command(Command::by(rules.teams.id(team), Action::Bot(false))));
+        }
+        playtest.follow(&script);
+        Ok((playtest, script.setup.ticks))
+    }
+}
+
+fn read_script(path: &Path) -> Result<Script> {
+    let text = read_text(path).with_context(|| path.display().to_string())?;
+    Script::parse(&text).map_err(|error| anyhow!("{}:{}: {}", path.display(), error.line, error.cause))
+}
+
+/// Plays until the match ends or has lasted `ticks`, calling `observe` after each tick.
+pub(super) fn play(
+    playtest: &mut Playtest,
+    ticks: Ticks,
+    mut observe: impl FnMut(&Playtest) -> Result<()>,
+) -> Result<()> {
+    while playtest.world().tick() < ticks && playtest.world().outcome().is_none() {
+        playtest.step();
+        observe(playtest)?;
+    }
+    match playtest.world().outcome() {
+        Some(Outcome::Halted(reason)) => bail!("the run was halted at tick {}: {reason}", playtest.world().tick().0),
+        _ => Ok(()),
+    }
+}
+
+fn create(path: &Path) -> Result<File> {
+    File::create(path).with_context(|| path.display().to_string())
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let (mut playtest, scripted_ticks) = arguments.game.start()?;
+    let ticks =
+        arguments.ticks.map(Ticks).or(scripted_ticks).unwrap_or(Ticks(DEFAULT_SECONDS * playtest.rules().tick_rate));
+    let mut events = arguments.events.as_deref().map(create).transpose()?.map(BufWriter::new);
+    let mut table = arguments.metrics.as_deref().map(create).transpose()?.map(csv::Writer::from_writer);
+    let metrics = Metric::all(playtest.rules());
+    if let Some(table) = &mut table {
+        table.write_record(
+            std::iter::once("tick".to_owned()).chain(metrics.iter().map(|metric| metric.name(playtest.rules()))),
+        )?;
+    }
+    let mut refusals = 0;
+    let played = play(&mut playtest, ticks, |playtest| {
+        let (world, tick) = (playtest.world(), playtest.world().tick() - Ticks(1));
+        for event in world.events() {
+            if let Event::Refused(reason) = event {
+                refusals += 1;
+                if refusals <= 10 {
+                    eprintln!("warning: a command was refused at tick {}: {reason}", tick.0);
+                }
+            }
+            if let Some((file, line)) =
+                events.as_mut().and_then(|file| Some((file, event.to_json(tick, playtest.rules())?)))
+            {
+                writeln!(file, "{line}")?;
+            }
+        }
+        if let Some(table) = &mut table {
+            table.serialize((tick, world.measure(&metrics).map(Metric::printed).collect::<Vec<_>>()))?;
+        }
+        Ok(())
+    });
+    events.map(|mut file| file.flush()).transpose()?;
+    table.map(|mut table| table.flush()).transpose()?;
+    played?;
+    let report = report(&playtest, arguments.json);
+    if arguments.json { Ok(writeln!(stdout(), "{report}")?) } else { print_summary(&playtest, &report) }
+}
+
+fn report(playtest: &Playtest, with_units: bool) -> Value {
+    let (rules, world) = (playtest.rules(), playtest.world());
+    let metrics = Metric::all(rules);
+    let values =
+        metrics.iter().zip(world.measure(&metrics)).map(|(metric, value)| (metric.name(rules), Metric::printed(value)));
+    let units = (0..world.units().len()).filter(|_| with_units).map(|row| world.units().state(row).to_json(rules));
+    json!({
+        "level": rules.level,
+        "seed": playtest.seed(),
+        "ticks": world.tick(),
+        "outcome": match world.outcome() {
+            Some(Outcome::Won(_)) => "won",
+            Some(Outcome::Draw) => "draw",
+            _ => "unfinished",
+        },
+        "winner": world.outcome().and_then(Outcome::winner).map(|team| rules.teams.id(team)),
+        "hash": format!("{:016x}", world.hash()),
+        "metrics": values.collect::<Map<_, _>>(),
+        "units": units.collect::<Vec<_>>(),
+    })
+}
+
+fn print_summary(playtest: &Playtest, report: &Value) -> Result<()> {
+    let text = |key: &str| report[key].as_str().unwrap_or_default();
+    let ending =
+        if report["winner"].is_null() { text("outcome").to_owned() } else { format!("{} won", text("winner")) };
+    let time = clock(playtest.rules().seconds(playtest.world().tick()));
+    let mut out = stdout().lock();
+    writeln!(
+        out,
+        "{}, seed {}: {ending} after {time} ({} ticks), hash {}",
+        text("level"),
+        report["seed"],
+        report["ticks"],
+        text("hash")
+    )?;
+    Ok(report["metrics"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .try_for_each(|(name, value)| writeln!(out, "  {name:<24} {value}"))?)
+}

@@ -1,0 +1,114 @@
+//! Creating, copying, renaming and deleting, as the designer asks for them.
+
+use sandtable_content::{DefKey, EditError, FieldPath, Id, Kind, Source, defs::Level, fields::in_words};
+use serde_json::json;
+
+use crate::{
+    editor::{Editor, Selection},
+    prompts::Prompt,
+};
+
+impl Editor {
+    /// Makes a definition or an entry of a map. A new wave or card joins the level, so that it can be played at once.
+    pub fn create(&mut self, path: &FieldPath) {
+        let (level, level_path) = (self.level(), self.level_path());
+        let created = self.edit(&format!("Create {}", path.last()), |source| {
+            source.create(path)?;
+            match (DefKey::split(path), level) {
+                (Some((key, [])), Some(level)) if key.kind == Kind::Wave => {
+                    schedule_wave(source, &level_path, &level, &key.id)
+                }
+                (Some((key, [])), Some(level)) if key.kind == Kind::Card => {
+                    deal_card(source, &level_path, &level, &key)
+                }
+                _ => Ok(()),
+            }
+        });
+        if created.is_some() {
+            self.choose(path);
+        }
+    }
+
+    /// Shows a definition in the inspector, and takes it up for the tool that can place it.
+    pub fn choose(&mut self, path: &FieldPath) {
+        self.go_to(path);
+        if let Some((key, [])) = DefKey::split(path) {
+            self.reveal = None;
+            self.tools.take_up(&key);
+        }
+    }
+
+    pub fn duplicate(&mut self, key: &DefKey) {
+        let id = key.id.unused(|id| self.document.source().has(&DefKey::new(key.kind, id.clone())));
+        let copy = DefKey::new(key.kind, id.clone()).path();
+        let duplicated = self.edit(&format!("Duplicate {}", key.id), |source| {
+            source.duplicate(&key.path(), &id)?;
+            // Two things of one name could not be told apart in a list.
+            source.remove(&copy.join("name"))
+        });
+        if duplicated.is_some() {
+            self.choose(&copy);
+        }
+    }
+
+    pub fn rename(&mut self, path: &FieldPath, id: &Id) {
+        if self.edit(&format!("Rename {} to {id}", path.last()), |source| source.rename(path, id)).is_some() {
+            self.choose(&path.parent().join(id));
+        }
+    }
+
+    /// Asks first if anything uses it.
+    pub fn delete(&mut self, path: &FieldPath) {
+        let usages = self.document.resolved().usages(path);
+        if usages.is_empty() {
+            self.delete_with_uses(path);
+        } else {
+            self.prompt = Some(Prompt::Delete(path.clone(), usages));
+        }
+    }
+
+    pub fn delete_with_uses(&mut self, path: &FieldPath) {
+        self.edit(&format!("Delete {}", path.last()), |source| source.remove_with_uses(path));
+    }
+
+    /// The definition that the inspector shows, if it shows one.
+    pub fn selected_definition(&self) -> Option<DefKey> {
+        let Selection::Value(path) = &self.selection else { return None };
+        DefKey::split(path).filter(|(key, steps)| steps.is_empty() && key.kind != Kind::Project).map(|(key, _)| key)
+    }
+
+    /// A path in a designer's words, as in `Archer › Weapons › 1 › Range`.
+    pub fn describe(&self, path: &FieldPath) -> String {
+        let Some((key, steps)) = DefKey::split(path) else { return path.to_string() };
+        std::iter::once(self.document.project().title(&key))
+            .chain(steps_in_words(steps))
+            .collect::<Vec<_>>()
+            .join(" › ")
+    }
+}
+
+/// Items of lists count from 1 here.
+pub(crate) fn steps_in_words(steps: &[std::sync::Arc<str>]) -> impl Iterator<Item = String> {
+    steps
+        .iter()
+        .map(|step| step.parse::<u16>().map_or_else(|_| in_words(step), |index| (u32::from(index) + 1).to_string()))
+}
+
+fn schedule_wave(source: &mut Source, path: &FieldPath, level: &Level, wave: &Id) -> Result<(), EditError> {
+    let plan = path.join("wave_plan");
+    if level.wave_plan.is_none() {
+        let Some((attackers, _)) = level.teams.iter().find(|(_, team)| !team.person && !team.neutral) else {
+            return Ok(());
+        };
+        source.set(&plan, json!({"team": attackers}))?;
+    }
+    let first = level.wave_plan.iter().flat_map(|plan| &plan.waves).map(|entry| entry.first.0 + 1).max();
+    let entry = first.map_or_else(|| json!({"wave": wave}), |first| json!({"wave": wave, "first": first}));
+    source.rearrange(&plan.join("waves"), |waves| waves.push(entry))
+}
+
+fn deal_card(source: &mut Source, path: &FieldPath, level: &Level, card: &DefKey) -> Result<(), EditError> {
+    let Some(team) = level.home_team() else { return Ok(()) };
+    source.set(&card.path().join("resource"), json!(level.teams[team].resources.first()))?;
+    source.rearrange(&path.join("teams").join(team).join("deck"), |deck| deck.push(json!(card.id)))
+}

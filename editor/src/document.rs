@@ -1,0 +1,161 @@
+//! The open project and its history. Every change to it goes through [`Document::edit`].
+
+use std::{fmt, sync::Arc};
+
+use sandtable_content::{Change, EditError, Folder, Project, Resolved, Source};
+use undo::Record;
+
+/// One entry of the history: the few values, files and chunks of tiles that differ across it.
+pub struct Step {
+    label: String,
+    changes: Vec<Change>,
+}
+
+impl undo::Edit for Step {
+    type Target = Source;
+    type Output = ();
+
+    fn edit(&mut self, source: &mut Source) {
+        self.changes.iter_mut().for_each(|change| source.swap(change));
+    }
+
+    fn undo(&mut self, source: &mut Source) {
+        self.changes.iter_mut().rev().for_each(|change| source.swap(change));
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.label)
+    }
+}
+
+/// A stroke, a drag or a value being typed. It shows at once, and is recorded as one step when it ends.
+struct Gesture {
+    label: String,
+    before: Source,
+}
+
+pub struct Document {
+    source: Source,
+    resolved: Resolved,
+    record: Record<Step>,
+    gesture: Option<Gesture>,
+    revision: u64,
+    /// Nothing until the project is first saved.
+    pub folder: Option<Folder>,
+}
+
+impl Document {
+    pub fn new(folder: Option<Folder>, source: Source) -> Self {
+        Self { resolved: Resolved::new(&source), source, record: Record::new(), gesture: None, revision: 0, folder }
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    pub fn resolved(&self) -> &Resolved {
+        &self.resolved
+    }
+
+    pub fn project(&self) -> &Arc<Project> {
+        self.resolved.project()
+    }
+
+    /// Rises with every change, undo and redo.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Makes one undoable step. If `change` fails, nothing has changed.
+    pub fn edit<T>(
+        &mut self,
+        label: &str,
+        change: impl FnOnce(&mut Source) -> Result<T, EditError>,
+    ) -> Result<T, EditError> {
+        self.end_gesture();
+        let result = self.continue_gesture(label, change);
+        self.end_gesture();
+        result
+    }
+
+    /// Like [`Self::edit`], but joins the step in progress if that has the same label.
+    pub fn continue_gesture<T>(
+        &mut self,
+        label: &str,
+        change: impl FnOnce(&mut Source) -> Result<T, EditError>,
+    ) -> Result<T, EditError> {
+        if self.gesture.as_ref().is_some_and(|gesture| gesture.label != label) {
+            self.end_gesture();
+        }
+        let mut draft = self.source.clone();
+        let result = change(&mut draft)?;
+        let before = std::mem::replace(&mut self.source, draft);
+        self.gesture.get_or_insert_with(|| Gesture { label: label.to_owned(), before });
+        self.refresh();
+        Ok(result)
+    }
+
+    /// Records the step in progress, unless it ended where it began.
+    pub fn end_gesture(&mut self) {
+        let Some(Gesture { label, mut before }) = self.gesture.take() else { return };
+        let changes = before.changes_to(&self.source);
+        if !changes.is_empty() {
+            self.record.edit(&mut before, Step { label, changes });
+        }
+    }
+
+    pub fn cancel_gesture(&mut self) {
+        if let Some(gesture) = self.gesture.take() {
+            self.source = gesture.before;
+            self.refresh();
+        }
+    }
+
+    pub fn history(&self) -> &Record<Step> {
+        &self.record
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.gesture.is_some() || self.record.can_undo()
+    }
+
+    pub fn undo(&mut self) {
+        self.end_gesture();
+        self.go_to(self.record.head().saturating_sub(1));
+    }
+
+    pub fn redo(&mut self) {
+        self.end_gesture();
+        self.go_to(self.record.head() + 1);
+    }
+
+    /// Undoes or redoes until `steps` of the history are done.
+    pub fn go_to(&mut self, steps: usize) {
+        self.end_gesture();
+        self.record.go_to(&mut self.source, steps);
+        self.refresh();
+    }
+
+    pub fn has_unsaved_changes(&self) -> bool {
+        !self.record.is_saved()
+            || self.gesture.as_ref().is_some_and(|gesture| !gesture.before.changes_to(&self.source).is_empty())
+    }
+
+    /// Notes that the project as it was at `revision` is now on disk.
+    pub fn mark_saved(&mut self, folder: Folder, revision: u64) {
+        self.folder = Some(folder);
+        if revision == self.revision {
+            self.end_gesture();
+            self.record.set_saved();
+        } else {
+            self.record.clear_saved();
+        }
+    }
+
+    fn refresh(&mut self) {
+        self.revision += 1;
+        self.resolved.update(&self.source);
+    }
+}

@@ -1,0 +1,181 @@
+//! What every panel shares: the document, what is selected, the tools and the playtest.
+
+use std::sync::Arc;
+
+use sandtable_content::{
+    DefKey, EditError, FieldPath, Id, Kind, LayerKey, Project, Source, defs::Level, tiles::SheetCell,
+};
+use sandtable_render::Artist;
+use sandtable_sim::UnitId;
+
+use crate::{
+    actions::Action,
+    document::Document,
+    files::{Dialogs, Files},
+    notices::Notices,
+    panels::Panel,
+    play::Play,
+    prompts::Prompt,
+    thumbnails::Thumbnails,
+    tools::Tools,
+    viewport::Viewport,
+};
+
+/// What the inspector shows.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Selection {
+    /// The inspector then shows the level.
+    #[default]
+    Nothing,
+    /// A definition, or a layer.
+    Value(FieldPath),
+    /// Things placed in the level.
+    Things(Vec<FieldPath>),
+    /// Pictures of a tileset.
+    Pictures(Id, Vec<SheetCell>),
+    /// A unit of the playtest.
+    Live(UnitId),
+}
+
+pub(crate) struct Editor {
+    pub ctx: egui::Context,
+    pub document: Document,
+    /// The level in the viewport, if the project has it.
+    pub level: Id,
+    pub selection: Selection,
+    /// A field that the inspector should unfold and scroll to.
+    pub reveal: Option<FieldPath>,
+    pub tools: Tools,
+    pub viewport: Viewport,
+    pub play: Play,
+    pub files: Files,
+    pub prompt: Option<Prompt>,
+    pub notices: Notices,
+    pub artist: Artist,
+    pub thumbnails: Thumbnails,
+    /// Run after this frame's panels, so that they see whatever was typed in it.
+    pub actions: Vec<Action>,
+    /// Panels to bring to the front after this frame.
+    pub wanted_panels: Vec<Panel>,
+}
+
+impl Editor {
+    pub fn new(ctx: &egui::Context, document: Document, dialogs: Dialogs) -> Self {
+        let mut editor = Self {
+            ctx: ctx.clone(),
+            document: Document::new(None, Source::default()),
+            level: Id::default(),
+            selection: Selection::Nothing,
+            reveal: None,
+            tools: Tools::default(),
+            viewport: Viewport::default(),
+            play: Play::default(),
+            files: Files::new(dialogs),
+            prompt: None,
+            notices: Notices::default(),
+            artist: Artist::default(),
+            thumbnails: Thumbnails::default(),
+            actions: Vec::new(),
+            wanted_panels: Vec::new(),
+        };
+        editor.open(document);
+        editor
+    }
+
+    pub fn open(&mut self, document: Document) {
+        self.document = document;
+        (self.level, self.selection, self.tools, self.play) = Default::default();
+        self.viewport.forget_level();
+        if self.document.resolved().errors().next().is_some() {
+            self.wanted_panels.push(Panel::Problems);
+        }
+        self.drop_what_is_gone();
+    }
+
+    pub fn project(&self) -> Arc<Project> {
+        self.document.project().clone()
+    }
+
+    pub fn level(&self) -> Option<Arc<Level>> {
+        self.document.project().levels.get(&self.level).cloned()
+    }
+
+    pub fn level_path(&self) -> FieldPath {
+        DefKey::new(Kind::Level, self.level.clone()).path()
+    }
+
+    pub fn layer_key(&self, layer: &Id) -> LayerKey {
+        LayerKey { level: self.level.clone(), layer: layer.clone() }
+    }
+
+    /// Stops the playtest, if it was of another level.
+    pub fn show_level(&mut self, level: &Id) {
+        if self.level != *level {
+            self.play.stop();
+            self.level = level.clone();
+            self.viewport.forget_level();
+            if matches!(self.selection, Selection::Things(_)) {
+                self.selection = Selection::Nothing;
+            }
+        }
+    }
+
+    /// Makes one undoable step, or tells the designer why not.
+    pub fn edit<T>(&mut self, label: &str, change: impl FnOnce(&mut Source) -> Result<T, EditError>) -> Option<T> {
+        self.document.edit(label, change).map_err(|error| self.notices.error(error)).ok()
+    }
+
+    /// Adds to the stroke, drag or typing in progress, or tells the designer why not.
+    pub fn continue_gesture<T>(
+        &mut self,
+        label: &str,
+        change: impl FnOnce(&mut Source) -> Result<T, EditError>,
+    ) -> Option<T> {
+        self.document.continue_gesture(label, change).map_err(|error| self.notices.error(error)).ok()
+    }
+
+    /// Shows the value at `path`: in the inspector, and on the map if it is placed there.
+    pub fn go_to(&mut self, path: &FieldPath) {
+        let Some((key, steps)) = DefKey::split(path) else { return };
+        if key.kind == Kind::Level {
+            self.show_level(&key.id);
+        }
+        let within = path.prefix(4);
+        self.selection = match (key.kind, steps) {
+            (Kind::Level, _) if let Some(thing) = self.things().find(|thing| thing.path == within) => {
+                self.viewport.bring_into_view(thing.at);
+                Selection::Things(vec![within])
+            }
+            (Kind::Level, [list, _, ..]) if &**list == "layers" => Selection::Value(within),
+            (Kind::Tileset, [map, cell, ..]) if let ("tiles", Ok(cell)) = (&**map, cell.parse()) => {
+                Selection::Pictures(key.id, vec![cell])
+            }
+            _ => Selection::Value(key.path()),
+        };
+        self.reveal = Some(path.clone());
+        self.wanted_panels.push(Panel::Inspector);
+    }
+
+    /// Lets go of whatever an undo or a delete has taken away.
+    pub fn drop_what_is_gone(&mut self) {
+        let project = self.project();
+        if !project.levels.contains_key(&self.level) {
+            self.show_level(&project.first_level().cloned().unwrap_or_default());
+        }
+        let source = self.document.source();
+        let is_gone = match &mut self.selection {
+            Selection::Nothing => false,
+            Selection::Value(path) => source.written(path).is_none(),
+            Selection::Things(paths) => {
+                paths.retain(|path| source.written(path).is_some());
+                paths.is_empty()
+            }
+            Selection::Pictures(tileset, _) => !project.tilesets.contains_key(tileset),
+            Selection::Live(_) => self.play.live().is_none(),
+        };
+        if is_gone {
+            self.selection = Selection::Nothing;
+        }
+        self.tools.drop_what_is_gone(&project, &self.level);
+    }
+}

@@ -1,0 +1,244 @@
+//! New, open, save, import and export. Dialogs and disks are waited for on another thread.
+
+use std::{
+    path::{Path, PathBuf},
+    pin::Pin,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result};
+use sandtable_content::{DefKey, FieldPath, Folder, Id, import::import, read_bytes};
+
+use crate::{document::Document, editor::Editor, jobs::Job, origin::Origin, prompts::Prompt};
+
+/// What the designer is asked to pick.
+#[derive(Clone, Debug)]
+pub enum Question {
+    ProjectToOpen,
+    /// With a name to suggest.
+    FolderToCreate(String),
+    MapToImport,
+    ImageToAdd,
+    ScriptToWrite,
+}
+
+pub type Answer = Pin<Box<dyn Future<Output = Option<PathBuf>> + Send>>;
+/// Shows a file dialog. Tests answer in the designer's place.
+pub type Dialogs = Box<dyn Fn(Question) -> Answer>;
+
+/// The desktop's own dialogs.
+pub fn system_dialogs() -> Dialogs {
+    fn path(picked: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static) -> Answer {
+        Box::pin(async { picked.await.map(PathBuf::from) })
+    }
+    Box::new(|question| {
+        let dialog = |title: &str| rfd::AsyncFileDialog::new().set_title(title);
+        match question {
+            Question::ProjectToOpen => path(dialog("Open a project's folder").pick_folder()),
+            Question::FolderToCreate(name) => {
+                path(dialog("Name the project's new folder").set_file_name(name).save_file())
+            }
+            Question::MapToImport => path(dialog("Import a map").add_filter("Tiled maps", &["tmx"]).pick_file()),
+            Question::ImageToAdd => {
+                path(dialog("Add an image").add_filter("Images", &sandtable_content::IMAGE_EXTENSIONS).pick_file())
+            }
+            Question::ScriptToWrite => {
+                path(dialog("Export the playtest's commands").set_file_name("playtest.jsonl").save_file())
+            }
+        }
+    })
+}
+
+/// What would lose unsaved changes.
+#[derive(Clone, Debug)]
+pub(crate) enum Departure {
+    Open(Origin),
+    Quit,
+}
+
+type Continuation = Box<dyn FnOnce(&mut Editor) + Send>;
+
+pub(crate) struct Files {
+    dialogs: Dialogs,
+    /// One at a time, so that two saves never race.
+    job: Job<Continuation>,
+    pub may_quit: bool,
+}
+
+impl Files {
+    pub fn new(dialogs: Dialogs) -> Self {
+        Self { dialogs, job: Job::default(), may_quit: false }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.job.is_running()
+    }
+}
+
+impl Editor {
+    pub fn finish_file_work(&mut self) {
+        if let Some(continuation) = self.files.job.poll() {
+            continuation(self);
+        }
+    }
+
+    fn in_background<T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+        then: impl FnOnce(&mut Self, T) + Send + 'static,
+    ) {
+        if self.files.is_busy() {
+            return self
+                .notices
+                .error("A file dialog is open, or a file is being read or written. Try again when that is done.");
+        }
+        self.files.job = Job::start(&self.ctx, move || -> Continuation {
+            match work() {
+                Ok(result) => Box::new(move |editor| then(editor, result)),
+                Err(error) => Box::new(move |editor| editor.notices.error(format!("{error:#}"))),
+            }
+        });
+    }
+
+    fn ask(&mut self, question: Question, then: impl FnOnce(&mut Self, PathBuf) + Send + 'static) {
+        // `rfd` gives the same answer for a cancelled dialog as for one that could not be shown.
+        const TOO_QUICK_FOR_A_PERSON: Duration = Duration::from_millis(200);
+        let (answer, asked) = ((!self.files.is_busy()).then(|| (self.files.dialogs)(question)), Instant::now());
+        let wait = move || match answer.and_then(pollster::block_on) {
+            None if asked.elapsed() < TOO_QUICK_FOR_A_PERSON => {
+                anyhow::bail!("No file dialog could be shown. Install `zenity` or `xdg-desktop-portal`.")
+            }
+            picked => Ok(picked),
+        };
+        self.in_background(wait, |editor, picked| {
+            if let Some(path) = picked {
+                then(editor, path);
+            }
+        });
+    }
+
+    pub fn ask_to_open(&mut self) {
+        self.ask(Question::ProjectToOpen, |editor, path| editor.depart(Departure::Open(Origin::Folder(path))));
+    }
+
+    /// Asks first about unsaved changes.
+    pub fn depart(&mut self, departure: Departure) {
+        if self.document.has_unsaved_changes() {
+            self.prompt = Some(Prompt::Unsaved(departure));
+        } else {
+            self.depart_anyway(departure);
+        }
+    }
+
+    pub fn depart_anyway(&mut self, departure: Departure) {
+        let Departure::Open(origin) = departure.clone() else {
+            self.files.may_quit = true;
+            return self.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+        };
+        let revision = self.document.revision();
+        self.in_background(
+            move || origin.open().map(|(folder, source)| Document::new(folder, source)),
+            move |editor, document| {
+                if editor.document.revision() == revision { editor.open(document) } else { editor.depart(departure) }
+            },
+        );
+    }
+
+    pub fn save(&mut self, then: Option<Departure>) {
+        match self.document.folder.clone() {
+            Some(mut folder) => self.write(then, move |source| folder.save(source).map(|()| folder)),
+            None => self.save_as(then),
+        }
+    }
+
+    pub fn save_as(&mut self, then: Option<Departure>) {
+        let name = Id::from_name(&self.document.project().title(&DefKey::header()));
+        self.ask(Question::FolderToCreate(name.to_string()), |editor, path| {
+            editor.write(then, move |source| Folder::create(&path, source))
+        });
+    }
+
+    fn write(
+        &mut self,
+        then: Option<Departure>,
+        write: impl FnOnce(&sandtable_content::Source) -> Result<Folder, sandtable_content::FileError> + Send + 'static,
+    ) {
+        self.document.end_gesture();
+        let (source, revision) = (self.document.source().clone(), self.document.revision());
+        self.in_background(
+            move || write(&source).context("The project was not saved"),
+            move |editor, folder| {
+                editor.notices.info(format!("Saved in {}", folder.root().display()));
+                editor.document.mark_saved(folder, revision);
+                if let Some(departure) = then {
+                    editor.depart(departure);
+                }
+            },
+        );
+    }
+
+    pub fn ask_to_import(&mut self) {
+        self.ask(Question::MapToImport, Self::import);
+    }
+
+    fn import(&mut self, path: PathBuf) {
+        let (mut source, revision, map) = (self.document.source().clone(), self.document.revision(), path.clone());
+        self.in_background(
+            move || Ok((import(&map, &mut source)?, source)),
+            move |editor, (imported, source)| {
+                // The import was made into a copy, which lacks whatever was edited meanwhile.
+                if editor.document.revision() != revision {
+                    return editor.import(path);
+                }
+                editor.edit(&format!("Import {}", file_name(&path)), |draft| {
+                    *draft = source;
+                    Ok(())
+                });
+                editor.show_level(&imported.level);
+                editor.viewport.forget_level();
+                editor.take_up_first_painted_tile();
+                let left_out = if imported.not_kept.is_empty() {
+                    String::new()
+                } else {
+                    format!(" Not kept: {}.", imported.not_kept.join("; "))
+                };
+                editor.notices.lasting(format!(
+                    "Imported the level `{}`. Select its walls in the Palette, and give them a meaning.{left_out}",
+                    imported.level
+                ));
+            },
+        );
+    }
+
+    /// Copies an image into the project and puts it in the field at `path`.
+    pub fn ask_for_image(&mut self, path: FieldPath) {
+        self.ask(Question::ImageToAdd, |editor, file| {
+            let name = file_name(&file);
+            editor.in_background(
+                move || read_bytes(&file).with_context(|| file.display().to_string()),
+                move |editor, bytes| {
+                    editor.edit(&format!("Add {name}"), |source| {
+                        let art = source.add_art(&name, bytes)?;
+                        source.set(&path, art.0)
+                    });
+                },
+            );
+        });
+    }
+
+    pub fn ask_to_export_commands(&mut self) {
+        let Some(recording) = self.play.session.as_ref().map(|session| session.recording()) else { return };
+        self.ask(Question::ScriptToWrite, |editor, path| {
+            let write = move || {
+                let (script, hash) = recording.recv().context("the playtest is gone")?;
+                std::fs::write(&path, script.to_string()).with_context(|| path.display().to_string())?;
+                Ok(format!("On the project as it was at Play, `sandtable run PROJECT --script {}` ends with the hash {hash:016x}.", path.display()))
+            };
+            editor.in_background(write, |editor, advice| editor.notices.lasting(advice));
+        });
+    }
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

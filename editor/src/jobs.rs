@@ -1,0 +1,43 @@
+//! Work that the UI thread must not wait for.
+
+use std::{
+    sync::mpsc::{Receiver, TryRecvError, channel},
+    thread,
+};
+
+/// One piece of work on a thread of its own.
+pub(crate) struct Job<T>(Option<Receiver<T>>);
+
+impl<T> Default for Job<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: Send + 'static> Job<T> {
+    /// The window is woken when the work is done.
+    pub fn start(ctx: &egui::Context, work: impl FnOnce() -> T + Send + 'static) -> Self {
+        let (sender, receiver) = channel();
+        let ctx = ctx.clone();
+        thread::spawn(move || {
+            _ = sender.send(work());
+            ctx.request_repaint();
+        });
+        Self(Some(receiver))
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// The result, once.
+    pub fn poll(&mut self) -> Option<T> {
+        match self.0.as_ref()?.try_recv() {
+            Err(TryRecvError::Empty) => None,
+            finished => {
+                self.0 = None;
+                finished.ok()
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! The Sandtable editor and its command line.
+//!
+//! This library is public only so that the tests and benchmarks can drive the real application.
+//! Programs should use `sandtable-content`, `sandtable-sim` and `sandtable-render`.
+
+pub mod actions;
+mod app;
+mod bars;
+pub mod cli;
+mod definitions;
+pub mod document;
+mod editor;
+pub mod files;
+mod jobs;
+mod notices;
+pub mod origin;
+mod panels;
+mod play;
+mod prompts;
+mod theme;
+mod thumbnails;
+mod tools;
+mod viewport;
+mod widgets;
+mod window;
+
+pub use app::App;

@@ -1,0 +1,187 @@
+//! The control for each kind of plain value. Each fills the width that it is given.
+
+use egui::{ComboBox, DragValue, Slider, SliderClamping, TextEdit, Ui, vec2};
+use egui_material_icons::icons::ICON_OPEN_IN_NEW;
+use sandtable_content::{
+    DefKey, FieldPath, Id,
+    defs::{ArtName, Color},
+    fields::{Group, Number, Shape, Target, TextStyle, in_words, variant_of},
+};
+use serde_json::Value;
+
+use super::form::{Entry, Form};
+use crate::widgets::{icon_button, named};
+
+const NUMBER_WIDTH: f32 = 76.0;
+
+impl Form<'_> {
+    pub(super) fn control(&mut self, ui: &mut Ui, entry: &Entry) {
+        let Entry { path, value, doc, .. } = entry;
+        let name = self.name(path);
+        let is_optional = matches!(entry.shape, Shape::Optional(_));
+        if is_optional && !matches!(entry.shape.present(), Shape::Reference(_)) {
+            if named(ui.checkbox(&mut !value.is_null(), ""), &format!("Has {name}")).on_hover_text(*doc).clicked() {
+                if value.is_null() { self.switch_on(path) } else { self.remove("Remove", path) }
+            }
+            if value.is_null() {
+                return;
+            }
+        }
+        let changed = match entry.shape.present() {
+            Shape::Switch => {
+                let mut is_on = value.as_bool().unwrap_or_default();
+                named(ui.checkbox(&mut is_on, ""), &name).on_hover_text(*doc).changed().then(|| is_on.into())
+            }
+            Shape::Number(number) => slider(ui, &name, number, value.as_f64().unwrap_or(number.min)).map(Value::from),
+            Shape::Pair(item) => pair(ui, &name, item, value),
+            Shape::Text(TextStyle::Color) => color(ui, &name, value),
+            Shape::Text(style) => {
+                let mut text = value.as_str().unwrap_or_default().to_owned();
+                let field = if *style == TextStyle::Prose {
+                    TextEdit::multiline(&mut text).desired_rows(2)
+                } else {
+                    TextEdit::singleline(&mut text)
+                };
+                named(ui.add(field.desired_width(f32::INFINITY)), &name).changed().then(|| text.into())
+            }
+            Shape::Choice(group) => self.choice(ui, &name, path, group, value),
+            Shape::Reference(target) => self.reference(ui, &name, entry, *target, is_optional),
+            _ => None,
+        };
+        if let Some(value) = changed {
+            self.set(path, value);
+        }
+    }
+
+    fn choice(&self, ui: &mut Ui, name: &str, path: &FieldPath, group: &Group, value: &Value) -> Option<Value> {
+        let present = variant_of(value).map_or("", |(name, _)| name);
+        let mut chosen = None;
+        let picker = picker(ui, &in_words(present)).show_ui(ui, |ui| {
+            for variant in &group.fields {
+                if ui.selectable_label(variant.name == present, &variant.label).on_hover_text(&variant.doc).clicked()
+                    && variant.name != present
+                {
+                    chosen =
+                        Some(variant.variant_starter(&|target| self.source.choices(target, path).into_iter().next()));
+                }
+            }
+        });
+        named(picker.response, name).on_hover_text(group.field(present).map_or("", |variant| &variant.doc));
+        chosen
+    }
+
+    fn reference(
+        &mut self,
+        ui: &mut Ui,
+        name: &str,
+        entry: &Entry,
+        target: Target,
+        is_optional: bool,
+    ) -> Option<Value> {
+        let (path, project) = (&entry.path, self.editor.project());
+        let present = entry.value.as_str().unwrap_or_default();
+        let key = |name: &str| match target {
+            Target::Definition(kind) => Some(DefKey::new(kind, Id::new(name).ok()?)),
+            _ => None,
+        };
+        let title = |name: &str| match (key(name), target) {
+            _ if name.is_empty() => if is_optional { "None" } else { "Choose…" }.to_owned(),
+            (Some(key), _) => project.title(&key),
+            (_, Target::Art) => name.to_owned(),
+            _ => in_words(name),
+        };
+        let linked = key(present).filter(|key| self.source.has(key));
+        let mut chosen = None;
+        let width = ui.available_width() - if linked.is_some() { 24.0 } else { 0.0 };
+        let picker = ui.allocate_ui(vec2(width, ui.available_height()), |ui| {
+            picker(ui, &title(present)).show_ui(ui, |ui| {
+                if is_optional && ui.selectable_label(present.is_empty(), "None").clicked() {
+                    chosen = Some(Value::Null);
+                }
+                if target == Target::Art && ui.button("Add an image file…").clicked() {
+                    self.editor.ask_for_image(path.clone());
+                }
+                for choice in self.source.choices(target, path) {
+                    let mut content = egui::Atoms::new(title(&choice));
+                    let portrait = match key(&choice) {
+                        _ if !ui.is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, vec2(20.0, 20.0))) => None,
+                        Some(key) => self.editor.portrait(&key, 18.0),
+                        None => (target == Target::Art).then(|| {
+                            self.editor.thumbnail((Some((&ArtName(choice.clone())).into()), Color::WHITE), 18.0)
+                        }),
+                    };
+                    portrait.into_iter().for_each(|portrait| content.push_left(portrait));
+                    if ui.selectable_label(choice == present, content).clicked() {
+                        chosen = Some(choice.into());
+                    }
+                }
+            })
+        });
+        named(picker.inner.response, name);
+        if let Some(key) =
+            linked.filter(|key| icon_button(ui, ICON_OPEN_IN_NEW, &format!("Go to {}", project.title(key))).clicked())
+        {
+            self.editor.choose(&key.path());
+        }
+        chosen
+    }
+}
+
+fn picker(ui: &Ui, shown: &str) -> ComboBox<'static> {
+    ComboBox::from_id_salt("picker").width(ui.available_width()).height(320.0).truncate().selected_text(shown)
+}
+
+/// Takes a decimal comma as well as a point, and a unit after the number.
+fn parse_number(text: &str) -> Option<f64> {
+    let digits = text.trim().trim_end_matches(|c: char| !c.is_ascii_digit()).replace(',', ".");
+    digits.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn number_box(ui: &mut Ui, name: &str, number: &Number, value: &mut f64, width: f32, unit: &str) {
+    let step = if number.integer { 0.2 } else { (number.slider_max / 1000.0).max(0.001) };
+    let field = DragValue::new(value)
+        .speed(step)
+        .range(number.min..=number.max)
+        .clamp_existing_to_range(false)
+        .custom_parser(parse_number);
+    let field = field.custom_formatter(|value, _| value.to_string()).suffix(egui::RichText::new(unit).weak().small());
+    let field = if number.integer { field.max_decimals(0) } else { field };
+    named(ui.add_sized([width, ui.spacing().interact_size.y], field), name);
+}
+
+fn slider(ui: &mut Ui, name: &str, number: &Number, before: f64) -> Option<f64> {
+    let mut value = before;
+    let low = number.min.max(-number.slider_max);
+    ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
+    if ui.spacing().slider_width >= 24.0 {
+        let is_wide = number.slider_max >= 1000.0 && low >= 0.0;
+        let slider = Slider::new(&mut value, low..=number.slider_max)
+            .show_value(false)
+            .clamping(SliderClamping::Edits)
+            .logarithmic(is_wide)
+            .smallest_positive(1.0);
+        named(ui.add(slider.max_decimals(if number.integer || is_wide { 0 } else { 3 })), &format!("{name} slider"));
+    }
+    let unit = if number.unit.is_empty() { String::new() } else { format!(" {}", number.unit) };
+    number_box(ui, name, number, &mut value, ui.available_width().min(NUMBER_WIDTH), &unit);
+    (value != before).then(|| if number.integer { value.round() } else { value })
+}
+
+fn pair(ui: &mut Ui, name: &str, item: &Shape, value: &Value) -> Option<Value> {
+    let Shape::Number(number) = item else { return None };
+    let before = [0, 1].map(|axis| value[axis].as_f64().unwrap_or(number.min.max(0.0)));
+    let mut values = before;
+    let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
+    for (axis, value) in ["x", "y"].into_iter().zip(&mut values) {
+        number_box(ui, &format!("{name} {axis}"), number, value, width, &format!(" {}", number.unit));
+    }
+    (values != before)
+        .then(|| values.map(|value| if number.integer { value.round() } else { value }).into_iter().collect())
+}
+
+fn color(ui: &mut Ui, name: &str, value: &Value) -> Option<Value> {
+    let Color(mut rgba) = Color::try_from(value.as_str().unwrap_or_default().to_owned()).unwrap_or(Color::WHITE);
+    let is_changed = named(ui.color_edit_button_srgba_unmultiplied(&mut rgba), name).changed();
+    ui.weak(String::from(Color(rgba)));
+    is_changed.then(|| String::from(Color(rgba)).into())
+}

@@ -1,0 +1,130 @@
+//! Shows whatever is selected, with controls that are generated from the field descriptions.
+
+mod controls;
+mod form;
+mod live;
+
+use egui::{Align, Layout, RichText, Ui};
+use egui_material_icons::icons::{ICON_CONTENT_COPY, ICON_DELETE, ICON_EDIT};
+use sandtable_content::{
+    DefKey, FieldPath, Id, Kind,
+    defs::Tile,
+    fields::{Shape, in_words},
+    tiles::SheetCell,
+};
+use serde_json::{Value, json};
+
+use super::scrolling;
+use crate::{
+    actions::Action,
+    editor::{Editor, Selection},
+    widgets::{advice, counted, icon_button, kind_icon, list_row, named},
+};
+
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
+    let selection = editor.selection.clone();
+    let place = match &selection {
+        Selection::Value(path) => path.to_string(),
+        other => format!("{:?}", std::mem::discriminant(other)),
+    };
+    scrolling().id_salt(place).show(ui, |ui| {
+        // Clear of the scroll bar, which floats over the edge.
+        ui.set_max_width(ui.available_width() - 8.0);
+        match selection {
+            Selection::Value(path) => value(ui, editor, &path),
+            Selection::Things(paths) if paths.len() == 1 => value(ui, editor, &paths[0]),
+            Selection::Things(paths) if !paths.is_empty() => {
+                header(ui, editor, None, &counted(paths.len(), "thing"), "Drag them on the map to move them together.");
+            }
+            Selection::Pictures(tileset, cells) => pictures(ui, editor, &tileset, &cells),
+            Selection::Live(unit) => live::show(ui, editor, unit),
+            _ if editor.level().is_some() => value(ui, editor, &editor.level_path()),
+            _ => advice(ui, "Select something in the Project panel to edit it here."),
+        }
+    });
+    editor.reveal = None;
+}
+
+fn header(ui: &mut Ui, editor: &mut Editor, key: Option<&DefKey>, title: &str, subtitle: &str) {
+    ui.horizontal(|ui| {
+        if let Some(key) = key {
+            match editor.portrait(key, 28.0) {
+                Some(portrait) => ui.add(portrait),
+                None => ui.label(RichText::new(kind_icon(key.kind).codepoint).size(24.0).weak()),
+            };
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            for (action, icon) in
+                [(Action::Delete, ICON_DELETE), (Action::Duplicate, ICON_CONTENT_COPY), (Action::Rename, ICON_EDIT)]
+            {
+                if action.is_enabled(editor) && icon_button(ui, icon, action.describe().label).clicked() {
+                    editor.actions.push(action);
+                }
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(egui::Label::new(RichText::new(title).heading().strong()).truncate())
+            });
+        });
+    });
+    ui.add(egui::Label::new(RichText::new(subtitle).weak().small()).wrap());
+    ui.separator();
+}
+
+fn value(ui: &mut Ui, editor: &mut Editor, path: &FieldPath) {
+    let (Some((key, steps)), Ok(Shape::Record(group))) = (DefKey::split(path), path.shape()) else { return };
+    if steps.is_empty() {
+        header(ui, editor, Some(&key), &editor.project().title(&key), &format!("{}  ·  {}", key.file(), group.doc));
+    } else {
+        header(ui, editor, None, &group.name, &group.doc);
+    }
+    form::show(ui, editor, path);
+}
+
+/// `Wall: solid`, `Mud: 0.5× speed`.
+pub(super) fn describe_meaning(id: &Id, tile: &Tile) -> String {
+    let traits = [
+        (tile.solid, "solid".to_owned()),
+        (!tile.solid && !tile.buildable, "no building".to_owned()),
+        (!tile.solid && tile.speed.0 != 1.0, format!("{}× speed", tile.speed.0)),
+    ];
+    let traits: Vec<String> = traits.into_iter().filter_map(|(applies, words)| applies.then_some(words)).collect();
+    format!("{}: {}", id.title(&tile.name), if traits.is_empty() { "open".to_owned() } else { traits.join(", ") })
+}
+
+/// Gives the selected pictures of a tileset a meaning, all at once.
+fn pictures(ui: &mut Ui, editor: &mut Editor, id: &Id, cells: &[SheetCell]) {
+    let (project, key) = (editor.project(), DefKey::new(Kind::Tileset, id.clone()));
+    let Some(tileset) = project.tilesets.get(id) else { return };
+    let title = format!("{} of {}", counted(cells.len(), "picture"), project.title(&key));
+    header(ui, editor, Some(&key), &title, "Drag or Shift-click in the Palette to select more.");
+    ui.label("What they mean to units:");
+    let meaning_of = |cell: &SheetCell| tileset.tiles.get(cell).and_then(|tile| tile.means.as_deref());
+    let meanings = project.tiles.iter().map(|(id, tile)| (Some(id), describe_meaning(id, tile)));
+    for (meaning, text) in std::iter::once((None, "Nothing: the layer below decides".to_owned())).chain(meanings) {
+        let mut content = egui::Atoms::new(text.clone());
+        meaning
+            .and_then(|id| editor.portrait(&DefKey::new(Kind::Tile, id.clone()), 16.0))
+            .into_iter()
+            .for_each(|portrait| content.push_left(portrait));
+        if named(list_row(ui, cells.iter().all(|cell| meaning_of(cell) == meaning), content), &text).clicked() {
+            let label = format!(
+                "Mark {} as {}",
+                counted(cells.len(), "picture"),
+                meaning.map_or_else(|| "nothing".to_owned(), |id| in_words(id))
+            );
+            editor.edit(&label, |source| {
+                cells.iter().try_for_each(|cell| {
+                    let image = tileset.tiles.get(cell).and_then(|tile| tile.image.as_ref());
+                    let fields = [("means", json!(meaning)), ("image", json!(image))]
+                        .into_iter()
+                        .filter(|(_, value)| !value.is_null());
+                    let entry: Value =
+                        if meaning.is_some() || image.is_some() { fields.collect() } else { Value::Null };
+                    source.set(&key.path().join("tiles").join(cell), entry)
+                })
+            });
+        }
+    }
+    ui.add_space(6.0);
+    ui.weak("For another meaning, make a tile under Tiles in the Project panel.");
+}

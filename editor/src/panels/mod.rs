@@ -1,0 +1,115 @@
+//! The docked panels, and where they start out.
+
+mod history;
+mod inspector;
+mod layers;
+mod manual;
+mod palette;
+mod plots;
+mod problems;
+mod tree;
+
+use egui::Ui;
+use egui_dock::{DockState, NodeIndex};
+use serde::{Deserialize, Serialize};
+
+use crate::{editor::Editor, viewport};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Panel {
+    Project,
+    Palette,
+    Layers,
+    Map,
+    Manual,
+    Inspector,
+    Plots,
+    Problems,
+    History,
+}
+
+/// What panels remember for themselves.
+#[derive(Default)]
+pub(crate) struct PanelMemory {
+    pub plots: plots::Plots,
+    manual: manual::Manual,
+    palette: palette::Palette,
+}
+
+pub(crate) fn default_layout() -> DockState<Panel> {
+    let mut layout = DockState::new(vec![Panel::Map, Panel::Manual]);
+    let tree = layout.main_surface_mut();
+    let [rest, _] = tree.split_right(NodeIndex::root(), 0.755, vec![Panel::Inspector]);
+    let [above, _] = tree.split_below(rest, 0.75, vec![Panel::Plots, Panel::Problems, Panel::History]);
+    let [_, left] = tree.split_left(above, 0.215, vec![Panel::Project]);
+    tree.split_below(left, 0.58, vec![Panel::Palette, Panel::Layers]);
+    layout
+}
+
+pub(crate) fn bring_to_front(layout: &mut DockState<Panel>, panel: Panel) {
+    match layout.find_tab(&panel) {
+        Some(tab) => _ = layout.set_active_tab(tab),
+        // A layout that was stored by an earlier version lacks the panels added since.
+        None => layout.push_to_first_leaf(panel),
+    }
+}
+
+pub(crate) struct Panels<'a> {
+    pub editor: &'a mut Editor,
+    pub memory: &'a mut PanelMemory,
+}
+
+impl egui_dock::TabViewer for Panels<'_> {
+    type Tab = Panel;
+
+    fn id(&mut self, panel: &mut Panel) -> egui::Id {
+        egui::Id::unique(panel)
+    }
+
+    fn title(&mut self, panel: &mut Panel) -> egui::WidgetText {
+        match (*panel, self.editor.document.resolved().problems().len()) {
+            (Panel::Problems, count @ 1..) => format!("Problems ({count})").into(),
+            (panel, _) => format!("{panel:?}").into(),
+        }
+    }
+
+    fn on_tab_button(&mut self, panel: &mut Panel, response: &egui::Response) {
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Tab, true, format!("{panel:?} panel")));
+    }
+
+    fn ui(&mut self, ui: &mut Ui, panel: &mut Panel) {
+        let Self { editor, memory } = self;
+        match panel {
+            Panel::Project => tree::show(ui, editor),
+            Panel::Palette => memory.palette.show(ui, editor),
+            Panel::Layers => layers::show(ui, editor),
+            Panel::Map => viewport::show(ui, editor),
+            Panel::Manual => memory.manual.show(ui),
+            Panel::Inspector => inspector::show(ui, editor),
+            Panel::Plots => memory.plots.show(ui, editor),
+            Panel::Problems => problems::show(ui, editor),
+            Panel::History => history::show(ui, editor),
+        }
+    }
+
+    fn tab_style_override(&self, panel: &Panel, style: &egui_dock::TabStyle) -> Option<egui_dock::TabStyle> {
+        let body = egui_dock::TabBodyStyle { inner_margin: egui::Margin::ZERO, ..style.tab_body.clone() };
+        (*panel == Panel::Map).then(|| egui_dock::TabStyle { tab_body: body, ..style.clone() })
+    }
+
+    fn is_closeable(&self, _: &Panel) -> bool {
+        false
+    }
+
+    /// Each panel scrolls its own list, and lays out only the rows that are in view.
+    fn scroll_bars(&self, _: &Panel) -> [bool; 2] {
+        [false; 2]
+    }
+}
+
+fn scrolling() -> egui::ScrollArea {
+    egui::ScrollArea::vertical().auto_shrink(false)
+}
+
+/// The height of a row of a list.
+const ROW: f32 = 20.0;

@@ -1,0 +1,224 @@
+//! The tiles to paint with: the project's own, and the pictures of its tilesets.
+
+use egui::{Align2, Color32, FontId, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
+use egui_material_icons::icons::ICON_BLOCK;
+use sandtable_content::{
+    DefKey, Id, Kind, Project,
+    defs::Tileset,
+    tiles::{SheetCell, TileRef},
+};
+use sandtable_render::Picture;
+
+use super::scrolling;
+use crate::{
+    editor::{Editor, Selection},
+    theme::{HIGHLIGHT, color32},
+    widgets::{advice, named},
+};
+
+const SWATCH: f32 = 32.0;
+/// A wide sheet scrolls rather than shrink its pictures below this.
+const SMALLEST_PICTURE: f32 = 20.0;
+
+#[derive(Default)]
+pub(super) struct Palette {
+    /// The tileset that is shown, or else the project's tiles.
+    tileset: Option<Id>,
+    /// The brush's tile in the last frame. When that changes, the palette turns to it.
+    followed: Option<TileRef>,
+    /// Where a drag over the sheet began, and what stays selected besides its rectangle.
+    drag: Option<(SheetCell, Vec<SheetCell>)>,
+}
+
+impl Palette {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let project = editor.project();
+        let in_hand = editor.tools.stamp.as_ref().map(|stamp| stamp.tile.clone());
+        if in_hand != self.followed {
+            self.tileset =
+                in_hand.as_ref().map(TileRef::definition).filter(|key| key.kind == Kind::Tileset).map(|key| key.id);
+            self.followed = in_hand;
+        }
+        if !project.tilesets.is_empty() {
+            self.picker(ui, &project);
+        }
+        match self.tileset.clone().and_then(|id| Some((project.tilesets.get(&id)?.clone(), id))) {
+            Some((tileset, id)) => self.sheet(ui, editor, &id, &tileset),
+            None if project.tiles.is_empty() => {
+                advice(ui, "Make a tile or a tileset in the Project panel, or import a map.")
+            }
+            None => _ = scrolling().show(ui, |ui| ui.horizontal_wrapped(|ui| self.tiles(ui, editor, &project))),
+        }
+    }
+
+    fn picker(&mut self, ui: &mut Ui, project: &Project) {
+        let title = |id: Option<&Id>| {
+            id.map_or_else(|| "Tiles".to_owned(), |id| project.title(&DefKey::new(Kind::Tileset, id.clone())))
+        };
+        let picker = egui::ComboBox::from_id_salt("tileset")
+            .width(ui.available_width())
+            .truncate()
+            .selected_text(title(self.tileset.as_ref()));
+        let picker = picker.show_ui(ui, |ui| {
+            for id in std::iter::once(None).chain(project.tilesets.keys().map(Some)) {
+                ui.selectable_value(&mut self.tileset, id.cloned(), title(id));
+            }
+        });
+        named(picker.response, "Tileset to show");
+    }
+
+    fn tiles(&self, ui: &mut Ui, editor: &mut Editor, project: &Project) {
+        ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
+        for id in project.tiles.keys() {
+            let tile = TileRef::Tile(id.clone());
+            let (rect, response) = ui.allocate_exact_size(vec2(SWATCH, SWATCH), Sense::click());
+            editor.thumbnail(Picture::of_tile(project, &tile), SWATCH).paint_at(ui, rect);
+            if decorate(ui, project, &tile, rect, response, self.followed.as_ref() == Some(&tile)).clicked() {
+                editor.take_up_tile(tile.into());
+            }
+        }
+    }
+
+    fn sheet(&mut self, ui: &mut Ui, editor: &mut Editor, id: &Id, tileset: &Tileset) {
+        let project = editor.project();
+        let pixels = tileset
+            .image
+            .as_ref()
+            .and_then(|image| editor.artist.pictures.image(&project, image).ok())
+            .map_or([0; 2], |image| image.dimensions().into());
+        let in_sheet = tileset.grid(pixels);
+        let loose = tileset
+            .tiles
+            .iter()
+            .filter(|(_, tile)| tile.image.is_some())
+            .map(|(cell, _)| [cell.column, cell.row].map(|index| u32::from(index) + 1));
+        let [columns, rows] = loose.fold(in_sheet, |grid, corner| [grid[0].max(corner[0]), grid[1].max(corner[1])]);
+        if columns * rows == 0 {
+            return advice(ui, "This tileset has no pictures. Select it in the Project panel and choose its image.");
+        }
+        let side = (ui.available_width() / columns as f32).clamp(SMALLEST_PICTURE, SWATCH * 1.5).floor();
+        egui::ScrollArea::both()
+            .id_salt(id)
+            .auto_shrink(false)
+            .scroll_source(egui::scroll_area::ScrollSource::SCROLL_BAR | egui::scroll_area::ScrollSource::MOUSE_WHEEL)
+            .show_viewport(ui, |ui, view| {
+                let (all, _) = ui.allocate_exact_size(vec2(columns as f32, rows as f32) * side, Sense::hover());
+                let cell_at = |offset: egui::Vec2| SheetCell {
+                    column: ((offset.x / side) as u16).min(columns as u16 - 1),
+                    row: ((offset.y / side) as u16).min(rows as u16 - 1),
+                };
+                let mut pressed = None;
+                for cell in rectangle(cell_at(view.min.to_vec2()), cell_at(view.max.to_vec2())) {
+                    let rect = Rect::from_min_size(
+                        all.min + vec2(cell.column.into(), cell.row.into()) * side,
+                        vec2(side, side),
+                    );
+                    if tileset.tiles.get(&cell).is_some_and(|tile| tile.image.is_some()) {
+                        editor
+                            .thumbnail((Picture::in_sheet(tileset, cell), sandtable_content::defs::Color::WHITE), side)
+                            .paint_at(ui, rect);
+                    } else if u32::from(cell.column) < in_sheet[0] && u32::from(cell.row) < in_sheet[1] {
+                        let ([x, y, width, height], whole) =
+                            (tileset.part(cell).map(|length| length as f32), vec2(pixels[0] as f32, pixels[1] as f32));
+                        let uv = Rect::from_min_size((vec2(x, y) / whole).to_pos2(), vec2(width, height) / whole);
+                        ui.painter().image(editor.texture(Picture::of_sheet(tileset)).id, rect, uv, Color32::WHITE);
+                    } else {
+                        continue;
+                    }
+                    let tile = TileRef::Sheet(id.clone(), cell);
+                    let is_selected = match &editor.selection {
+                        Selection::Pictures(selected, cells) if selected == id => cells.contains(&cell),
+                        _ => self.followed.as_ref() == Some(&tile),
+                    };
+                    let response = ui.interact(rect, ui.scope_id().with(cell), Sense::click_and_drag());
+                    let response = decorate(ui, &project, &tile, rect, response, is_selected);
+                    pressed = pressed.or((response.is_pointer_button_down_on() || response.clicked()).then_some(cell));
+                }
+                let pointed = ui
+                    .ctx()
+                    .pointer_latest_pos()
+                    .filter(|_| ui.input(|input| input.pointer.any_down()))
+                    .map(|pointer| cell_at(pointer - all.min));
+                self.select(ui, editor, id, pressed, pointed);
+            });
+    }
+
+    /// A drag selects a rectangle of pictures, and Shift or Ctrl adds it to what was selected.
+    fn select(
+        &mut self,
+        ui: &Ui,
+        editor: &mut Editor,
+        id: &Id,
+        pressed: Option<SheetCell>,
+        pointed: Option<SheetCell>,
+    ) {
+        let Some(pressed) = pressed else { return self.drag = None };
+        if self.drag.as_ref().is_none_or(|(anchor, _)| *anchor != pressed) {
+            let kept = match &editor.selection {
+                Selection::Pictures(selected, cells)
+                    if selected == id && ui.input(|input| input.modifiers.shift || input.modifiers.command) =>
+                {
+                    cells.clone()
+                }
+                _ => Vec::new(),
+            };
+            editor.take_up_tile(TileRef::Sheet(id.clone(), pressed).into());
+            self.drag = Some((pressed, kept));
+        } else if pointed.is_none() {
+            return;
+        }
+        let kept = self.drag.iter().flat_map(|(_, kept)| kept.iter().copied());
+        let cells: std::collections::BTreeSet<SheetCell> =
+            rectangle(pressed, pointed.unwrap_or(pressed)).chain(kept).collect();
+        editor.selection = Selection::Pictures(id.clone(), cells.into_iter().collect());
+    }
+}
+
+fn rectangle(a: SheetCell, b: SheetCell) -> impl Iterator<Item = SheetCell> {
+    (a.row.min(b.row)..=a.row.max(b.row)).flat_map(move |row| {
+        (a.column.min(b.column)..=a.column.max(b.column)).map(move |column| SheetCell { column, row })
+    })
+}
+
+/// Marks a swatch as solid or selected, and names it.
+fn decorate(
+    ui: &Ui,
+    project: &Project,
+    tile: &TileRef,
+    rect: Rect,
+    response: egui::Response,
+    is_selected: bool,
+) -> egui::Response {
+    let meaning = project.meaning(tile);
+    if meaning.is_some_and(|(_, meaning)| meaning.solid) {
+        let badge = rect.right_bottom() - vec2(6.5, 6.5);
+        ui.painter().circle_filled(badge, 6.0, Color32::from_black_alpha(200));
+        ui.painter().text(
+            badge,
+            Align2::CENTER_CENTER,
+            ICON_BLOCK.codepoint,
+            FontId::proportional(11.0),
+            Color32::WHITE,
+        );
+    }
+    if is_selected || response.hovered() {
+        ui.painter().rect_stroke(
+            rect,
+            0,
+            Stroke::new(if is_selected { 2.5 } else { 1.0 }, color32(HIGHLIGHT)),
+            StrokeKind::Inside,
+        );
+    }
+    let name = || match tile {
+        TileRef::Tile(_) => format!("Paint {}", project.title(&tile.definition())),
+        TileRef::Sheet(_, cell) => format!("Paint picture {cell}"),
+    };
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name()));
+    response.on_hover_ui(|ui| {
+        ui.label(name());
+        ui.weak(meaning.map_or_else(
+            || "It has no meaning yet".to_owned(),
+            |(id, meaning)| super::inspector::describe_meaning(id, meaning),
+        ));
+    })
+}

@@ -1,0 +1,97 @@
+//! The project's definitions, by kind.
+
+use egui::{Align, Layout, RichText, Ui};
+use egui_material_icons::icons::{ICON_ADD, ICON_CHEVRON_RIGHT, ICON_EXPAND_MORE};
+use sandtable_content::{DefKey, Kind, fields::in_words};
+
+use super::{ROW, scrolling};
+use crate::{
+    actions::Action,
+    editor::{Editor, Selection},
+    prompts::Prompt,
+    widgets::{action_item, icon_button, kind_icon, list_row, named, problem_icon},
+};
+
+enum Row {
+    Heading(Kind),
+    Definition(DefKey),
+}
+
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
+    let source = editor.document.source();
+    let mut rows = vec![Row::Definition(DefKey::header())];
+    for &kind in Kind::DEFINITIONS {
+        rows.push(Row::Heading(kind));
+        if is_open(ui, kind) {
+            rows.extend(source.ids(kind).map(|id| Row::Definition(DefKey::new(kind, id.clone()))));
+        }
+    }
+    ui.spacing_mut().item_spacing.y = 1.0;
+    scrolling().show_rows(ui, ROW, rows.len(), |ui, shown| {
+        for row in &rows[shown] {
+            ui.horizontal(|ui| match row {
+                Row::Heading(kind) => heading(ui, editor, *kind),
+                Row::Definition(key) => definition(ui, editor, key),
+            });
+        }
+    });
+}
+
+fn fold_id(kind: Kind) -> egui::Id {
+    egui::Id::unique(("tree", kind.plural()))
+}
+
+fn is_open(ui: &Ui, kind: Kind) -> bool {
+    ui.data_mut(|data| data.get_persisted(fold_id(kind)))
+        .unwrap_or(matches!(kind, Kind::Unit | Kind::Card | Kind::Wave | Kind::Level))
+}
+
+fn heading(ui: &mut Ui, editor: &mut Editor, kind: Kind) {
+    let (title, was_open) = (in_words(kind.plural()), is_open(ui, kind));
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        // Clear of the scroll bar, which floats over the list's edge.
+        ui.add_space(8.0);
+        let adds = icon_button(ui, ICON_ADD, &format!("New {}", kind.noun())).clicked();
+        if adds {
+            editor.prompt = Some(Prompt::create(kind.plural().into()));
+        }
+        let arrow = if was_open { ICON_EXPAND_MORE } else { ICON_CHEVRON_RIGHT };
+        let count = RichText::new(editor.document.source().ids(kind).count().to_string()).weak().small();
+        let row = ui
+            .with_layout(Layout::left_to_right(Align::Center), |ui| {
+                list_row(ui, false, (arrow.codepoint, RichText::new(&title).strong(), count))
+            })
+            .inner;
+        if named(row, &title).clicked() || adds {
+            ui.data_mut(|data| data.insert_persisted(fold_id(kind), adds || !was_open));
+        }
+    });
+}
+
+fn definition(ui: &mut Ui, editor: &mut Editor, key: &DefKey) {
+    let (path, title) = (key.path(), editor.document.project().title(key));
+    let mut content = egui::Atoms::new(title.clone());
+    match editor.portrait(key, 16.0) {
+        Some(portrait) => content.push_left(portrait),
+        None => content.push_left(RichText::new(kind_icon(key.kind).codepoint).weak().size(15.0)),
+    }
+    let file = key.file();
+    if let Some(problem) = editor.document.resolved().problems().iter().find(|problem| problem.file == file) {
+        content.push_right(problem_icon(ui, problem));
+    }
+    if key.kind != Kind::Project {
+        ui.add_space(14.0);
+    }
+    let row = named(
+        list_row(ui, editor.selection == Selection::Value(path.clone()), content),
+        &format!("{title} ({})", key.kind.noun()),
+    );
+    if row.clicked() || row.secondary_clicked() {
+        editor.choose(&path);
+    }
+    row.context_menu(|ui| {
+        [Action::Rename, Action::Duplicate, Action::Delete]
+            .into_iter()
+            .for_each(|action| action_item(ui, editor, action))
+    });
+}

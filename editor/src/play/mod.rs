@@ -1,0 +1,173 @@
+//! The playtest, as the editor runs it.
+
+mod series;
+mod session;
+mod worker;
+
+use std::fmt;
+
+use sandtable_content::Id;
+use sandtable_sim::{Action, Command};
+
+pub(crate) use series::{History, Series};
+pub(crate) use session::Session;
+pub(crate) use worker::Frame;
+use worker::Request;
+
+use crate::{
+    editor::{Editor, Selection},
+    panels::Panel,
+    tools::Tool,
+    widgets::counted,
+};
+
+/// Seconds of the match to a second on the clock.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Speed(f64);
+
+impl Speed {
+    const NORMAL: Self = Self(1.0);
+    const UNLIMITED: Self = Self(f64::INFINITY);
+    pub const ALL: [Self; 8] =
+        [Self(0.25), Self(0.5), Self::NORMAL, Self(2.0), Self(4.0), Self(8.0), Self(32.0), Self::UNLIMITED];
+}
+
+impl fmt::Display for Speed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if *self == Self::UNLIMITED { f.write_str("Max") } else { write!(f, "{}×", self.0) }
+    }
+}
+
+pub(crate) struct Play {
+    /// The last playtest. It is kept after it stops, for its plots and its commands.
+    pub session: Option<Session>,
+    pub speed: Speed,
+    pub seed: u32,
+    /// The team whose hand is shown.
+    pub team: Option<Id>,
+    /// The card that a click on the map will play.
+    pub card: Option<Id>,
+    /// Whether the person left their team to its bot, which then holds for the next playtest too.
+    pub leaves_team_to_bot: bool,
+}
+
+impl Default for Play {
+    fn default() -> Self {
+        Self { session: None, speed: Speed::NORMAL, seed: 1, team: None, card: None, leaves_team_to_bot: false }
+    }
+}
+
+impl Play {
+    /// The playtest, unless it has been stopped.
+    pub fn live(&self) -> Option<&Session> {
+        self.session.as_ref().filter(|session| !session.is_stopped)
+    }
+
+    fn live_mut(&mut self) -> Option<&mut Session> {
+        self.session.as_mut().filter(|session| !session.is_stopped)
+    }
+
+    /// What the playtest last showed.
+    pub fn frame(&self) -> Option<std::sync::Arc<Frame>> {
+        self.live()?.frame.clone()
+    }
+
+    pub fn command(&mut self, command: Command) {
+        if let Some(session) = self.live_mut() {
+            session.send(Request::Command(command));
+        }
+    }
+
+    pub fn pause(&mut self) {
+        if let Some(session) = self.live_mut() {
+            session.run_at(None);
+        }
+    }
+
+    pub fn stop(&mut self) {
+        self.pause();
+        self.card = None;
+        if let Some(session) = self.live_mut() {
+            session.is_stopped = true;
+        }
+    }
+
+    pub fn set_speed(&mut self, speed: Speed) {
+        self.speed = speed;
+        if let Some(session) = self.live_mut().filter(|session| session.is_running()) {
+            session.run_at(Some(speed));
+        }
+    }
+
+    pub fn shift_speed(&mut self, steps: isize) {
+        let index = Speed::ALL.iter().position(|&speed| speed == self.speed).unwrap_or_default();
+        self.set_speed(Speed::ALL[index.saturating_add_signed(steps).min(Speed::ALL.len() - 1)]);
+    }
+}
+
+impl Editor {
+    pub fn start_or_resume(&mut self) {
+        let speed = self.play.speed;
+        if self.play.live().is_some_and(Session::is_over) {
+            self.play.stop();
+        }
+        if let Some(session) = self.playtest() {
+            session.run_at(Some(speed));
+        }
+    }
+
+    pub fn step_playtest(&mut self) {
+        if let Some(session) = self.playtest() {
+            session.run_at(None);
+            session.send(Request::Step);
+        }
+    }
+
+    /// The playtest that is under way, or else a new one, up to date with whatever is being typed.
+    fn playtest(&mut self) -> Option<&mut Session> {
+        self.document.end_gesture();
+        if self.play.live().is_none() {
+            self.begin_playtest();
+        }
+        self.tune_playtest();
+        self.play.live_mut()
+    }
+
+    fn begin_playtest(&mut self) {
+        let Some(level) = self.level() else { return };
+        let errors = self.document.resolved().errors().count();
+        if errors > 0 {
+            self.wanted_panels.push(Panel::Problems);
+            return self.notices.info(format!("Fix the {} in Problems first.", counted(errors, "error")));
+        }
+        self.play.session = Some(Session::start(&self.ctx, &self.document, &self.level, self.play.seed.into()));
+        self.play.team = level.home_team().cloned();
+        let is_left_to_bot = self.play.leaves_team_to_bot;
+        for (id, _) in level.teams.iter().filter(|(_, team)| team.person && !is_left_to_bot) {
+            self.play.command(Command::by(id, Action::Bot(false)));
+        }
+        self.take_tool(Tool::Select);
+        self.wanted_panels.extend([Panel::Map, Panel::Plots]);
+    }
+
+    /// Sends the playtest every value that has changed since it last heard, however it was changed.
+    pub fn tune_playtest(&mut self) {
+        if self.play.live_mut().is_some_and(|session| !session.follow(&self.document)) {
+            self.notices.info("Changes to tiles, images and placed units count from the next Play.");
+        }
+    }
+
+    pub fn catch_up_with_playtest(&mut self) {
+        let Some(session) = &mut self.play.session else { return };
+        if let Selection::Live(unit) = self.selection {
+            session.watch(unit);
+        }
+        for message in session.receive() {
+            self.notices.info(message);
+        }
+        if session.has_crashed() {
+            self.notices.error("The playtest stopped on a fault in Sandtable. Your project is untouched.");
+            self.play.session = None;
+        }
+    }
+}

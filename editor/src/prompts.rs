@@ -1,0 +1,164 @@
+//! Questions that must be answered before the designer goes on.
+
+use egui::{Key, RichText, Ui};
+use sandtable_content::{DefKey, FieldPath, Id, Kind, Usage, fields::in_words};
+
+use crate::{
+    editor::Editor,
+    files::Departure,
+    origin::Origin,
+    widgets::{counted, list_row, named},
+};
+
+pub(crate) enum Prompt {
+    NewProject,
+    Unsaved(Departure),
+    /// An id for something new in `collection`, or a new id for `renamed`.
+    Name {
+        collection: FieldPath,
+        renamed: Option<FieldPath>,
+        text: String,
+    },
+    Delete(FieldPath, Vec<Usage>),
+}
+
+impl Prompt {
+    pub fn create(collection: FieldPath) -> Self {
+        Self::Name { collection, renamed: None, text: String::new() }
+    }
+
+    pub fn rename(path: FieldPath) -> Self {
+        Self::Name { collection: path.parent(), text: path.last().to_owned(), renamed: Some(path) }
+    }
+}
+
+pub(crate) fn show(ctx: &egui::Context, editor: &mut Editor) {
+    let Some(mut prompt) = editor.prompt.take() else { return };
+    let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(16);
+    let modal = egui::Modal::new(egui::Id::unique("prompt")).frame(frame).show(ctx, |ui| {
+        ui.set_width(400.0);
+        ui.spacing_mut().item_spacing.y = 8.0;
+        match &mut prompt {
+            Prompt::NewProject => new_project(ui, editor),
+            Prompt::Unsaved(departure) => unsaved(ui, editor, departure),
+            Prompt::Name { collection, renamed, text } => name(ui, editor, collection, renamed.as_ref(), text),
+            Prompt::Delete(path, usages) => delete(ui, editor, path, usages),
+        }
+    });
+    if modal.should_close() {
+        ctx.request_repaint();
+    } else {
+        editor.prompt.get_or_insert(prompt);
+    }
+}
+
+/// Shows the choices, with whether each can be taken, and Cancel. Any of them closes the prompt.
+fn buttons(ui: &mut Ui, choices: &[(&str, bool)]) -> Option<usize> {
+    let row = |ui: &mut Ui| {
+        ui.spacing_mut().button_padding = egui::vec2(12.0, 4.0);
+        let mut chosen = None;
+        for (index, &(label, is_enabled)) in choices.iter().chain(&[("Cancel", true)]).enumerate() {
+            if ui
+                .add_enabled(is_enabled, egui::Button::new(label).selected(index == 0 && !choices.is_empty()))
+                .clicked()
+            {
+                ui.close();
+                chosen = Some(index).filter(|&index| index < choices.len());
+            }
+        }
+        chosen
+    };
+    ui.horizontal(|ui| ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), row).inner).inner
+}
+
+fn new_project(ui: &mut Ui, editor: &mut Editor) {
+    ui.heading("New project");
+    for name in sandtable_assets::template_names() {
+        let title = in_words(&name.replace('-', "_"));
+        if named(list_row(ui, false, RichText::new(&title).strong().size(15.0)), &title).clicked() {
+            editor.depart(Departure::Open(Origin::Template(name.to_owned())));
+            ui.close();
+        }
+        let about = ui
+            .data_mut(|data| data.get_temp_mut_or_insert_with(egui::Id::unique(name), || description_of(name)).clone());
+        ui.indent(name, |ui| ui.weak(about));
+    }
+    buttons(ui, &[]);
+}
+
+fn description_of(template: &str) -> String {
+    let source = sandtable_content::template(template).unwrap_or_default();
+    source
+        .written(&DefKey::header().path().join("description"))
+        .and_then(|text| text.as_str())
+        .unwrap_or_default()
+        .to_owned()
+}
+
+fn unsaved(ui: &mut Ui, editor: &mut Editor, departure: &Departure) {
+    ui.heading("Save your changes?");
+    ui.label(format!("{} has changes that are not saved.", editor.document.project().title(&DefKey::header())));
+    match buttons(ui, &[("Save", true), ("Discard changes", true)]) {
+        Some(0) => editor.save(Some(departure.clone())),
+        Some(_) => editor.depart_anyway(departure.clone()),
+        None => {}
+    }
+}
+
+fn name(ui: &mut Ui, editor: &mut Editor, collection: &FieldPath, renamed: Option<&FieldPath>, text: &mut String) {
+    let noun = Kind::from_plural(collection.last()).map_or(collection.last().trim_end_matches('s'), |kind| kind.noun());
+    ui.heading(renamed.map_or_else(|| format!("New {noun}"), |path| format!("Rename the {noun} `{}`", path.last())));
+    let mut field = egui::TextEdit::singleline(text).hint_text("Name").desired_width(f32::INFINITY).show(ui);
+    let response = named(field.response.response.clone(), "Id");
+    let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    if !response.has_focus() && ui.memory(|memory| memory.focused().is_none()) {
+        response.request_focus();
+        field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+        field.state.store(ui.ctx(), response.id);
+    }
+    let id = Id::from_name(text);
+    let path = collection.join(&id);
+    let is_free = !editor.document.source().holds(&path);
+    match () {
+        () if text.trim().is_empty() || renamed == Some(&path) => {
+            ui.weak("Files, paths and scripts know it by this name.")
+        }
+        () if !is_free => ui.colored_label(ui.visuals().error_fg_color, format!("There is a {noun} `{id}` already.")),
+        () if renamed.is_some() => ui.weak(format!("Its id becomes `{id}`, here and wherever it is used.")),
+        () => ui.weak(format!("Its id will be `{id}`.")),
+    };
+    let is_valid = is_free && !text.trim().is_empty();
+    if buttons(ui, &[(if renamed.is_some() { "Rename" } else { "Create" }, is_valid)]).is_some()
+        || (is_entered && is_valid)
+    {
+        match renamed {
+            Some(old) => editor.rename(old, &id),
+            None => editor.create(&path),
+        }
+        ui.close();
+    }
+}
+
+fn delete(ui: &mut Ui, editor: &mut Editor, path: &FieldPath, usages: &[Usage]) {
+    ui.heading(format!("Delete `{}`?", path.last()));
+    ui.label(format!("It is used in {}. Deleting it removes it there too.", counted(usages.len(), "place")));
+    egui::ScrollArea::vertical().max_height(220.0).show_rows(ui, 20.0, usages.len(), |ui, rows| {
+        for usage in &usages[rows] {
+            let (place, text) = match usage {
+                Usage::Field(field) => (field.clone(), editor.describe(field)),
+                Usage::Painted(layer, [x, y]) => {
+                    let level = DefKey::new(Kind::Level, layer.level.clone()).path();
+                    let text = format!("{} › painted on {}, first at {x}, {y}", editor.describe(&level), layer.layer);
+                    (level, text)
+                }
+            };
+            if list_row(ui, false, text).on_hover_text("Go there").clicked() {
+                editor.go_to(&place);
+                ui.close();
+            }
+        }
+    });
+    if buttons(ui, &[("Delete everywhere", true)]).is_some() {
+        editor.delete_with_uses(path);
+    }
+}

@@ -1,0 +1,163 @@
+//! What the mouse does on the map. A tool takes input in level coordinates and asks the document for edits.
+
+mod paint;
+mod playtest;
+mod things;
+
+use glam::{IVec2, Vec2};
+use sandtable_content::{
+    DefKey, Id, Kind, Project,
+    tiles::{Flips, Stamp, TileRef},
+};
+
+pub(crate) use things::Thing;
+
+use crate::editor::{Editor, Selection};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Tool {
+    #[default]
+    Select,
+    Brush,
+    Eraser,
+    Fill,
+    Unit,
+    Spawnpoint,
+    Exit,
+}
+
+impl Tool {
+    /// In a playtest these inspect and drop live units.
+    pub fn works_in_play(self) -> bool {
+        matches!(self, Self::Select | Self::Unit)
+    }
+
+    pub fn paints(self) -> bool {
+        matches!(self, Self::Brush | Self::Eraser | Self::Fill)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ToolInput {
+    Press(Vec2, egui::Modifiers),
+    Move(Vec2, egui::Modifiers),
+    Release,
+    /// The right button.
+    Pick(Vec2),
+    Cancel,
+}
+
+/// What the held button is doing.
+#[derive(Default)]
+pub(crate) enum Drag {
+    #[default]
+    None,
+    Painting {
+        last: IVec2,
+    },
+    /// The things are where they stood before the drag.
+    Moving {
+        from: Vec2,
+        things: Vec<Thing>,
+    },
+    Boxing {
+        from: Vec2,
+        kept: Vec<sandtable_content::FieldPath>,
+    },
+}
+
+#[derive(Default)]
+pub(crate) struct Tools {
+    pub active: Tool,
+    pub stamp: Option<Stamp>,
+    pub layer: Option<Id>,
+    pub unit: Option<Id>,
+    pub team: Option<Id>,
+    pub drag: Drag,
+    /// Where the last stroke ended, for drawing a straight line on from it.
+    stroke_end: Option<IVec2>,
+}
+
+impl Tools {
+    pub fn flip(&mut self, flip: Flips) {
+        if let Some(stamp) = &mut self.stamp {
+            stamp.flips = stamp.flips.toggled(flip);
+        }
+    }
+
+    /// Makes a unit or a tile the one that is placed or painted.
+    pub fn take_up(&mut self, key: &DefKey) {
+        match key.kind {
+            Kind::Unit => self.unit = Some(key.id.clone()),
+            Kind::Tile => self.stamp = Some(TileRef::Tile(key.id.clone()).into()),
+            _ => {}
+        }
+    }
+
+    /// Keeps each choice to something that exists, taking the first there is in place of one that does not.
+    pub fn drop_what_is_gone(&mut self, project: &Project, level: &Id) {
+        fn keep<'a>(choice: &mut Option<Id>, mut all: impl Iterator<Item = &'a Id> + Clone) {
+            *choice = choice.take().filter(|chosen| all.clone().any(|id| id == chosen)).or_else(|| all.next().cloned());
+        }
+        let level = project.levels.get(level).into_iter();
+        keep(&mut self.layer, level.clone().flat_map(|level| &level.layers).map(|layer| &layer.id));
+        keep(&mut self.team, level.flat_map(|level| level.teams.keys()));
+        keep(&mut self.unit, project.units.keys());
+        let exists = |stamp: &Stamp| match &stamp.tile {
+            TileRef::Tile(id) => project.tiles.contains_key(id),
+            TileRef::Sheet(id, _) => project.tilesets.contains_key(id),
+        };
+        self.stamp = self
+            .stamp
+            .take()
+            .filter(exists)
+            .or_else(|| Some(TileRef::Tile(project.tiles.keys().next()?.clone()).into()));
+    }
+}
+
+impl Editor {
+    pub fn take_tool(&mut self, tool: Tool) {
+        self.use_tool(ToolInput::Release);
+        (self.tools.active, self.play.card) = (tool, None);
+    }
+
+    pub fn use_tool(&mut self, input: ToolInput) {
+        let is_dragging = !matches!(self.tools.drag, Drag::None);
+        match input {
+            ToolInput::Release if is_dragging => {
+                self.tools.drag = Drag::None;
+                self.document.end_gesture();
+            }
+            ToolInput::Cancel if is_dragging => {
+                self.tools.drag = Drag::None;
+                self.document.cancel_gesture();
+            }
+            ToolInput::Release => {}
+            ToolInput::Cancel if self.play.card.is_some() || self.tools.active != Tool::Select => {
+                self.take_tool(Tool::Select)
+            }
+            ToolInput::Cancel => self.selection = Selection::Nothing,
+            _ if self.play.live().is_some() => self.act_in_playtest(input),
+            ToolInput::Pick(at) => self.pick_tile(at),
+            _ if self.tools.active.paints() => self.paint(input),
+            _ => self.arrange(input),
+        }
+    }
+
+    /// What the mouse and keys do now.
+    pub fn tool_hint(&self) -> String {
+        let hint = match (self.play.live().is_some(), self.tools.active) {
+            (true, _) if self.play.card.is_some() => "Click to play the card · Right-click or Esc puts it back",
+            (true, Tool::Unit) => "Click to drop the unit into the match · Shift drops nine",
+            (true, _) => {
+                "Click a unit to see its state · Click a card, or press its number, to play it · Sliders act at once"
+            }
+            (_, Tool::Select) => "Click or drag a box to select · Shift adds · Drag to move · Ctrl moves off the grid",
+            (_, Tool::Brush) => "Drag to paint · Shift-click draws a line · Right-click picks a tile · X and Y flip it",
+            (_, Tool::Eraser) => "Drag to erase · Shift-click erases a line",
+            (_, Tool::Fill) => "Click to fill the joined cells that hold the same tile · Right-click picks a tile",
+            (_, Tool::Unit | Tool::Spawnpoint | Tool::Exit) => "Click to place · Ctrl places off the grid",
+        };
+        format!("{hint} · Middle button or Space pans · Wheel zooms")
+    }
+}

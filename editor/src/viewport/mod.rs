@@ -1,0 +1,165 @@
+//! The map: its toolbar, its camera, the mouse on it and the wgpu picture of it.
+
+mod gpu;
+mod hand;
+mod overlays;
+mod routes;
+mod toolbar;
+
+use egui::{Event, Key, PointerButton, Pos2, Rect, Response, Sense, Ui};
+use glam::{UVec2, Vec2};
+use sandtable_render::{Camera, Scene};
+
+pub(crate) use gpu::install;
+
+use crate::{
+    editor::Editor,
+    tools::ToolInput,
+    widgets::{advice, named},
+};
+
+pub(crate) struct Viewport {
+    /// Where the map was drawn in the window.
+    pub rect: Rect,
+    /// The place in the level that the pointer is over.
+    pub cursor: Option<Vec2>,
+    pub shows_grid: bool,
+    pub shows_routes: bool,
+    /// A menu or a prompt is open, and the click that closes it must not paint.
+    pub is_covered: bool,
+    camera: Camera,
+    /// The whole level is kept in view until the designer pans or zooms.
+    is_fitted: bool,
+    routes: routes::RoutePreview,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        Self {
+            rect: Rect::ZERO,
+            cursor: None,
+            shows_grid: true,
+            shows_routes: true,
+            is_covered: false,
+            camera: Camera { centre: Vec2::ZERO, zoom: 1.0 },
+            is_fitted: true,
+            routes: routes::RoutePreview::default(),
+        }
+    }
+}
+
+fn to_glam(vector: egui::Vec2) -> Vec2 {
+    Vec2::new(vector.x, vector.y)
+}
+
+impl Viewport {
+    pub fn fit(&mut self) {
+        self.is_fitted = true;
+    }
+
+    pub fn forget_level(&mut self) {
+        self.fit();
+        self.routes = routes::RoutePreview::default();
+    }
+
+    pub fn bring_into_view(&mut self, place: Vec2) {
+        if !self.rect.shrink(16.0).contains(self.screen_position(place)) {
+            (self.camera.centre, self.is_fitted) = (place, false);
+        }
+    }
+
+    pub fn screen_position(&self, place: Vec2) -> Pos2 {
+        self.rect.center() + egui::Vec2::from(self.camera.offset_of(place).to_array())
+    }
+
+    fn place_at(&self, position: Pos2) -> Vec2 {
+        self.camera.place_at(to_glam(position - self.rect.center()))
+    }
+
+    /// How near a click must be to count as a hit, in tiles.
+    pub fn grab_distance(&self) -> f32 {
+        4.0 / self.camera.zoom
+    }
+
+    /// Says whether the left button is panning, and so is not the tool's.
+    fn pan_and_zoom(&mut self, ui: &Ui, response: &Response, level: Vec2) -> bool {
+        if self.is_fitted {
+            self.camera = Camera::fitting(level, to_glam(self.rect.size()));
+        }
+        let before = self.camera;
+        let holds_space = ui.input(|input| input.key_down(Key::Space)) && !ui.ctx().text_edit_focused();
+        if response.dragged_by(PointerButton::Middle) || (holds_space && response.dragged()) {
+            self.camera.centre -= to_glam(response.drag_delta()) / self.camera.zoom;
+            ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
+        }
+        if let Some(pointer) = response.hover_pos() {
+            let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 250.0).exp());
+            if factor != 1.0 {
+                self.camera.zoom_about(to_glam(pointer - self.rect.center()), factor);
+            }
+        }
+        self.camera.centre = self.camera.centre.clamp(Vec2::ZERO, level);
+        self.is_fitted &= self.camera == before;
+        holds_space
+    }
+
+    /// Every pointer event of the frame in order, so that a quick stroke keeps its shape on a slow machine.
+    fn tool_inputs(&self, ui: &Ui, response: &Response, is_panning: bool) -> Vec<ToolInput> {
+        let is_ours = !self.is_covered && !is_panning && (response.hovered() || response.is_pointer_button_down_on());
+        ui.input(|input| {
+            let translate = |event: &Event| match *event {
+                Event::PointerButton { button: PointerButton::Primary, pressed: false, .. } => Some(ToolInput::Release),
+                Event::PointerButton { pos, button, pressed: true, modifiers }
+                    if is_ours && self.rect.contains(pos) =>
+                {
+                    match button {
+                        PointerButton::Primary => Some(ToolInput::Press(self.place_at(pos), modifiers)),
+                        PointerButton::Secondary => Some(ToolInput::Pick(self.place_at(pos))),
+                        _ => None,
+                    }
+                }
+                Event::PointerMoved(pos) => Some(ToolInput::Move(self.place_at(pos), input.modifiers)),
+                _ => None,
+            };
+            input.events.iter().filter_map(translate).collect()
+        })
+    }
+}
+
+pub(crate) fn show(ui: &mut Ui, editor: &mut Editor) {
+    let Some(level) = editor.level() else {
+        editor.viewport.rect = ui.max_rect();
+        return advice(
+            ui,
+            "There is no level to show. Press + beside Levels in the Project panel, or import a map from the File menu.",
+        );
+    };
+    let bar = egui::Frame::new().inner_margin(4);
+    egui::Panel::top("tools").frame(bar).show_separator_line(false).show(ui, |ui| toolbar::show(ui, editor));
+    if let Some(frame) = editor.play.frame() {
+        egui::Panel::bottom("hand").frame(bar).show_separator_line(false).show(ui, |ui| hand::show(ui, editor, &frame));
+    }
+    let (rect, response) =
+        ui.allocate_exact_size(ui.available_size().max(egui::Vec2::splat(8.0)), Sense::click_and_drag());
+    let response = named(response, "Map view");
+    let size = UVec2::from(level.cells()).as_vec2();
+    editor.viewport.rect = rect;
+    let is_panning = editor.viewport.pan_and_zoom(ui, &response, size);
+    let pointer = ui.ctx().pointer_latest_pos().filter(|_| response.contains_pointer() || response.dragged());
+    editor.viewport.cursor = pointer.map(|position| editor.viewport.place_at(position));
+    for input in editor.viewport.tool_inputs(ui, &response, is_panning) {
+        editor.use_tool(input);
+    }
+    if let Some(at) = editor.viewport.cursor.filter(|_| response.dnd_release_payload::<hand::DraggedCard>().is_some()) {
+        editor.play_card(at);
+    }
+
+    let mut scene = Scene::new(editor.viewport.place_at(rect.min), to_glam(rect.size()) / editor.viewport.camera.zoom);
+    overlays::describe(&mut scene, editor, size, ui.input(|input| input.modifiers));
+    ui.painter().rect_filled(rect, 0, ui.visuals().extreme_bg_color);
+    ui.painter().add(gpu::paint(rect, scene));
+    overlays::captions(ui, editor);
+    if editor.play.live().is_some_and(|session| session.is_running() || session.flashes().len() > 0) {
+        ui.ctx().request_repaint();
+    }
+}

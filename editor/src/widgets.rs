@@ -1,0 +1,93 @@
+//! Small controls that several panels use.
+
+use egui::{Button, Response, RichText, Ui};
+use egui_material_icons::{MaterialIcon, icons::*};
+use sandtable_content::{Kind, Problem};
+
+use crate::{actions::Action, editor::Editor};
+
+/// Gives a control the name that a screen reader speaks.
+pub(crate) fn named(response: Response, name: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
+}
+
+pub(crate) fn icon_button(ui: &mut Ui, icon: MaterialIcon, name: &str) -> Response {
+    ui.scope(|ui| {
+        ui.spacing_mut().button_padding.x = 2.0;
+        named(ui.add(Button::new(RichText::new(icon.codepoint).size(15.0)).frame_when_inactive(false)), name)
+            .on_hover_text(name)
+    })
+    .inner
+}
+
+pub(crate) fn with_icon(icon: MaterialIcon, text: &str) -> String {
+    format!("{}  {text}", icon.codepoint)
+}
+
+fn shortcut(ui: &Ui, action: Action) -> String {
+    action.describe().keys.first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default()
+}
+
+/// An action as an icon in a toolbar.
+pub(crate) fn action_button(ui: &mut Ui, editor: &mut Editor, action: Action) {
+    let about = action.describe();
+    let button = Button::selectable(action.is_on(editor), RichText::new(about.icon.codepoint).size(18.0));
+    let response = named(ui.add_enabled(action.is_enabled(editor), button), about.label);
+    if response.on_hover_text(format!("{}   {}", about.label, shortcut(ui, action))).clicked() {
+        editor.actions.push(action);
+    }
+}
+
+/// An action as a row of a menu.
+pub(crate) fn action_item(ui: &mut Ui, editor: &mut Editor, action: Action) {
+    let about = action.describe();
+    let button = Button::selectable(action.is_on(editor), with_icon(about.icon, about.label))
+        .shortcut_text(shortcut(ui, action));
+    if named(ui.add_enabled(action.is_enabled(editor), button), about.label).clicked() {
+        editor.actions.push(action);
+    }
+}
+
+/// A row of a list, as wide as the list, whose text is cut short rather than wrapped.
+pub(crate) fn list_row<'a>(ui: &mut Ui, is_selected: bool, content: impl egui::IntoAtoms<'a>) -> Response {
+    let button = Button::selectable(is_selected, content).right_text("").truncate();
+    ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0)))
+}
+
+/// What an empty panel says.
+pub(crate) fn advice(ui: &mut Ui, text: &str) {
+    ui.add_space(10.0);
+    ui.vertical_centered(|ui| ui.add(egui::Label::new(RichText::new(text).weak()).wrap()));
+}
+
+pub(crate) fn problem_icon(ui: &Ui, problem: &Problem) -> RichText {
+    match problem.is_error() {
+        true => RichText::new(ICON_ERROR.codepoint).color(ui.visuals().error_fg_color),
+        false => RichText::new(ICON_WARNING.codepoint).color(ui.visuals().warn_fg_color),
+    }
+}
+
+pub(crate) fn kind_icon(kind: Kind) -> MaterialIcon {
+    match kind {
+        Kind::Project => ICON_FOLDER,
+        Kind::Level => ICON_MAP,
+        Kind::Unit => ICON_PERSON,
+        Kind::Card => ICON_STYLE,
+        Kind::Wave => ICON_WAVES,
+        Kind::Resource => ICON_WATER_DROP,
+        Kind::Status => ICON_AC_UNIT,
+        Kind::Tile => ICON_SQUARE,
+        Kind::Tileset => ICON_GRID_VIEW,
+    }
+}
+
+/// `1 unit`, `2 units`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `2:05`.
+pub(crate) fn clock(seconds: f64) -> String {
+    format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60)
+}

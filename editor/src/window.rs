@@ -1,0 +1,26 @@
+//! Opens the editor's window, or says why this machine cannot.
+
+use anyhow::{Result, anyhow};
+use sandtable_render::NO_DRIVER_ADVICE;
+
+use crate::{App, document::Document, files::system_dialogs};
+
+const WITHOUT_A_WINDOW: &str =
+    "`sandtable check`, `run`, `get`, `set` and `import` need no display and no driver; see `sandtable --help`.";
+
+pub(crate) fn open(document: Document) -> Result<()> {
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("sandtable")
+        .with_inner_size([1440.0, 900.0])
+        .with_min_inner_size([960.0, 600.0]);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let create: eframe::AppCreator = Box::new(|context| Ok(Box::new(App::new(context, document, system_dialogs()))));
+    eframe::run_native("Sandtable", options, create).map_err(|error| match error {
+        eframe::Error::Wgpu(_) => anyhow!("the editor found no graphics driver. {NO_DRIVER_ADVICE}\n{WITHOUT_A_WINDOW}"),
+        eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => anyhow!(
+            "the editor found no display. Start it on a desktop, or under `xvfb-run`. On Debian and Ubuntu a window needs \
+             `sudo apt install libxcursor1 libxi6 libxrandr2 libx11-xcb1 libxkbcommon-x11-0`.\n{WITHOUT_A_WINDOW}"
+        ),
+        other => anyhow!("the editor could not start: {other}"),
+    })
+}

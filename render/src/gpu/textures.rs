@@ -1,0 +1,190 @@
+//! The GPU's copies of the atlas and the tile layers, brought up to date piece by piece.
+
+use std::sync::Arc;
+
+use sandtable_content::tiles::{BAND_ROWS, Slot, TileLayer};
+
+use super::pipelines::Pipelines;
+use crate::{
+    atlas::{AtlasContents, MIP_LEVELS, Upload},
+    scene::{LayerDraw, PaletteEntry},
+};
+
+/// `tiles.wgsl` splits a palette index into a row and a column by this.
+const PALETTE_WIDTH: u32 = 256;
+
+pub(crate) fn texture(
+    device: &wgpu::Device,
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+    levels: u32,
+    usage: wgpu::TextureUsages,
+) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: levels,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    })
+}
+
+const SAMPLED: wgpu::TextureUsages = wgpu::TextureUsages::TEXTURE_BINDING.union(wgpu::TextureUsages::COPY_DST);
+
+/// Copies `size` texels to `corner` of a level, from rows that lie `stride` bytes apart.
+fn write(
+    queue: &wgpu::Queue,
+    texture: &wgpu::Texture,
+    mip_level: u32,
+    [x, y]: [u32; 2],
+    [width, height]: [u32; 2],
+    stride: u32,
+    bytes: &[u8],
+) {
+    queue.write_texture(
+        wgpu::TexelCopyTextureInfo { mip_level, origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.as_image_copy() },
+        bytes,
+        wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None },
+        wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+    );
+}
+
+fn bind_group(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: &[wgpu::BindingResource],
+) -> wgpu::BindGroup {
+    let entries: Vec<_> = (0..)
+        .zip(resources)
+        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource: resource.clone() })
+        .collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}
+
+pub(super) struct AtlasTexture {
+    pub bind_group: wgpu::BindGroup,
+    texture: wgpu::Texture,
+    uploaded: Arc<Vec<Arc<Upload>>>,
+}
+
+impl AtlasTexture {
+    pub fn new(device: &wgpu::Device, pipelines: &Pipelines, view: &wgpu::Buffer, atlas: &AtlasContents) -> Self {
+        let texture = texture(device, [Self::side(atlas); 2], wgpu::TextureFormat::Rgba8Unorm, MIP_LEVELS, SAMPLED);
+        let linear = wgpu::FilterMode::Linear;
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: linear,
+            min_filter: linear,
+            ..Default::default()
+        });
+        let texture_view = texture.create_view(&Default::default());
+        let resources = [
+            view.as_entire_binding(),
+            wgpu::BindingResource::TextureView(&texture_view),
+            wgpu::BindingResource::Sampler(&sampler),
+        ];
+        Self { bind_group: bind_group(device, &pipelines.shared_layout, &resources), texture, uploaded: Arc::default() }
+    }
+
+    fn side(atlas: &AtlasContents) -> u32 {
+        atlas.side.max(1 << MIP_LEVELS)
+    }
+
+    pub fn fits(&self, atlas: &AtlasContents) -> bool {
+        self.texture.width() == Self::side(atlas)
+    }
+
+    pub fn update(&mut self, queue: &wgpu::Queue, atlas: &AtlasContents) {
+        if Arc::ptr_eq(&self.uploaded, &atlas.uploads) {
+            return;
+        }
+        let known =
+            self.uploaded.iter().zip(atlas.uploads.iter()).take_while(|(old, new)| Arc::ptr_eq(old, new)).count();
+        for upload in &atlas.uploads[known..] {
+            for (level, image) in (0..).zip(&upload.levels) {
+                write(
+                    queue,
+                    &self.texture,
+                    level,
+                    upload.corner.map(|axis| axis >> level),
+                    image.dimensions().into(),
+                    image.width() * 4,
+                    image,
+                );
+            }
+        }
+        self.uploaded = atlas.uploads.clone();
+    }
+}
+
+pub(super) struct LayerTextures {
+    pub bind_group: wgpu::BindGroup,
+    cells: wgpu::Texture,
+    palette: wgpu::Texture,
+    uploaded_tiles: TileLayer,
+    uploaded_palette: Vec<PaletteEntry>,
+}
+
+fn palette_rows(layer: &LayerDraw) -> u32 {
+    (layer.palette.len() as u32).div_ceil(PALETTE_WIDTH).max(1)
+}
+
+impl LayerTextures {
+    pub fn new(device: &wgpu::Device, pipelines: &Pipelines, layer: &LayerDraw) -> Self {
+        let cells = texture(device, layer.size, wgpu::TextureFormat::R32Uint, 1, SAMPLED);
+        let palette =
+            texture(device, [PALETTE_WIDTH, palette_rows(layer) * 2], wgpu::TextureFormat::Rgba32Uint, 1, SAMPLED);
+        let views = [&cells, &palette].map(|texture| texture.create_view(&Default::default()));
+        let bind_group =
+            bind_group(device, &pipelines.layer_layout, &views.each_ref().map(wgpu::BindingResource::TextureView));
+        Self { bind_group, cells, palette, uploaded_tiles: TileLayer::default(), uploaded_palette: Vec::new() }
+    }
+
+    pub fn fits(&self, layer: &LayerDraw) -> bool {
+        [self.cells.width(), self.cells.height()] == layer.size && palette_rows(layer) <= self.palette.height()
+    }
+
+    pub fn shares_palette(&self, layer: &LayerDraw) -> bool {
+        self.uploaded_tiles.shares_palette(&layer.tiles)
+    }
+
+    pub fn update(&mut self, queue: &wgpu::Queue, layer: &LayerDraw) {
+        const EMPTY: &[Slot] = &[Slot::EMPTY; (BAND_ROWS * BAND_ROWS) as usize];
+        let mut is_changed = false;
+        for chunk in layer.tiles.chunks_unlike(&self.uploaded_tiles) {
+            let corner = chunk.map(|axis| axis * BAND_ROWS);
+            let size = [0, 1].map(|axis| layer.size[axis].saturating_sub(corner[axis]).min(BAND_ROWS));
+            if !size.contains(&0) {
+                write(
+                    queue,
+                    &self.cells,
+                    0,
+                    corner,
+                    size,
+                    BAND_ROWS * 4,
+                    bytemuck::cast_slice(layer.tiles.chunk(chunk).unwrap_or(EMPTY)),
+                );
+            }
+            is_changed = true;
+        }
+        if is_changed {
+            self.uploaded_tiles = layer.tiles.clone();
+        }
+        if self.uploaded_palette != layer.palette {
+            for (row, entries) in (0..).zip(layer.palette.chunks(PALETTE_WIDTH as usize)) {
+                write(
+                    queue,
+                    &self.palette,
+                    0,
+                    [0, row],
+                    [entries.len() as u32, 1],
+                    size_of_val(entries) as u32,
+                    bytemuck::cast_slice(entries),
+                );
+            }
+            self.uploaded_palette.clone_from(&layer.palette);
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! What is seen. An [`Artist`] describes a level or a match as a [`Scene`], and a [`Renderer`]
+//! draws that with wgpu: into the editor's viewport, or through [`Offscreen`] into an image.
+
+mod artist;
+mod atlas;
+mod camera;
+mod gpu;
+mod level;
+mod offscreen;
+mod pictures;
+mod scene;
+mod world;
+
+pub use artist::Artist;
+pub use camera::Camera;
+pub use gpu::Renderer;
+pub use level::{MARKER_RADIUS, Marker, draw_marker, draw_markers};
+pub use offscreen::{NO_DRIVER_ADVICE, Offscreen, RenderError};
+pub use pictures::{Picture, Pictures};
+pub use scene::{Quad, Scene};
+pub use world::Flash;

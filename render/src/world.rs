@@ -1,0 +1,104 @@
+//! Draws a match.
+
+use glam::Vec2;
+use sandtable_content::defs::Color;
+use sandtable_sim::{Event, Rules, World};
+
+use crate::{
+    Artist, Quad, Scene,
+    artist::{Appearance, INK, Livery},
+};
+
+const SHOT_RADIUS: f32 = 0.14;
+/// With more units in view than this they are too small for their order to matter.
+const SORTED_UNITS: usize = 5000;
+
+impl Artist {
+    /// Draws units and shots `progress` of the way from where they were a tick ago to where they are.
+    pub fn draw_world(&mut self, scene: &mut Scene, rules: &Rules, world: &World, progress: f32) {
+        let units = world.units();
+        let place = |row: usize| units.previous_position[row].lerp(units.position[row], progress);
+        let liveries: Vec<Livery> =
+            rules.teams.keys().map(|team| Livery::of(&rules.project, &rules.level, rules.teams.id(team))).collect();
+        let mut appearances: Vec<Option<Appearance>> = vec![None; rules.units.keys().len()];
+        let mut rows: Vec<usize> =
+            (0..units.len()).filter(|&row| scene.shows(units.position[row], 1.0 + units.radius[row] * 3.0)).collect();
+        if rows.len() <= SORTED_UNITS {
+            let is_flying = |row: usize| rules.units[units.kind[row]].flying;
+            rows.sort_by(|&a, &b| {
+                is_flying(a).cmp(&is_flying(b)).then(units.position[a].y.total_cmp(&units.position[b].y))
+            });
+        }
+
+        for status in world.statuses() {
+            if let Some(row) = units.row_of(status.unit.id) {
+                let color = rules.statuses[status.kind].color;
+                scene.add(Quad::circle(place(row), units.radius[row] * 1.5).fill(color.faded(0.3)).outline(1.5, color));
+            }
+        }
+        let (mut bodies, mut bars) = (Vec::with_capacity(rows.len()), Vec::new());
+        for row in rows {
+            let (kind, livery) = (units.kind[row], liveries[units.team[row].index()]);
+            let appearance = *appearances[kind.index()].get_or_insert_with(|| self.appearance(rules.units.id(kind)));
+            let [footing, body] = appearance.quads(livery, place(row), units.facing[row]);
+            scene.add(footing);
+            bodies.push(body);
+            let share = units.health[row] / rules.units[kind].health;
+            if share < 1.0 {
+                bars.extend(health_bar(
+                    place(row) - Vec2::Y * appearance.reach(),
+                    units.radius[row].max(0.3),
+                    share,
+                    livery.color,
+                ));
+            }
+        }
+        scene.quads.append(&mut bodies);
+        for shot in world.shots() {
+            let at = shot.previous_position.lerp(shot.position, progress);
+            if scene.shows(at, 2.0) {
+                scene.add(self.look(&shot.rule.look, SHOT_RADIUS).at(at).pointing(shot.aim - shot.previous_position));
+            }
+        }
+        scene.quads.append(&mut bars);
+    }
+}
+
+fn health_bar(centre: Vec2, half_width: f32, share: f32, color: Color) -> [Quad; 2] {
+    let half = Vec2::new(half_width, 0.05);
+    let filled = Vec2::new(half_width * (2.0 * share.max(0.0) - 1.0), half.y);
+    [
+        Quad::rectangle(centre - half, centre + half).fill(INK).outline(2.0, INK),
+        Quad::rectangle(centre - half, centre + filled).fill(color),
+    ]
+}
+
+/// The brief mark that an event leaves on the map.
+#[derive(Clone, Copy, Debug)]
+pub enum Flash {
+    Beam { from: Vec2, to: Vec2, color: Color },
+    Ring { at: Vec2, radius: f32, color: Color },
+}
+
+impl Flash {
+    pub fn of(event: &Event, rules: &Rules) -> Option<Self> {
+        match *event {
+            Event::Strike { team, from, to } => Some(Self::Beam { from, to, color: rules.teams[team].color }),
+            Event::Blast { at, radius, color } => Some(Self::Ring { at, radius, color }),
+            Event::Death(unit) => Some(Self::Ring { at: unit.at, radius: unit.radius * 1.6, color: Color::WHITE }),
+            Event::Exit(unit) => Some(Self::Ring { at: unit.at, radius: 1.0, color: rules.teams[unit.team].color }),
+            _ => None,
+        }
+    }
+
+    /// `age` runs from 0 to 1 as it fades.
+    pub fn quad(self, age: f32) -> Quad {
+        let quad = match self {
+            Self::Beam { from, to, color } => Quad::line(from, to, 2.5, color),
+            Self::Ring { at, radius, color } => {
+                Quad::circle(at, radius * (0.6 + 0.4 * age.sqrt())).fill(color.faded(0.35)).outline(2.0, color)
+            }
+        };
+        quad.faded(1.0 - age)
+    }
+}

@@ -1,0 +1,91 @@
+//! The numbers by which the simulation names things and times.
+
+use std::ops::{Add, Sub};
+
+use serde::{Deserialize, Serialize};
+
+/// A dense index into one of the rules' catalogs.
+pub trait Key: Copy {
+    fn new(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+macro_rules! keys {
+    ($($(#[$doc:meta])* $name:ident($inner:ty);)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+        pub struct $name($inner);
+
+        impl $name {
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+
+        impl Key for $name {
+            fn new(index: usize) -> Self {
+                Self(index as $inner)
+            }
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+keys! {
+    UnitKind(u32);
+    CardKind(u32);
+    WaveKind(u32);
+    ResourceKind(u32);
+    StatusKind(u32);
+    /// One of the level's teams.
+    Team(u8);
+}
+
+/// One unit, for as long as the match lasts. Ids rise in the order in which units enter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct UnitId(pub u32);
+
+/// A length of time, or a moment counted from the start of the match.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Ticks(pub u32);
+
+impl Add for Ticks {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
+    }
+}
+
+impl Sub for Ticks {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+}
+
+/// A set of teams.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Teams(u64);
+
+impl Teams {
+    pub fn only(team: Team) -> Self {
+        Self(1 << team.0)
+    }
+
+    pub fn contains(self, team: Team) -> bool {
+        self.0 >> team.0 & 1 == 1
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Team> {
+        let remaining = std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)));
+        remaining.take_while(|&bits| bits != 0).map(|bits| Team(bits.trailing_zeros() as u8))
+    }
+}
+
+impl FromIterator<Team> for Teams {
+    fn from_iter<I: IntoIterator<Item = Team>>(teams: I) -> Self {
+        Self(teams.into_iter().fold(0, |bits, team| bits | 1 << team.0))
+    }
+}

@@ -1,0 +1,38 @@
+//! What happens: one deterministic simulation, with no window, GPU, file or clock.
+//!
+//! A [`Playtest`] compiles a project into [`Rules`], owns the [`World`] and takes [`Command`]s.
+//! The same project, seed and commands always give the same [`World::hash`].
+//!
+//! ```
+//! let source = sandtable_content::template("tower-defense")?;
+//! let mut playtest = sandtable_sim::Playtest::new(source, None, 1)?;
+//! while playtest.world().outcome().is_none() {
+//!     playtest.step();
+//! }
+//! println!("{:016x}", playtest.world().hash());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bot;
+mod command;
+mod effects;
+mod event;
+mod keys;
+pub mod limits;
+mod metrics;
+pub mod navigation;
+mod physics;
+mod playtest;
+pub mod rules;
+mod script;
+mod systems;
+pub mod world;
+
+pub use command::{Action, Command, Refusal};
+pub use event::{Event, UnitState};
+pub use keys::{CardKind, ResourceKind, StatusKind, Team, Teams, Ticks, UnitId, UnitKind, WaveKind};
+pub use metrics::Metric;
+pub use playtest::{Playtest, StartError};
+pub use rules::Rules;
+pub use script::{Script, ScriptError, Setup};
+pub use world::{Outcome, World};

@@ -1,0 +1,78 @@
+//! The numbers that are plotted and printed.
+
+use serde_json::Value;
+
+use crate::{ResourceKind, Rules, Team, World, event::json_number};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Metric {
+    /// The health of all of a team's units.
+    Health(Team),
+    Units(Team),
+    Held(Team, ResourceKind),
+    Spent(Team, ResourceKind),
+    Wasted(Team, ResourceKind),
+    Contacts,
+    PairsChecked,
+    Impulse,
+    Overlap,
+}
+
+impl Metric {
+    /// Every metric that a level has.
+    pub fn all(rules: &Rules) -> Vec<Self> {
+        let stocks =
+            rules.teams.iter().flat_map(|(team, rule)| rule.resources.iter().map(move |&resource| (team, resource)));
+        (rules.teams.keys().map(Self::Health))
+            .chain(rules.teams.keys().map(Self::Units))
+            .chain(stocks.flat_map(|(team, resource)| {
+                [Self::Held, Self::Spent, Self::Wasted].map(|metric| metric(team, resource))
+            }))
+            .chain([Self::Contacts, Self::PairsChecked, Self::Impulse, Self::Overlap])
+            .collect()
+    }
+
+    /// As in `hp.blue` or `elixir.blue.spent`.
+    pub fn name(self, rules: &Rules) -> String {
+        let stock = |team, resource| format!("{}.{}", rules.resources.id(resource), rules.teams.id(team));
+        match self {
+            Self::Health(team) => format!("hp.{}", rules.teams.id(team)),
+            Self::Units(team) => format!("units.{}", rules.teams.id(team)),
+            Self::Held(team, resource) => stock(team, resource),
+            Self::Spent(team, resource) => stock(team, resource) + ".spent",
+            Self::Wasted(team, resource) => stock(team, resource) + ".wasted",
+            Self::Contacts => "collisions.contacts".into(),
+            Self::PairsChecked => "collisions.pairs".into(),
+            Self::Impulse => "collisions.impulse".into(),
+            Self::Overlap => "collisions.overlap".into(),
+        }
+    }
+
+    /// A metric's value as it is printed: to six decimals, which hides the sums' rounding errors.
+    pub fn printed(value: f64) -> Value {
+        json_number((value * 1e6).round() / 1e6)
+    }
+}
+
+impl World {
+    /// The present value of each of `metrics`.
+    pub fn measure<'a>(&'a self, metrics: &'a [Metric]) -> impl Iterator<Item = f64> + 'a {
+        let mut totals = [(0.0, 0); sandtable_content::limits::TEAMS];
+        for (team, &health) in self.units.team.iter().zip(&self.units.health) {
+            totals[team.index()].0 += f64::from(health);
+            totals[team.index()].1 += 1;
+        }
+        let collisions = self.collisions();
+        metrics.iter().map(move |&metric| match metric {
+            Metric::Health(team) => totals[team.index()].0,
+            Metric::Units(team) => totals[team.index()].1.into(),
+            Metric::Held(team, resource) => self.team(team).stock(resource).map_or(0.0, |stock| stock.held),
+            Metric::Spent(team, resource) => self.team(team).stock(resource).map_or(0.0, |stock| stock.spent),
+            Metric::Wasted(team, resource) => self.team(team).stock(resource).map_or(0.0, |stock| stock.wasted),
+            Metric::Contacts => collisions.contacts.into(),
+            Metric::PairsChecked => collisions.pairs_checked as f64,
+            Metric::Impulse => collisions.impulse.into(),
+            Metric::Overlap => collisions.overlap.into(),
+        })
+    }
+}

@@ -1,0 +1,9 @@
+//! The ground, and the one route finder that serves every level.
+
+mod field;
+mod routes;
+mod terrain;
+
+pub use field::Field;
+pub(crate) use routes::{Destination, Routes, Waypoint};
+pub use terrain::{Ground, Terrain};

@@ -1,0 +1,92 @@
+//! Tells walkers which way to go, from fields that they share.
+
+use glam::Vec2;
+use serde::Serialize;
+
+use super::Field;
+use crate::Rules;
+
+/// Fields toward single cells are kept until together they would cover this many cells.
+const CACHED_CELLS: usize = 16 << 20;
+const CACHED_FIELDS: usize = 64;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Destination {
+    NearestExit,
+    Point(Vec2),
+}
+
+/// Where a walker is heading. It is worked out again when the walker or its goal changes cell.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Waypoint {
+    /// The walker's cell and the goal's, which is 0 for an exit. No walker's cell is 0.
+    cells: [u32; 2],
+    /// Nothing where the way is straight, or there is none.
+    aim: Option<Vec2>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Routes {
+    to_exits: Option<Field>,
+    /// By goal cell, the most recently used last.
+    to_cells: Vec<(u32, Field)>,
+}
+
+impl Routes {
+    pub fn to_exits(&mut self, rules: &Rules) -> &mut Field {
+        self.to_exits.get_or_insert_with(|| Field::new(&rules.terrain, rules.exits.iter().map(|exit| exit.at)))
+    }
+
+    fn toward(&mut self, rules: &Rules, goal: Vec2) -> &mut Field {
+        let cell = rules.terrain.index_at(goal) as u32;
+        let known = self.to_cells.iter().rposition(|(known, _)| *known == cell);
+        let capacity = (CACHED_CELLS / rules.terrain.cell_count()).clamp(4, CACHED_FIELDS);
+        let field = match known {
+            Some(index) => self.to_cells.remove(index).1,
+            None => {
+                let mut field =
+                    if self.to_cells.len() < capacity { Field::default() } else { self.to_cells.remove(0).1 };
+                field.restart(&rules.terrain, [goal]);
+                field
+            }
+        };
+        &mut self.to_cells.push_mut((cell, field)).1
+    }
+
+    /// The point that a walker on the ground should head for, unless it has no way to go.
+    pub fn aim(
+        &mut self,
+        rules: &Rules,
+        waypoint: &mut Waypoint,
+        from: Vec2,
+        radius: f32,
+        destination: Destination,
+    ) -> Option<Vec2> {
+        let terrain = &rules.terrain;
+        let goal = match destination {
+            Destination::NearestExit => None,
+            Destination::Point(goal) => Some(goal),
+        };
+        let cells = [terrain.index_at(from) as u32, goal.map_or(0, |goal| terrain.index_at(goal) as u32)];
+        if waypoint.cells != cells {
+            let aim = match goal {
+                Some(goal) if cells[0] == cells[1] || terrain.is_walkable(from, goal, radius, f32::INFINITY) => None,
+                Some(goal) => self.toward(rules, goal).aim(terrain, from, radius),
+                None if terrain.ground_at(from).solid => rules.nearest_exit(from),
+                None => self.to_exits(rules).aim(terrain, from, radius),
+            };
+            *waypoint = Waypoint { cells, aim };
+        }
+        waypoint.aim.or(goal)
+    }
+}
+
+impl Rules {
+    /// As the crow flies.
+    pub(crate) fn nearest_exit(&self, from: Vec2) -> Option<Vec2> {
+        self.exits
+            .iter()
+            .map(|exit| exit.at)
+            .min_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)))
+    }
+}

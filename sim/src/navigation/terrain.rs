@@ -1,0 +1,222 @@
+//! What each cell of a level means.
+
+use glam::{IVec2, Vec2};
+use sandtable_content::{Id, Project, defs};
+
+/// A unit keeps at most this far from walls, so that any unit fits through any gap that a route takes.
+pub(super) const MAX_CLEARANCE: f32 = 0.45;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ground {
+    pub solid: bool,
+    pub buildable: bool,
+    pub speed: f32,
+    /// What crossing the cell adds to a route.
+    pub cost: f32,
+}
+
+impl From<&defs::Tile> for Ground {
+    fn from(tile: &defs::Tile) -> Self {
+        Self {
+            solid: tile.solid,
+            buildable: tile.buildable && !tile.solid,
+            speed: tile.speed.0 as f32,
+            cost: (tile.route_cost.0 / tile.speed.0) as f32,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Terrain {
+    size: IVec2,
+    /// An index into `grounds` for each cell, and for a solid border that spares every search a bounds test.
+    cells: Vec<u16>,
+    grounds: Vec<Ground>,
+    has_walls: bool,
+}
+
+const BORDER: u16 = 0;
+const UNPAINTED: u16 = 1;
+
+impl Terrain {
+    pub fn new(project: &Project, level: &Id) -> Self {
+        let [width, height] = project.levels[level].cells();
+        let open = Ground::from(&defs::Tile::default());
+        let mut terrain = Self {
+            size: IVec2::new(width as i32, height as i32),
+            cells: vec![BORDER; (width as usize + 2) * (height as usize + 2)],
+            grounds: vec![Ground { solid: true, buildable: false, ..open }, open],
+            has_walls: false,
+        };
+        let layers: Vec<_> = (project.layers_of(level))
+            .map(|(_, layer)| {
+                (
+                    layer,
+                    layer
+                        .palette()
+                        .map(|tile| project.meaning(tile).map(|(_, tile)| terrain.number(tile.into())))
+                        .collect::<Vec<_>>(),
+                )
+            })
+            .collect();
+        for y in 0..height {
+            let start = terrain.index(IVec2::new(0, y as i32));
+            let row = &mut terrain.cells[start..start + width as usize];
+            row.fill(UNPAINTED);
+            for (layer, meanings) in &layers {
+                for (x, slots) in layer.row(y).take_while(|(x, _)| *x < width) {
+                    for (cell, slot) in row[x as usize..].iter_mut().zip(slots) {
+                        *cell = slot.palette_index().and_then(|index| meanings[index]).unwrap_or(*cell);
+                    }
+                }
+            }
+            terrain.has_walls = terrain.has_walls || row.iter().any(|&cell| terrain.grounds[usize::from(cell)].solid);
+        }
+        terrain
+    }
+
+    fn number(&mut self, ground: Ground) -> u16 {
+        let known = self.grounds.iter().position(|known| *known == ground);
+        known.unwrap_or_else(|| {
+            self.grounds.push(ground);
+            self.grounds.len() - 1
+        }) as u16
+    }
+
+    /// Whether a level's terrain is known to be the same in both projects, without building it.
+    pub fn is_same_in(a: &Project, b: &Project, level: &Id) -> bool {
+        let layers = |project| Project::layers_of(project, level).map(|(_, tiles)| tiles);
+        a.levels.get(level).map(|level| level.size) == b.levels.get(level).map(|level| level.size)
+            && (a.tiles == b.tiles && a.tilesets == b.tilesets)
+            && layers(a).count() == layers(b).count()
+            && layers(a).zip(layers(b)).all(|(a, b)| a.shares_all(b))
+    }
+
+    pub fn size(&self) -> Vec2 {
+        self.size.as_vec2()
+    }
+
+    pub fn contains(&self, point: Vec2) -> bool {
+        point.cmpge(Vec2::ZERO).all() && point.cmplt(self.size()).all()
+    }
+
+    /// The cell that holds `point`, or the nearest one on the map.
+    pub fn cell_at(&self, point: Vec2) -> IVec2 {
+        point.as_ivec2().clamp(IVec2::ZERO, self.size - 1)
+    }
+
+    pub fn ground_at(&self, point: Vec2) -> &Ground {
+        self.ground(self.index_at(point))
+    }
+
+    pub(crate) fn index_at(&self, point: Vec2) -> usize {
+        self.index(self.cell_at(point))
+    }
+
+    fn index(&self, cell: IVec2) -> usize {
+        (cell.y + 1) as usize * self.stride() + (cell.x + 1) as usize
+    }
+
+    pub(super) fn stride(&self) -> usize {
+        self.size.x as usize + 2
+    }
+
+    pub(super) fn cell_count(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub(super) fn ground(&self, index: usize) -> &Ground {
+        &self.grounds[usize::from(self.cells[index])]
+    }
+
+    pub(super) fn centre(&self, index: usize) -> Vec2 {
+        Vec2::new((index % self.stride()) as f32, (index / self.stride()) as f32) - 0.5
+    }
+
+    /// Whether a unit of this radius can walk straight between two points, over cells that cost at most `cost`.
+    pub(super) fn is_walkable(&self, from: Vec2, to: Vec2, radius: f32, cost: f32) -> bool {
+        if !self.has_walls && cost == f32::INFINITY {
+            return true;
+        }
+        // A little less than the clearance, so that a unit which touches a wall can still walk along it.
+        let side = (to - from).normalize_or_zero().perp() * radius.min(MAX_CLEARANCE) * 0.9;
+        self.is_line_open(from, to, cost)
+            && [side, -side].iter().all(|&side| self.is_open_between(from + side, to + side))
+    }
+
+    pub(crate) fn is_open_between(&self, from: Vec2, to: Vec2) -> bool {
+        !self.has_walls || self.is_line_open(from, to, f32::INFINITY)
+    }
+
+    fn is_line_open(&self, from: Vec2, to: Vec2, cost: f32) -> bool {
+        let (mut cell, end) = (self.cell_at(from), self.cell_at(to));
+        let step = (end - cell).signum();
+        let per_cell = (to - from).abs().recip();
+        let mut next_edge = (cell.as_vec2() + step.max(IVec2::ZERO).as_vec2() - from).abs() * per_cell;
+        while cell != end {
+            if cell.y == end.y || (cell.x != end.x && next_edge.x < next_edge.y) {
+                cell.x += step.x;
+                next_edge.x += per_cell.x;
+            } else {
+                cell.y += step.y;
+                next_edge.y += per_cell.y;
+            }
+            let ground = self.ground(self.index(cell));
+            if ground.solid || ground.cost > cost {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// The nearest place at which a unit of this radius is wholly on the map.
+    pub(crate) fn keep_inside(&self, point: Vec2, radius: f32) -> Vec2 {
+        let margin = (self.size() / 2.0).min(Vec2::splat(radius));
+        point.max(margin).min(self.size() - margin)
+    }
+
+    /// Where a walker ends up that tries to move by `step`: it slides along walls, and never passes one.
+    /// One that stands in a wall moves freely until it is out.
+    pub(crate) fn slide(&self, mut point: Vec2, step: Vec2, radius: f32) -> Vec2 {
+        if !self.has_walls {
+            return self.keep_inside(point + step, radius);
+        }
+        let clearance = radius.min(MAX_CLEARANCE);
+        let parts = (step.abs().max_element() / MAX_CLEARANCE).min(4096.0) as u32 + 1;
+        let part = step / parts as f32;
+        for _ in 0..parts {
+            let is_trapped = self.ground_at(point).solid;
+            // One axis at a time, so that no step cuts between two walls that meet at a corner.
+            for along in [Vec2::new(part.x, 0.0), Vec2::new(0.0, part.y)] {
+                let next = self.keep_inside(point + along, radius);
+                if is_trapped || !self.ground_at(next).solid {
+                    point = next;
+                }
+            }
+            if !is_trapped {
+                point = self.away_from_walls(point, clearance);
+            }
+        }
+        point
+    }
+
+    fn away_from_walls(&self, mut point: Vec2, clearance: f32) -> Vec2 {
+        let cell = self.cell_at(point);
+        let is_high = (point - cell.as_vec2()).cmpge(Vec2::splat(0.5));
+        let toward = IVec2::select(is_high, IVec2::ONE, IVec2::NEG_ONE);
+        let is_solid = |offset: IVec2| self.ground(self.index(cell + offset)).solid;
+        let corner = (cell + toward.max(IVec2::ZERO)).as_vec2();
+        let (wall_x, wall_y) = (is_solid(toward * IVec2::X), is_solid(toward * IVec2::Y));
+        let away = point - corner;
+        if wall_x && away.x.abs() < clearance {
+            point.x = corner.x - toward.x as f32 * clearance;
+        }
+        if wall_y && away.y.abs() < clearance {
+            point.y = corner.y - toward.y as f32 * clearance;
+        }
+        if !wall_x && !wall_y && away.length_squared() < clearance * clearance && is_solid(toward) {
+            point = corner + away.normalize_or(-toward.as_vec2().normalize()) * clearance;
+        }
+        point
+    }
+}

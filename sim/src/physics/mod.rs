@@ -1,0 +1,10 @@
+//! Where units are and how they push each other.
+
+mod contacts;
+mod index;
+mod solver;
+
+pub use contacts::CollisionStats;
+pub(crate) use contacts::Contacts;
+pub(crate) use index::SpatialIndex;
+pub(crate) use solver::{Motion, SUBSTEPS, move_and_collide};

@@ -1,0 +1,165 @@
+//! One match: a project, its rules, the world and the commands that were given.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use sandtable_content::{FieldPath, Problem, Resolved, Source};
+use serde_json::Value;
+
+use crate::{Action, Command, Event, Refusal, Rules, Script, Setup, Ticks, World, systems, world::Arrival};
+
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error("{}", .0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))]
+    Problems(Vec<Problem>),
+    #[error("{0}")]
+    Level(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Playtest {
+    source: Source,
+    resolved: Resolved,
+    rules: Arc<Rules>,
+    world: World,
+    seed: u64,
+    /// In the order of their ticks.
+    waiting: VecDeque<(Ticks, Command)>,
+    given: Vec<(Ticks, Command)>,
+}
+
+impl Playtest {
+    /// Sets up the named level, or else the project's first. Every team that has a bot is played by it.
+    pub fn new(source: Source, level: Option<&str>, seed: u64) -> Result<Self, StartError> {
+        let resolved = Resolved::new(&source);
+        if resolved.errors().next().is_some() {
+            return Err(StartError::Problems(resolved.errors().cloned().collect()));
+        }
+        let level = resolved.project().level_named(level).map_err(StartError::Level)?;
+        let rules = Arc::new(Rules::compile(resolved.project(), level, None));
+        let world = World::new(&rules, seed);
+        Ok(Self { source, resolved, rules, world, seed, waiting: VecDeque::new(), given: Vec::new() })
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Gives a command that runs just before the next tick.
+    pub fn command(&mut self, command: Command) {
+        let now = self.world.tick;
+        let place = self.waiting.partition_point(|(tick, _)| *tick <= now);
+        // A slider that is dragged while the match is paused needs only its last value.
+        if let (Some((_, last)), Action::Tune { path, .. }) =
+            (place.checked_sub(1).map(|index| &mut self.waiting[index]), &command.action)
+            && matches!(&last.action, Action::Tune { path: earlier, .. } if earlier == path)
+        {
+            *last = command;
+        } else {
+            self.waiting.insert(place, (now, command));
+        }
+    }
+
+    /// Gives a script's commands. A team that the script commands is taken from its bot,
+    /// unless the script hands it back.
+    pub fn follow(&mut self, script: &Script) {
+        let commanded = script.commands.iter().filter_map(|(_, command)| self.rules.teams.key(command.team.as_ref()?));
+        for team in commanded.collect::<crate::Teams>().iter() {
+            self.command(Command::by(self.rules.teams.id(team), Action::Bot(false)));
+        }
+        self.waiting.extend(script.commands.iter().cloned());
+        self.waiting.make_contiguous().sort_by_key(|(tick, _)| *tick);
+    }
+
+    /// Commands that have been given but not yet run.
+    pub fn waiting(&self) -> impl Iterator<Item = &Command> {
+        self.waiting.iter().map(|(_, command)| command)
+    }
+
+    /// A script that plays this match again, on the project as it was at the start.
+    pub fn script(&self) -> Script {
+        // Commanding a team in a script turns its bot off, so every bot is first said to be on.
+        let bots =
+            self.rules.teams.keys().map(|team| (Ticks(0), Command::by(self.rules.teams.id(team), Action::Bot(true))));
+        Script {
+            setup: Setup {
+                level: Some(self.rules.level.to_string()),
+                seed: Some(self.seed),
+                ticks: Some(self.world.tick),
+            },
+            commands: bots.chain(self.given.iter().cloned()).collect(),
+        }
+    }
+
+    /// Plays one tick, unless the match is over.
+    pub fn step(&mut self) {
+        let now = self.world.tick;
+        // The units that were placed in the level belong to the first tick's events.
+        if now > Ticks(0) {
+            self.world.events.clear();
+        }
+        if self.world.outcome.is_some() {
+            return;
+        }
+        while let Some((_, command)) = self.waiting.pop_front_if(|(tick, _)| *tick <= now) {
+            if let Err(refusal) = self.run(&command) {
+                self.world.events.push(Event::Refused(refusal));
+            }
+            self.given.push((now, command));
+        }
+        systems::step(&mut self.world, &self.rules);
+    }
+
+    fn run(&mut self, command: &Command) -> Result<(), Refusal> {
+        let (world, rules) = (&mut self.world, &*self.rules);
+        let team = || rules.teams.find("team", command.team.as_deref().unwrap_or_default());
+        match command.action {
+            Action::Play { ref card, at, free } => {
+                world.play(rules, team()?, rules.cards.find("card", card)?, at, free)
+            }
+            Action::Spawn { ref unit, at, count, spacing } => world.drop_units(
+                rules,
+                Arrival { kind: rules.units.find("unit", unit)?, team: team()?, at },
+                count,
+                spacing,
+            ),
+            Action::Bot(enabled) => {
+                world.teams[team()?.index()].bot.enabled = enabled;
+                Ok(())
+            }
+            Action::Tune { ref path, ref value } => Ok(self.tune(path, value)?),
+        }
+    }
+
+    fn tune(&mut self, path: &FieldPath, value: &Value) -> Result<(), String> {
+        let mut source = self.source.clone();
+        source.set(path, value.clone()).map_err(|error| error.0)?;
+        let mut resolved = self.resolved.clone();
+        resolved.update(&source);
+        if let Some(error) = resolved.errors().next() {
+            return Err(error.cause());
+        }
+        let id = &self.rules.level;
+        let before = &self.rules.project.levels[id];
+        let after = resolved.project().levels.get(id);
+        if !after.is_some_and(|after| {
+            (before.size, before.tick_rate) == (after.size, after.tick_rate)
+                && before.teams.keys().eq(after.teams.keys())
+        }) {
+            return Err(format!(
+                "{path}: a level's size, tick rate and set of teams change only when it is started again"
+            ));
+        }
+        let rules = Arc::new(Rules::compile(resolved.project(), id, Some(&self.rules)));
+        self.world.adopt(&self.rules, &rules);
+        (self.source, self.resolved, self.rules) = (source, resolved, rules);
+        Ok(())
+    }
+}

@@ -1,0 +1,139 @@
+//! A level and its definitions, compiled: dense keys in place of ids, and ticks in place of seconds.
+
+mod catalog;
+mod effect;
+mod level;
+mod unit;
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use indexmap::IndexSet;
+use sandtable_content::{
+    Id, Project,
+    defs::{self, Seconds},
+};
+
+pub use catalog::Catalog;
+use catalog::Names;
+pub use effect::*;
+pub use level::*;
+pub use unit::*;
+
+use crate::{CardKind, ResourceKind, StatusKind, Team, Ticks, UnitKind, WaveKind, navigation::Terrain};
+
+/// Everything that stays the same from tick to tick.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    /// What these rules were compiled from, for names and looks. No system reads it.
+    pub project: Arc<Project>,
+    pub level: Id,
+    pub tick_rate: u32,
+    /// The length of a tick in seconds.
+    pub dt: f32,
+    pub units: Catalog<UnitKind, UnitRule>,
+    pub cards: Catalog<CardKind, CardRule>,
+    pub waves: Catalog<WaveKind, WaveRule>,
+    pub resources: Catalog<ResourceKind, ResourceRule>,
+    pub statuses: Catalog<StatusKind, StatusRule>,
+    pub teams: Catalog<Team, TeamRule>,
+    pub terrain: Arc<Terrain>,
+    pub placed: Vec<PlacedRule>,
+    pub spawnpoints: Vec<SpawnpointRule>,
+    pub exits: Vec<ExitRule>,
+    pub plan: Option<PlanRule>,
+    pub ends: Vec<EndRule>,
+    /// Nothing if collisions are off.
+    pub collisions: Option<CollisionRule>,
+    /// The tag that each bit of [`Tags`] stands for.
+    tags: IndexSet<String>,
+}
+
+impl Rules {
+    /// `project` must have no errors. With `earlier` rules, every key of theirs still means the same.
+    pub(crate) fn compile(project: &Arc<Project>, id: &Id, earlier: Option<&Self>) -> Self {
+        let level = &project.levels[id];
+        let mut tags = earlier.map(|rules| rules.tags.clone()).unwrap_or_default();
+        tags.extend(project.units.values().flat_map(|unit| unit.tags.iter().cloned()));
+        let compiler = Compiler {
+            tags,
+            level,
+            units: Names::new(project.units.keys(), earlier.map(|rules| &rules.units)),
+            cards: Names::new(project.cards.keys(), earlier.map(|rules| &rules.cards)),
+            waves: Names::new(project.waves.keys(), earlier.map(|rules| &rules.waves)),
+            resources: Names::new(project.resources.keys(), earlier.map(|rules| &rules.resources)),
+            statuses: Names::new(project.statuses.keys(), earlier.map(|rules| &rules.statuses)),
+            teams: Names::new(level.teams.keys(), earlier.map(|rules| &rules.teams)),
+        };
+        macro_rules! catalog {
+            ($table:ident, $compile:ident) => {
+                (compiler.$table)
+                    .compile(earlier.map(|rules| &rules.$table), |id| Some(compiler.$compile(project.$table.get(id)?)))
+            };
+        }
+        let terrain =
+            earlier.filter(|rules| Terrain::is_same_in(&rules.project, project, id)).map(|rules| rules.terrain.clone());
+        Self {
+            project: project.clone(),
+            level: id.clone(),
+            tick_rate: level.tick_rate.0,
+            dt: 1.0 / level.tick_rate.0 as f32,
+            units: catalog!(units, unit),
+            cards: catalog!(cards, card),
+            waves: catalog!(waves, wave),
+            resources: catalog!(resources, resource),
+            statuses: catalog!(statuses, status),
+            teams: compiler.teams.compile(None, |id| Some(compiler.team(id))),
+            terrain: terrain.unwrap_or_else(|| Arc::new(Terrain::new(project, id))),
+            placed: level.units.values().map(|unit| compiler.placed(unit)).collect(),
+            spawnpoints: level.spawnpoints.values().map(SpawnpointRule::from).collect(),
+            exits: level
+                .exits
+                .values()
+                .filter(|exit| level.contains(exit.at))
+                .map(|exit| compiler.exit(exit))
+                .collect(),
+            plan: level.wave_plan.as_ref().map(|plan| compiler.plan(plan)),
+            ends: level.end_conditions.iter().map(|end| compiler.end(end)).collect(),
+            collisions: level.collisions.enabled.then(|| CollisionRule::from(&level.collisions)),
+            tags: compiler.tags,
+        }
+    }
+
+    /// A team's name as players see it.
+    pub fn team_title(&self, team: Team) -> String {
+        let id = self.teams.id(team);
+        id.title(&self.project.levels[&self.level].teams[id].name)
+    }
+
+    pub fn seconds(&self, ticks: Ticks) -> f64 {
+        f64::from(ticks.0) / f64::from(self.tick_rate)
+    }
+}
+
+/// What turning any one definition into a rule needs to know.
+struct Compiler<'a> {
+    level: &'a defs::Level,
+    units: Names<UnitKind>,
+    cards: Names<CardKind>,
+    waves: Names<WaveKind>,
+    resources: Names<ResourceKind>,
+    statuses: Names<StatusKind>,
+    teams: Names<Team>,
+    tags: IndexSet<String>,
+}
+
+impl Compiler<'_> {
+    /// Rounds up, but not for the last digit's error: 0.15 s at 20 ticks a second is 3 ticks.
+    fn ticks(&self, time: Seconds) -> Ticks {
+        Ticks((time.0 * f64::from(self.level.tick_rate.0) - 1e-6).ceil() as u32)
+    }
+
+    fn per_tick(&self, per_second: f64) -> f64 {
+        per_second / f64::from(self.level.tick_rate.0)
+    }
+}
+
+pub fn vector(point: defs::Point) -> Vec2 {
+    Vec2::from(point.map(|axis| axis.0 as f32))
+}

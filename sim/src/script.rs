@@ -1,0 +1,104 @@
+//! Commands with their ticks, as JSON Lines.
+
+use std::fmt;
+
+use sandtable_content::did_you_mean;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::{Action, Command, Ticks};
+
+const ACTIONS: [&str; 5] = ["play", "spawn", "bot", "tune", "setup"];
+
+/// Which match a script is for. What the command line says comes first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Setup {
+    pub level: Option<String>,
+    pub seed: Option<u64>,
+    /// How many ticks to play.
+    pub ticks: Option<Ticks>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Script {
+    pub setup: Setup,
+    /// In the order of their ticks. Each is run just before its tick.
+    pub commands: Vec<(Ticks, Command)>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct ScriptError {
+    pub line: usize,
+    pub cause: String,
+}
+
+#[derive(Serialize)]
+struct Line<'a, T> {
+    tick: Ticks,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    team: Option<&'a str>,
+    #[serde(flatten)]
+    action: T,
+}
+
+impl Script {
+    /// Lines may come in any order, and blank ones are passed over.
+    pub fn parse(text: &str) -> Result<Self, ScriptError> {
+        let mut script = Self::default();
+        for (line, text) in (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()) {
+            script.add_line(text).map_err(|cause| ScriptError { line, cause })?;
+        }
+        script.commands.sort_by_key(|(tick, _)| *tick);
+        Ok(script)
+    }
+
+    fn add_line(&mut self, text: &str) -> Result<(), String> {
+        let mut fields: Map<String, Value> = serde_json::from_str(text).map_err(|error| {
+            format!("each line must be one JSON object, and this is not, from column {}", error.column())
+        })?;
+        let (tick, team) = (fields.shift_remove("tick"), fields.shift_remove("team"));
+        if let Some(unknown) = fields.keys().find(|key| !ACTIONS.contains(&key.as_str())) {
+            return Err(format!(
+                "unknown command `{unknown}`{}",
+                did_you_mean(unknown, ACTIONS.iter().chain(&["tick", "team"]))
+            ));
+        }
+        let name = match fields.keys().collect::<Vec<_>>()[..] {
+            [name] => name.clone(),
+            _ => return Err(format!("a line holds exactly one of {}", ACTIONS.join(", "))),
+        };
+        let invalid = |error: serde_json::Error| format!("in `{name}`: {error}");
+        if name == "setup" {
+            self.setup = Setup::deserialize(&fields["setup"]).map_err(invalid)?;
+            return Ok(());
+        }
+        let tick = tick
+            .as_ref()
+            .and_then(Value::as_f64)
+            .filter(|tick| tick.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(tick));
+        let tick = Ticks(tick.ok_or("a command needs a `tick`, which is a whole number from 0")? as u32);
+        let action = Action::deserialize(Value::Object(fields)).map_err(invalid)?;
+        let team = team.as_ref().and_then(Value::as_str).map(str::to_owned);
+        if team.is_none() && !matches!(action, Action::Tune { .. }) {
+            return Err(format!("`{name}` needs a `team`, which is its id in quotes"));
+        }
+        self.commands.push((tick, Command { team, action }));
+        Ok(())
+    }
+}
+
+impl fmt::Display for Script {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fn write(f: &mut fmt::Formatter<'_>, line: Line<impl Serialize>) -> fmt::Result {
+            writeln!(f, "{}", serde_json::to_string(&line).map_err(|_| fmt::Error)?)
+        }
+        if self.setup != Setup::default() {
+            write(f, Line { tick: Ticks(0), team: None, action: serde_json::json!({"setup": self.setup}) })?;
+        }
+        self.commands.iter().try_for_each(|(tick, command)| {
+            write(f, Line { tick: *tick, team: command.team.as_deref(), action: &command.action })
+        })
+    }
+}

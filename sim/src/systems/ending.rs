@@ -1,0 +1,77 @@
+//! Decides when the match is over, and who won.
+
+use sandtable_content::defs::Verdict;
+
+use crate::{
+    Event, Outcome, Rules, Team, Teams, World,
+    rules::{Condition, Tags},
+};
+
+pub(super) fn judge(world: &mut World, rules: &Rules) {
+    let (mut winners, mut is_drawn, mut someone_lost) = (Teams::default(), false, false);
+    for (index, end) in rules.ends.iter().enumerate() {
+        if world.team(end.team).is_out || !is_met(world, rules, index) {
+            continue;
+        }
+        match end.verdict {
+            Verdict::Wins => winners = winners.iter().chain([end.team]).collect(),
+            Verdict::Draws => is_drawn = true,
+            Verdict::Loses => (world.teams[end.team.index()].is_out, someone_lost) = (true, true),
+        }
+    }
+    let still_in = |team: &Team| !world.team(*team).is_out && !rules.teams[*team].neutral;
+    let outcome = match decide(winners.iter().filter(still_in)) {
+        None if someone_lost && rules.teams.keys().filter(still_in).count() <= 1 => {
+            decide(rules.teams.keys().filter(still_in)).or(Some(Outcome::Draw))
+        }
+        None if is_drawn => Some(Outcome::Draw),
+        outcome => outcome,
+    };
+    if let Some(outcome) = outcome.filter(|_| world.outcome.is_none()) {
+        world.events.push(Event::End { winner: outcome.winner() });
+        world.outcome = Some(outcome);
+    }
+}
+
+/// One winner wins, and several draw.
+fn decide(mut winners: impl Iterator<Item = Team>) -> Option<Outcome> {
+    let first = winners.next()?;
+    Some(if winners.next().is_some() { Outcome::Draw } else { Outcome::Won(first) })
+}
+
+fn is_met(world: &mut World, rules: &Rules, index: usize) -> bool {
+    let end = &rules.ends[index];
+    let stock = |resource| world.team(end.team).stock(resource);
+    match end.when {
+        Condition::WavesCleared => rules.plan.as_ref().is_some_and(|plan| {
+            world.next_wave_at(rules).is_none()
+                && world.waves.queue.is_empty()
+                && !has_units(world, rules, plan.team, Tags::default())
+        }),
+        Condition::RunsOut(resource) => stock(resource).is_some_and(|stock| stock.is_empty()),
+        Condition::Gathers(resource, amount) => stock(resource).is_some_and(|stock| stock.covers(amount)),
+        Condition::UnitsGone(tags) => {
+            let is_present = has_units(world, rules, end.team, tags);
+            let has_just_died = |event: &Event| matches!(event, Event::Death(unit) if unit.team == end.team && tags.admit(rules.units[unit.kind].tags));
+            world.ends_armed[index] |= is_present || world.events.iter().any(has_just_died);
+            world.ends_armed[index] && !is_present
+        }
+        Condition::TimeUp(after) => world.tick >= after,
+    }
+}
+
+/// Counts those about to enter, such as what a death has just left behind.
+fn has_units(world: &World, rules: &Rules, team: Team, tags: Tags) -> bool {
+    let present = world.units.team.iter().copied().zip(world.units.kind.iter().copied());
+    let coming = world.arrivals.iter().map(|arrival| (arrival.team, arrival.kind));
+    present.chain(coming).any(|(owner, kind)| owner == team && tags.admit(rules.units[kind].tags))
+}
+
+impl Outcome {
+    pub fn winner(&self) -> Option<Team> {
+        match self {
+            Self::Won(team) => Some(*team),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! What each team holds: its resources and its cards.
+
+use rand::seq::SliceRandom;
+use rand_pcg::Pcg32;
+use serde::Serialize;
+
+use crate::{CardKind, ResourceKind, Rules, Team, bot::BotState, rules::TeamRule};
+
+/// Regeneration adds up rounding errors, which must not delay a card by a tick.
+const TOLERANCE: f64 = 1e-6;
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Stock {
+    pub resource: ResourceKind,
+    pub held: f64,
+    /// Paid for cards so far.
+    pub spent: f64,
+    /// Gained past the cap so far.
+    pub wasted: f64,
+}
+
+impl Stock {
+    pub fn covers(&self, amount: f64) -> bool {
+        self.held + TOLERANCE >= amount
+    }
+
+    /// What is held, rounded down.
+    pub fn whole(&self) -> f64 {
+        (self.held + TOLERANCE).floor()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.held < TOLERANCE
+    }
+
+    pub(crate) fn add(&mut self, amount: f64, cap: f64) {
+        let total = self.held + amount;
+        self.wasted += (total - cap).min(amount).max(0.0);
+        self.held = total.clamp(0.0, cap);
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct TeamState {
+    pub stocks: Vec<Stock>,
+    /// The hand, then the cards that wait to be dealt.
+    cards: Vec<CardKind>,
+    hand_size: usize,
+    /// It has lost.
+    pub is_out: bool,
+    pub(crate) bot: BotState,
+    shuffler: Pcg32,
+}
+
+impl TeamState {
+    pub(crate) fn new(rules: &Rules, team: Team, stream: impl Fn(&str) -> Pcg32) -> Self {
+        let mut state = Self {
+            stocks: Vec::new(),
+            cards: Vec::new(),
+            hand_size: 0,
+            is_out: false,
+            bot: BotState::new(stream("bot")),
+            shuffler: stream("deck"),
+        };
+        state.open_stocks(rules, team);
+        state.deal(&rules.teams[team]);
+        state
+    }
+
+    /// Gives the team a stock of each of its resources, keeping those that it has.
+    pub(crate) fn open_stocks(&mut self, rules: &Rules, team: Team) {
+        let fresh = |resource| Stock { resource, held: rules.resources[resource].start, spent: 0.0, wasted: 0.0 };
+        self.stocks = rules.teams[team]
+            .resources
+            .iter()
+            .map(|&resource| self.stock(resource).copied().unwrap_or_else(|| fresh(resource)))
+            .collect();
+    }
+
+    pub(crate) fn deal(&mut self, rule: &TeamRule) {
+        self.cards.clone_from(&rule.deck);
+        self.hand_size = rule.hand_size.unwrap_or(usize::MAX).min(self.cards.len());
+        if rule.hand_size.is_some() {
+            self.cards.shuffle(&mut self.shuffler);
+        }
+    }
+
+    pub fn hand(&self) -> &[CardKind] {
+        &self.cards[..self.hand_size]
+    }
+
+    pub fn next_card(&self) -> Option<CardKind> {
+        self.cards.get(self.hand_size).copied()
+    }
+
+    /// Sends a card of the hand to the back of the deck, and deals the next into its place.
+    pub(crate) fn cycle(&mut self, card: CardKind) {
+        if let (Some(slot), Some(next)) = (self.hand().iter().position(|&held| held == card), self.next_card()) {
+            self.cards[slot] = next;
+            self.cards.remove(self.hand_size);
+            self.cards.push(card);
+        }
+    }
+
+    pub fn stock(&self, resource: ResourceKind) -> Option<&Stock> {
+        self.stocks.iter().find(|stock| stock.resource == resource)
+    }
+
+    pub(crate) fn stock_mut(&mut self, resource: ResourceKind) -> Option<&mut Stock> {
+        self.stocks.iter_mut().find(|stock| stock.resource == resource)
+    }
+
+    pub fn can_pay(&self, price: Option<(ResourceKind, f64)>) -> bool {
+        price.is_none_or(|(resource, amount)| {
+            amount == 0.0 || self.stock(resource).is_some_and(|stock| stock.covers(amount))
+        })
+    }
+
+    pub fn is_played_by_bot(&self) -> bool {
+        self.bot.enabled
+    }
+}
