@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     DefKey, FieldPath, Id, Kind, Problem, Project, Source,
-    defs::{Condition, Level, Point},
+    defs::{Condition, Effect, Level, Point},
     did_you_mean, limits,
 };
 
@@ -23,7 +23,31 @@ pub(crate) fn run(source: &Source, project: &Project, problems: &mut Vec<Problem
     }
     too_many_tags(project, problems);
     empty_waves(project, problems);
+    for (id, card) in &project.cards {
+        effects_without_a_unit(&card.effects, &DefKey::new(Kind::Card, id.clone()).path().join("effects"), problems);
+    }
+    for (id, unit) in &project.units {
+        effects_without_a_unit(&unit.on_death, &DefKey::new(Kind::Unit, id.clone()).path().join("on_death"), problems);
+    }
     painted_tiles(source, project, problems);
+}
+
+/// `effects` run at a bare point, where there is no unit to hit.
+fn effects_without_a_unit(effects: &[Effect], path: &FieldPath, problems: &mut Vec<Problem>) {
+    for (index, effect) in effects.iter().enumerate() {
+        match effect {
+            Effect::Damage(_) | Effect::Heal(_) | Effect::Status(_) => {
+                problems.push(Problem::warning(
+                    path.join(index),
+                    "no unit is hit here, so this does nothing; put it inside an area",
+                ));
+            }
+            Effect::Projectile(shot) => {
+                effects_without_a_unit(&shot.effects, &path.join(index).join("projectile").join("effects"), problems)
+            }
+            _ => {}
+        }
+    }
 }
 
 fn too_many_tags(project: &Project, problems: &mut Vec<Problem>) {

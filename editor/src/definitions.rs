@@ -10,10 +10,14 @@ use crate::{
 
 impl Editor {
     /// Makes a definition or an entry of a map. A new wave or card joins the level, so that it can be played at once.
-    pub fn create(&mut self, path: &FieldPath) {
+    pub fn create(&mut self, path: &FieldPath, name: &str) {
         let (level, level_path) = (self.level(), self.level_path());
         let created = self.edit(&format!("Create {}", path.last()), |source| {
             source.create(path)?;
+            // What an id cannot hold, such as accents and capitals, is kept as the display name.
+            if name != path.last() && name != in_words(path.last()) {
+                source.set(&path.join("name"), name)?;
+            }
             match (DefKey::split(path), level) {
                 (Some((key, [])), Some(level)) if key.kind == Kind::Wave => {
                     schedule_wave(source, &level_path, &level, &key.id)

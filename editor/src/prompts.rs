@@ -133,7 +133,7 @@ fn name(ui: &mut Ui, editor: &mut Editor, collection: &FieldPath, renamed: Optio
     {
         match renamed {
             Some(old) => editor.rename(old, &id),
-            None => editor.create(&path),
+            None => editor.create(&path, text.trim()),
         }
         ui.close();
     }

@@ -72,7 +72,7 @@ pub(crate) fn install(ctx: &egui::Context) {
         style.spacing.item_spacing = vec2(6.0, 4.0);
         style.spacing.button_padding = vec2(6.0, 2.0);
         style.spacing.interact_size = vec2(36.0, 20.0);
-        style.spacing.indent = 12.0;
+        style.spacing.indent = 9.0;
         style.spacing.slider_rail_height = 4.0;
         style.interaction.selectable_labels = false;
         for (text, size) in
@@ -105,6 +105,7 @@ fn visuals(mut visuals: Visuals, palette: &Palette) -> Visuals {
         (state.corner_radius, state.expansion) = (CornerRadius::same(4), 0.0);
     }
     widgets.noninteractive.bg_stroke.color = palette.line;
+    widgets.inactive.bg_fill = palette.hovered;
     visuals
 }
 

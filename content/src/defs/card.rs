@@ -14,6 +14,7 @@ record! {
         /// Where it may be played.
         pub placement: Placement,
         /// What happens where it is played.
+        #[schemars(extend("x-starter" = [{"area": {}}]))]
         pub effects: Vec<Effect>,
         /// Its picture in the hand. Without one, it shows the first unit that it spawns.
         pub image: Option<ArtName>,

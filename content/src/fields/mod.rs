@@ -218,6 +218,11 @@ impl Shape {
                     }
                 }
             }
+            (Self::Choice(group), Value::Object(variant)) => {
+                for (name, held) in variant {
+                    *held = group.field(name).map_or(Value::Null, |field| field.shape.completed(held.take(), first));
+                }
+            }
             (Self::List(shape), Value::Array(items)) => {
                 items.iter_mut().for_each(|item| *item = shape.completed(item.take(), first));
             }

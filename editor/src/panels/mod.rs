@@ -39,7 +39,7 @@ pub(crate) struct PanelMemory {
 pub(crate) fn default_layout() -> DockState<Panel> {
     let mut layout = DockState::new(vec![Panel::Map, Panel::Manual]);
     let tree = layout.main_surface_mut();
-    let [rest, _] = tree.split_right(NodeIndex::root(), 0.755, vec![Panel::Inspector]);
+    let [rest, _] = tree.split_right(NodeIndex::root(), 0.735, vec![Panel::Inspector]);
     let [above, _] = tree.split_below(rest, 0.75, vec![Panel::Plots, Panel::Problems, Panel::History]);
     let [_, left] = tree.split_left(above, 0.215, vec![Panel::Project]);
     tree.split_below(left, 0.58, vec![Panel::Palette, Panel::Layers]);

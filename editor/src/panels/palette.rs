@@ -201,11 +201,15 @@ fn decorate(
             Color32::WHITE,
         );
     }
+    if is_selected {
+        // The dark edge keeps the mark visible on pale art.
+        ui.painter().rect_stroke(rect, 0, Stroke::new(4.0, Color32::BLACK), StrokeKind::Inside);
+    }
     if is_selected || response.hovered() {
         ui.painter().rect_stroke(
             rect,
             0,
-            Stroke::new(if is_selected { 2.5 } else { 1.0 }, color32(HIGHLIGHT)),
+            Stroke::new(if is_selected { 2.0 } else { 1.0 }, color32(HIGHLIGHT)),
             StrokeKind::Inside,
         );
     }

@@ -19,6 +19,8 @@ const MIN_WIDTH: f32 = 200.0;
 pub(crate) struct Plots {
     /// Which of its views each plot shows.
     chosen: [usize; 4],
+    /// When the playtest that was last plotted began.
+    playtest: Option<std::time::Instant>,
     /// Each curve's plot and name, with its points in seconds, as last drawn.
     pub drawn: Vec<(String, Vec<[f64; 2]>)>,
 }
@@ -54,7 +56,7 @@ impl Plots {
         let columns = [4, 2].into_iter().find(|&count| ui.available_width() >= MIN_WIDTH * count as f32).unwrap_or(1);
         let height = ui.available_height() / (4 / columns) as f32 - ui.spacing().item_spacing.y;
         // A new playtest follows its own curves, however the last one's were zoomed.
-        let is_new = frame.world.tick().0 <= 1;
+        let is_new = self.playtest.replace(session.began) != Some(session.began);
         for (row, plots) in plots.chunks(columns).enumerate() {
             ui.columns(columns, |uis| {
                 for (column, (ui, views)) in uis.iter_mut().zip(plots).enumerate() {
@@ -100,7 +102,9 @@ impl Plots {
             .include_y(0)
             .include_y(if unit == "tiles" { 0.1 } else { 1.0 })
             .set_margin_fraction(egui::vec2(0.02, 0.12))
-            .grid_spacing(12.0..=90.0)
+            .grid_spacing(16.0..=200.0)
+            .grid_color(ui.visuals().widgets.hovered.bg_fill)
+            .y_grid_spacer(egui_plot::uniform_grid_spacer(|input| value_steps(input.base_step_size)))
             .x_grid_spacer(egui_plot::uniform_grid_spacer(|input| time_steps(input.base_step_size)))
             .custom_x_axes(vec![
                 egui_plot::AxisHints::new_x()
@@ -149,6 +153,17 @@ fn time_steps(smallest: f64) -> [f64; 3] {
     STEPS.get(first..first + 3).map_or([1.0, 10.0, 100.0].map(|factor| smallest.max(STEPS[9]) * factor), |steps| {
         [steps[0], steps[1], steps[2]]
     })
+}
+
+/// A round step of at least `smallest`, and two multiples of it.
+fn value_steps(smallest: f64) -> [f64; 3] {
+    let decade = 10f64.powf(smallest.log10().floor());
+    let step = [1.0, 2.0, 5.0, 10.0]
+        .map(|factor| factor * decade)
+        .into_iter()
+        .find(|&step| step >= smallest)
+        .unwrap_or(smallest);
+    [step, step * 5.0, step * 10.0]
 }
 
 /// `12.5k` for 12,500.

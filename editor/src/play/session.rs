@@ -25,6 +25,7 @@ pub(crate) struct Session {
     /// Nothing until the level has been compiled.
     pub frame: Option<Arc<Frame>>,
     pub is_stopped: bool,
+    pub began: Instant,
     requests: Sender<Request>,
     requests_sent: std::cell::Cell<u64>,
     shared: Arc<Shared>,
@@ -50,6 +51,7 @@ impl Session {
         Self {
             frame: None,
             is_stopped: false,
+            began: Instant::now(),
             requests,
             requests_sent: 0.into(),
             shared,

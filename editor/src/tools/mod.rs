@@ -148,6 +148,9 @@ impl Editor {
     pub fn tool_hint(&self) -> String {
         let hint = match (self.play.live().is_some(), self.tools.active) {
             (true, _) if self.play.card.is_some() => "Click to play the card · Right-click or Esc puts it back",
+            (true, _) if self.document.resolved().errors().next().is_some() => {
+                "Your changes wait until the errors in Problems are fixed"
+            }
             (true, Tool::Unit) => "Click to drop the unit into the match · Shift drops nine",
             (true, _) => {
                 "Click a unit to see its state · Click a card, or press its number, to play it · Sliders act at once"

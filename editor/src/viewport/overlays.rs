@@ -25,8 +25,8 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
     let frame = editor.play.frame();
     let project = frame.as_ref().map_or_else(|| editor.project(), |frame| frame.rules.project.clone());
     editor.artist.draw_ground(scene, &project, &editor.level);
-    if editor.viewport.shows_grid && frame.is_none() {
-        scene.add(Quad::grid(size, Color::rgb(0x000000).faded(0.22)));
+    if editor.viewport.shows_grid {
+        scene.add(Quad::grid(size, Color::rgb(0x000000).faded(if frame.is_some() { 0.08 } else { 0.22 })));
     }
     if editor.viewport.shows_routes {
         routes(scene, editor, &project, if frame.is_some() { 0.35 } else { 0.9 });
@@ -61,6 +61,11 @@ fn routes(scene: &mut Scene, editor: &mut Editor, project: &std::sync::Arc<Proje
     }
 }
 
+/// The dark edge keeps the outline visible on pale ground.
+fn highlight(scene: &mut Scene, shape: Quad) {
+    scene.extend([shape.outline(4.0, Color::rgb(0x000000).faded(0.7)), shape.outline(2.0, HIGHLIGHT)]);
+}
+
 fn ranges(scene: &mut Scene, unit: &Unit, at: Vec2) {
     let reach = |weapon: &sandtable_content::defs::Weapon| (weapon.range.0 + unit.radius.0) as f32;
     scene.extend(unit.weapons.iter().map(|weapon| {
@@ -75,12 +80,10 @@ fn layout(scene: &mut Scene, editor: &mut Editor, project: &Project) {
         if let Some(unit) = level.units.get(thing.path.last()).and_then(|placed| project.units.get(&*placed.unit)) {
             ranges(scene, unit, thing.at);
         }
-        scene.add(
-            Quad::rectangle(thing.at - thing.radius - 0.12, thing.at + thing.radius + 0.12).outline(2.0, HIGHLIGHT),
-        );
+        highlight(scene, Quad::rectangle(thing.at - thing.radius - 0.12, thing.at + thing.radius + 0.12));
     }
     if let (Drag::Boxing { from, .. }, Some(to)) = (&editor.tools.drag, editor.viewport.cursor) {
-        scene.add(Quad::rectangle(*from, to).fill(HIGHLIGHT.faded(0.12)).outline(1.0, HIGHLIGHT));
+        highlight(scene, Quad::rectangle(*from, to).fill(HIGHLIGHT.faded(0.08)));
     }
 }
 
@@ -92,7 +95,7 @@ fn playtest(scene: &mut Scene, editor: &mut Editor, frame: &Frame) {
     {
         let at = units.previous_position[row].lerp(units.position[row], progress);
         rules.project.units.get(rules.units.id(units.kind[row])).into_iter().for_each(|unit| ranges(scene, unit, at));
-        scene.add(Quad::circle(at, units.radius[row] + 0.2).outline(2.5, HIGHLIGHT));
+        highlight(scene, Quad::circle(at, units.radius[row] + 0.2));
     }
     editor.artist.draw_world(scene, rules, &frame.world, progress);
     scene.extend(session.flashes().map(|(flash, age)| flash.quad(age)));
@@ -126,7 +129,7 @@ fn tool_preview(scene: &mut Scene, editor: &mut Editor, at: Vec2) {
         Tool::Eraser => scene.add(Quad::rectangle(cell, cell + 1.0).fill(REFUSED.faded(0.25)).outline(1.5, REFUSED)),
         Tool::Brush | Tool::Fill => {
             scene.extend(tools.stamp.as_ref().map(|stamp| editor.artist.stamp(stamp, cell).faded(0.85)));
-            scene.add(Quad::rectangle(cell, cell + 1.0).outline(1.5, HIGHLIGHT));
+            highlight(scene, Quad::rectangle(cell, cell + 1.0));
         }
         Tool::Spawnpoint => scene.extend(draw_marker(Marker::Spawnpoint, at).map(|quad| quad.faded(GHOST))),
         Tool::Exit => scene.extend(draw_marker(Marker::Exit, at).map(|quad| quad.faded(GHOST))),

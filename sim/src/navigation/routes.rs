@@ -25,6 +25,12 @@ pub(crate) struct Waypoint {
     aim: Option<Vec2>,
 }
 
+impl Waypoint {
+    pub fn is_on_a_route(&self) -> bool {
+        self.aim.is_some()
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Routes {
     to_exits: Option<Field>,

@@ -103,6 +103,9 @@ fn contact(units: &Units, rules: &Rules, a: usize, b: usize) -> Option<Contact> 
     if kinds[0].flying != kinds[1].flying || !units.is_alive(b) || inverse_masses == [0.0; 2] {
         return None;
     }
+    if units.giving_way[a] | units.giving_way[b] > 0 && units.team[a] == units.team[b] {
+        return None;
+    }
     let ids = [units.id[a], units.id[b]];
     let offset = units.position[b] - units.position[a];
     let distance = offset.length();

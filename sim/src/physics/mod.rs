@@ -2,6 +2,7 @@
 
 mod contacts;
 mod index;
+mod manners;
 mod solver;
 
 pub use contacts::CollisionStats;

@@ -4,7 +4,7 @@
 
 use glam::Vec2;
 
-use super::contacts::Contact;
+use super::{contacts::Contact, manners::make_way};
 use crate::{Rules, World};
 
 pub(crate) const SUBSTEPS: u32 = 4;
@@ -12,13 +12,11 @@ pub(crate) const SUBSTEPS: u32 = 4;
 const STIFFNESS: f32 = 0.94;
 /// A body with several contacts bounces only above this speed, or a crowd would never settle.
 const CROWD_BOUNCE_SPEED: f32 = 1.0;
-/// The share of a walker's speed into a pinned body that is turned aside.
-const SLIDE: f32 = 0.5;
 
 /// A body's motion within the tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Motion {
-    velocity: Vec2,
+    pub(super) velocity: Vec2,
     moved: Vec2,
     contacts: u32,
 }
@@ -32,9 +30,7 @@ pub(crate) fn move_and_collide(world: &mut World, rules: &Rules) {
     match rules.collisions {
         Some(collisions) => {
             contacts.find(units, &scratch.index, rules);
-            slide_around_pinned(&contacts.list, motions, |row| {
-                rules.units[units.kind[row]].movement.is_some_and(|movement| movement.speed_change.is_none())
-            });
+            make_way(&contacts.list, motions, units, rules);
             solve(&mut contacts.list, motions, &mut scratch.touching, rules.dt, collisions.separation);
             for contact in contacts.list.iter().filter(|contact| contact.gap < 0.0 || contact.total_impulse > 0.0) {
                 contacts.stats.contacts += 1;
@@ -61,21 +57,6 @@ pub(crate) fn move_and_collide(world: &mut World, rules: &Rules) {
         if to.distance_squared(free) > 1e-6 {
             let wall = (to - free).normalize();
             units.velocity[row] -= wall * motion.velocity.dot(wall).min(0.0);
-        }
-    }
-}
-
-/// Without this, a walker that meets a round tower head on would stand there for ever.
-fn slide_around_pinned(contacts: &[Contact], motions: &mut [Motion], is_walker: impl Fn(usize) -> bool) {
-    for contact in contacts.iter().filter(|contact| contact.closing_speed > 0.0) {
-        let Some(pinned) = contact.inverse_masses.iter().position(|&inverse| inverse == 0.0) else { continue };
-        let row = contact.rows[1 - pinned] as usize;
-        if is_walker(row) {
-            let motion = &mut motions[row];
-            let along = contact.normal.perp();
-            let aside = if motion.velocity.dot(along) < 0.0 { -along } else { along };
-            motion.velocity =
-                (motion.velocity + aside * contact.closing_speed * SLIDE).clamp_length_max(motion.velocity.length());
         }
     }
 }

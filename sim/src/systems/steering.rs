@@ -43,6 +43,10 @@ pub(super) fn steer(world: &mut World, rules: &Rules) {
         let heading = if distance > 0.0 { heading } else { Vec2::ZERO };
         let velocity = units.velocity[row];
         units.velocity[row] = match movement.speed_change {
+            None if units.giving_way[row] > 0 => {
+                units.giving_way[row] -= 1;
+                Vec2::ZERO
+            }
             None => heading * top_speed.min(distance / rules.dt),
             Some(change) if heading == Vec2::ZERO => velocity.move_towards(Vec2::ZERO, change),
             Some(change) => (velocity + heading * change).clamp_length_max(top_speed),

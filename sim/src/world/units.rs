@@ -75,6 +75,8 @@ columns! {
     pub intent: Intent,
     pub pace: Pace,
     pub(crate) waypoint: Waypoint,
+    /// Ticks for which it still stands aside, touching no friend, to let one through a gap.
+    pub(crate) giving_way: u8,
     /// The enemy that it is heading for, if its goal is the nearest enemy.
     pub(crate) quarry: Option<Handle>,
 }
@@ -111,6 +113,7 @@ impl Units {
             intent: Intent::Travel,
             pace: Pace::NORMAL,
             waypoint: Waypoint::default(),
+            giving_way: 0,
             quarry: None,
         });
         self.len() - 1

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::form::{Entry, Form};
 use crate::widgets::{icon_button, named};
 
-const NUMBER_WIDTH: f32 = 76.0;
+const NUMBER_WIDTH: f32 = 70.0;
 
 impl Form<'_> {
     pub(super) fn control(&mut self, ui: &mut Ui, entry: &Entry) {
@@ -42,7 +42,17 @@ impl Form<'_> {
                 } else {
                     TextEdit::singleline(&mut text)
                 };
-                named(ui.add(field.desired_width(f32::INFINITY)), &name).changed().then(|| text.into())
+                let hint = if path.last() == "name" { self.editor.describe(&path.parent()) } else { String::new() };
+                named(
+                    ui.add(
+                        field
+                            .hint_text(hint.rsplit(" › ").next().unwrap_or_default().to_owned())
+                            .desired_width(f32::INFINITY),
+                    ),
+                    &name,
+                )
+                .changed()
+                .then(|| text.into())
             }
             Shape::Choice(group) => self.choice(ui, &name, path, group, value),
             Shape::Reference(target) => self.reference(ui, &name, entry, *target, is_optional),

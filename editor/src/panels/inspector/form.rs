@@ -131,7 +131,7 @@ impl Form<'_> {
         ui.horizontal(|ui| {
             let height = ui.spacing().interact_size.y;
             if let Role::Field { .. } = entry.role {
-                let width = (ui.available_width() * 0.36).clamp(64.0, 140.0);
+                let width = (ui.available_width() * 0.34).clamp(64.0, 140.0);
                 ui.allocate_ui_with_layout(vec2(width, height), Layout::left_to_right(Align::Center), |ui| {
                     ui.set_min_width(width);
                     ui.add(egui::Label::new(&entry.label).truncate().show_tooltip_when_elided(false))
@@ -236,12 +236,7 @@ impl Form<'_> {
                     .on_hover_text(entry.doc)
                     .clicked()
                 {
-                    if has_content {
-                        self.remove("Remove", path)
-                    } else {
-                        self.switch_on(path)
-                    }
-                    fold.set_open(true);
+                    if has_content { self.remove("Remove", path) } else { self.switch_on(path) }
                 }
             } else if matches!(shape, Shape::List(_) | Shape::Map(..))
                 && icon_button(ui, ICON_ADD, &format!("Add to {name}")).clicked()
@@ -254,6 +249,9 @@ impl Form<'_> {
         self.problems_at(ui, path);
         if has_content {
             fold.show_body_unindented(ui, |ui| ui.indent("content", |ui| self.content(ui, entry)));
+        } else {
+            // Whatever fills it next, here or elsewhere, should be seen.
+            fold.set_open(true);
         }
         fold.store(ui.ctx());
     }

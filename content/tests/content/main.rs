@@ -1,0 +1,33 @@
+//! What a designer can rely on from project files, edits, checks and imports.
+
+mod checking;
+mod editing;
+mod importing;
+mod saving;
+mod tiles;
+
+use sandtable_content::{Resolved, Source};
+
+/// A project of these files and a `project.ron`.
+fn project(files: &[(&str, &str)]) -> Source {
+    Source::from_files([("project.ron", "(format: 1)")].iter().chain(files).map(|(path, text)| (path, text.as_bytes())))
+}
+
+fn problems(source: &Source) -> Vec<String> {
+    Resolved::new(source).problems().iter().map(ToString::to_string).collect()
+}
+
+/// What saving would write.
+fn text(source: &Source, file: &str) -> String {
+    String::from_utf8(source.files().remove(file).unwrap_or_else(|| panic!("there is no {file}"))).unwrap()
+}
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,131 @@
+use serde_json::json;
+
+use crate::{
+    assert_near,
+    scenario::{Game, Scenario},
+};
+
+fn shop() -> Scenario {
+    Scenario::from_map(&["......", "..#~..", "......"])
+        .with("units/tower", "(body: (pinned: true))")
+        .with("cards/summon", r#"(cost: 3, resource: "elixir", effects: [spawn(unit: "dummy")])"#)
+        .with(
+            "cards/tower",
+            r#"(cost: 1, resource: "elixir", placement: buildable_cell, effects: [spawn(unit: "tower")])"#,
+        )
+        .with("cards/rare", "()")
+        .level("teams.blue.deck", json!(["summon", "tower"]))
+}
+
+#[test]
+fn elixir_regenerates_to_its_cap_and_the_rest_is_wasted() {
+    let mut game = shop().start();
+    assert_near(game.run(40).metric("elixir.blue"), 7.0, 1e-9);
+    assert_near(game.run(100).metric("elixir.blue"), 10.0, 1e-9);
+    assert_near(game.metric("elixir.blue.wasted"), 2.0, 1e-9);
+}
+
+#[test]
+fn a_card_is_paid_for_and_makes_its_unit_where_it_was_played() {
+    let mut game = shop().start();
+    game.play("blue", "summon", [4.25, 0.75]);
+    game.run(40);
+    assert_near(game.metric("elixir.blue"), 5.0 - 3.0 + 2.0, 1e-9);
+    assert_eq!(game.metric("elixir.blue.spent"), 3.0);
+    assert_eq!([game.column("spawn", "x"), game.column("spawn", "y")], [json!([4.25]), json!([0.75])]);
+}
+
+#[test]
+fn an_illegal_play_is_refused_with_its_reason_and_costs_nothing() {
+    for (card, at, reason) in [
+        ("summon", [2.5, 1.5], "that cell is solid"),
+        ("summon", [6.5, 1.5], "that is off the map"),
+        ("tower", [3.5, 1.5], "nothing can be built on that cell"),
+        ("rare", [0.5, 0.5], "that card is not in the hand"),
+        ("sumon", [0.5, 0.5], "there is no card `sumon`; did you mean `summon`?"),
+    ] {
+        let mut game = shop().start();
+        game.play("blue", card, at);
+        assert_eq!(game.run(30).column("refused", "reason"), json!([reason]));
+        assert_eq!([game.metric("elixir.blue.spent"), game.metric("units.blue")], [0.0, 0.0]);
+    }
+}
+
+#[test]
+fn a_card_can_be_played_on_the_very_tick_that_it_becomes_affordable() {
+    let mut game = shop().start();
+    game.play("blue", "summon", [0.5, 0.5]);
+    game.run(19).play("blue", "summon", [0.5, 0.5]);
+    game.run(1).play("blue", "summon", [0.5, 0.5]);
+    game.run(1);
+    assert_eq!(game.events("refused"), [json!({"tick": 19, "event": "refused", "reason": "not enough elixir"})]);
+    assert_eq!(game.column("play", "tick"), json!([0, 20]));
+}
+
+#[test]
+fn a_tower_stands_in_the_middle_of_its_cell_and_no_second_one_fits_there() {
+    let mut game = shop().start();
+    for _ in 0..40 {
+        game.play("blue", "tower", [0.1, 0.9]);
+        game.play("blue", "tower", [0.8, 0.2]);
+        game.run(1);
+    }
+    assert_eq!([game.column("spawn", "x"), game.column("spawn", "y")], [json!([0.5]), json!([0.5])]);
+    assert!(
+        game.column("refused", "reason")
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|reason| reason == "something already stands there")
+    );
+}
+
+fn hand(game: &Game) -> Vec<String> {
+    let rules = game.playtest.rules();
+    let state = game.playtest.world().team(rules.teams.key("blue").unwrap());
+    state.hand().iter().copied().chain(state.next_card()).map(|card| rules.cards.id(card).to_string()).collect()
+}
+
+#[test]
+fn a_played_card_goes_to_the_back_and_the_next_takes_its_place() {
+    let deck = ["a", "b", "c"];
+    let scenario = deck.iter().fold(shop(), |scenario, card| scenario.with(&format!("cards/{card}"), "()"));
+    let mut game = scenario.level("teams.blue.deck", json!(deck)).level("teams.blue.hand_size", json!(2)).start();
+    let dealt = hand(&game);
+    game.play("blue", &dealt[0], [0.5, 0.5]);
+    assert_eq!(hand(game.run(1)), [&*dealt[2], &dealt[1], &dealt[0]]);
+}
+
+#[test]
+fn the_bot_builds_beside_the_road_and_not_on_it() {
+    let scenario = Scenario::from_map(&[
+        "............",
+        "............",
+        "............",
+        "............",
+        "............",
+        "S..........E",
+    ])
+    .with("units/tower", "(body: (pinned: true), weapons: [(range: 2)])")
+    .with(
+        "cards/tower",
+        r#"(cost: 4, resource: "elixir", placement: buildable_cell, effects: [spawn(unit: "tower")])"#,
+    );
+    let mut game = scenario.level("teams.blue.deck", json!(["tower"])).level("teams.blue.bot", json!({})).start();
+    let rows = game.run(300).column("spawn", "y");
+    assert!(
+        rows.as_array().unwrap().len() >= 4 && rows.as_array().unwrap().iter().all(|y| y == 4.5 || y == 3.5),
+        "{rows}"
+    );
+}
+
+#[test]
+fn the_bot_wins_the_tower_defense_template_on_most_seeds_and_doing_nothing_loses() {
+    let play = |seed, has_bot| {
+        let mut game = Game::new(sandtable_content::template("tower-defense").unwrap(), seed);
+        game.playtest.command(sandtable_sim::Command::by("blue", sandtable_sim::Action::Bot(has_bot)));
+        game.run(12_000).winner().map(str::to_owned)
+    };
+    assert!((1..=10).filter(|&seed| play(seed, true).as_deref() == Some("blue")).count() >= 8);
+    assert_eq!(play(1, false).as_deref(), Some("red"));
+}

@@ -1,0 +1,27 @@
+//! The rules of a match, as a designer would state them.
+
+mod cards;
+mod collisions;
+mod combat;
+mod determinism;
+mod endings;
+mod routes;
+mod scenario;
+mod tuning;
+mod waves;
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+#[track_caller]
+fn assert_near(actual: impl Into<f64>, expected: f64, tolerance: f64) {
+    let actual = actual.into();
+    assert!((actual - expected).abs() <= tolerance, "{actual} is not within {tolerance} of {expected}");
+}

@@ -1,0 +1,154 @@
+//! Sets a scene from a drawn map and a few lines of RON, and plays it at 20 ticks a second.
+
+use glam::Vec2;
+use sandtable_content::Source;
+use sandtable_sim::{Action, Command, Event, Metric, Playtest, Ticks, UnitId, UnitState};
+use serde_json::{Value, json};
+
+pub struct Scenario {
+    files: Vec<(String, String)>,
+    settings: Vec<(String, Value)>,
+}
+
+impl Scenario {
+    /// An empty field, 40 by 20.
+    pub fn open_field() -> Self {
+        Self::from_map(&[&*".".repeat(40); 20])
+    }
+
+    /// `#` is a wall, `~` mud at half speed, `S` a spawnpoint and `E` an exit that drains lives.
+    pub fn from_map(rows: &[&str]) -> Self {
+        let tile = |cell| match cell {
+            '#' => "wall ",
+            '~' => "mud ",
+            _ => ". ",
+        };
+        let tiles = rows.iter().map(|row| row.chars().map(tile).collect::<String>() + "\n").collect::<String>();
+        let team = r#"(resources: ["elixir", "lives"])"#;
+        let mut scenario = Self { files: vec![("levels/main/ground.0.tiles".into(), tiles)], settings: Vec::new() }
+            .with("levels/main", &format!(r#"(layers: [(id: "ground")], teams: {{"blue": {team}, "red": {team}}})"#))
+            .with("tiles/wall", "(solid: true)")
+            .with("tiles/mud", "(speed: 0.5, buildable: false)")
+            .with("resources/elixir", "(start: 5, cap: 10, regeneration: 1)")
+            .with("resources/lives", "(start: 3)")
+            .with("units/dummy", "(health: 1000, radius: 0.5)")
+            .level("size", json!([rows[0].len(), rows.len()]));
+        for (y, row) in rows.iter().enumerate() {
+            for (x, cell) in row.chars().enumerate() {
+                let at = [x as f64 + 0.5, y as f64 + 0.5];
+                scenario = match cell {
+                    'S' => scenario.level(&format!("spawnpoints.at_{x}_{y}"), json!({"at": at, "scatter": 0})),
+                    'E' => scenario.level(&format!("exits.at_{x}_{y}"), json!({"at": at, "drains": "lives"})),
+                    _ => scenario,
+                };
+            }
+        }
+        scenario
+    }
+
+    /// Adds a definition, as in `with("units/imp", "(health: 5)")`.
+    pub fn with(mut self, file: &str, ron: &str) -> Self {
+        self.files.push((format!("{file}.ron"), ron.to_owned()));
+        self
+    }
+
+    /// Sets a field of the level.
+    pub fn level(mut self, path: &str, value: Value) -> Self {
+        self.settings.push((format!("levels.main.{path}"), value));
+        self
+    }
+
+    pub fn source(&self) -> Source {
+        let mut source = Source::from_files(self.files.iter().map(|(path, text)| (path, text.as_bytes())));
+        self.settings.iter().for_each(|(path, value)| source.set(&path.as_str().into(), value.clone()).unwrap());
+        source
+    }
+
+    pub fn start(&self) -> Game {
+        self.start_with_seed(1)
+    }
+
+    pub fn start_with_seed(&self, seed: u64) -> Game {
+        Game::new(self.source(), seed)
+    }
+}
+
+pub struct Game {
+    pub playtest: Playtest,
+    pub log: Vec<(u32, Event)>,
+    dropped: u32,
+}
+
+impl Game {
+    pub fn new(source: Source, seed: u64) -> Self {
+        let playtest = Playtest::new(source, None, seed).unwrap_or_else(|error| panic!("{error}"));
+        Self { playtest, log: Vec::new(), dropped: 0 }
+    }
+
+    /// The id that it gives is right as long as nothing else has made a unit.
+    pub fn spawn(&mut self, team: &str, unit: &str, at: [f32; 2]) -> UnitId {
+        self.playtest
+            .command(Command::by(team, Action::Spawn { unit: unit.into(), at: at.into(), count: 1, spacing: 0.0 }));
+        self.dropped += 1;
+        UnitId(self.dropped)
+    }
+
+    pub fn play(&mut self, team: &str, card: &str, at: [f32; 2]) {
+        self.playtest.command(Command::by(team, Action::Play { card: card.into(), at: at.into(), free: false }));
+    }
+
+    pub fn play_free(&mut self, team: &str, card: &str, at: [f32; 2]) {
+        self.playtest.command(Command::by(team, Action::Play { card: card.into(), at: at.into(), free: true }));
+    }
+
+    pub fn tune(&mut self, path: &str, value: impl Into<Value>) {
+        self.playtest.command(Command::tune(path.into(), value.into()));
+    }
+
+    pub fn run(&mut self, ticks: u32) -> &mut Self {
+        for _ in 0..ticks {
+            let Ticks(tick) = self.playtest.world().tick();
+            self.playtest.step();
+            self.log.extend(self.playtest.world().events().iter().map(|event| (tick, event.clone())));
+        }
+        self
+    }
+
+    pub fn unit(&self, id: UnitId) -> Option<UnitState> {
+        let units = self.playtest.world().units();
+        Some(units.state(units.row_of(id)?))
+    }
+
+    /// 0 for a unit that is gone.
+    pub fn health(&self, id: UnitId) -> f32 {
+        self.unit(id).map_or(0.0, |unit| unit.health)
+    }
+
+    pub fn place(&self, id: UnitId) -> Vec2 {
+        self.unit(id).expect("the unit is there").at
+    }
+
+    pub fn metric(&self, name: &str) -> f64 {
+        let rules = self.playtest.rules();
+        let metric = Metric::all(rules)
+            .into_iter()
+            .find(|metric| metric.name(rules) == name)
+            .unwrap_or_else(|| panic!("no metric {name}"));
+        self.playtest.world().measure(&[metric]).next().unwrap()
+    }
+
+    /// The logged events of one name, as `--events` writes them.
+    pub fn events(&self, name: &str) -> Vec<Value> {
+        let lines = self.log.iter().filter_map(|(tick, event)| event.to_json(Ticks(*tick), self.playtest.rules()));
+        lines.filter(|line| line["event"] == name).collect()
+    }
+
+    /// One field of each event of one name, as a JSON list.
+    pub fn column(&self, name: &str, field: &str) -> Value {
+        self.events(name).iter().map(|event| event[field].clone()).collect()
+    }
+
+    pub fn winner(&self) -> Option<&str> {
+        Some(self.playtest.rules().teams.id(self.playtest.world().outcome()?.winner()?))
+    }
+}

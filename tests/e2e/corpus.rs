@@ -1,0 +1,45 @@
+//! Real files from other tools. `SANDTABLE_CORPUS` names the folder that holds them.
+
+use std::{fs, path::PathBuf};
+
+use crate::binary::{Shell, finish};
+
+pub fn corpus(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("SANDTABLE_CORPUS").expect("SANDTABLE_CORPUS is set")).join(path)
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_orthogonal_tmx_imports_and_every_other_is_refused_by_name() {
+    let index = fs::read_to_string(corpus("maps/INDEX.tsv")).unwrap();
+    let maps: Vec<Vec<&str>> =
+        index.lines().map(|line| line.split('\t').collect::<Vec<_>>()).filter(|row| row[0].ends_with(".tmx")).collect();
+    assert!(maps.len() > 40);
+    for row in maps {
+        let (map, orientation, missing) = (row[0], row[2], row[7]);
+        let shell = Shell::new();
+        let output = finish(shell.command("import --into game").arg(corpus("maps").join(map)));
+        if orientation != "orthogonal" {
+            assert!(output.status == 1 && output.stderr.contains(orientation), "{map}: {}", output.stderr);
+        } else if missing.contains(".tsx") {
+            assert!(output.status == 1 && output.stderr.contains(".tsx"), "{map}: {}", output.stderr);
+        } else {
+            assert_eq!(output.status, 0, "{map}: {}", output.stderr);
+            shell.ok("run game --ticks 1");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_desert_is_drawn_from_its_sheet_past_margin_and_spacing() {
+    let shell = Shell::new();
+    assert_eq!(finish(shell.command("import --into game").arg(corpus("maps/tiled/examples/desert.tmx"))).status, 0);
+    shell.ok("render game --art-only -o desert.png");
+    let picture = image::open(shell.path("desert.png")).unwrap();
+    let sheet = image::open(corpus("maps/tiled/examples/tmw_desert_spacing.png")).unwrap();
+
+    assert_eq!((picture.width(), picture.height()), (1280, 1280));
+    // Cell 24, 0 holds tile 14: column 5 and row 1 of 32-pixel tiles, one pixel apart and one from the edge.
+    assert!(picture.crop_imm(24 * 32, 0, 32, 32).to_rgba8() == sheet.crop_imm(1 + 5 * 33, 1 + 33, 32, 32).to_rgba8());
+}

@@ -1,0 +1,13 @@
+//! Sandtable as its users meet it: the binary on a command line, and the editor under a mouse.
+
+mod binary;
+mod command_line;
+mod corpus;
+mod driver;
+mod editing;
+mod manual;
+mod pictures;
+mod playtest;
+mod whole_loop;
+#[cfg(target_os = "linux")]
+mod window;
