@@ -32,4 +32,4 @@ pub use resolve::{Resolved, Usage};
 pub use source::{Change, EditError, IMAGE_EXTENSIONS, LayerKey, Source};
 pub use suggest::did_you_mean;
 pub use template::template;
-pub use text::{read_bytes, read_text};
+pub use text::{numbered_lines, read_bytes, read_text};

@@ -28,3 +28,8 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
 pub fn read_text(path: &Path) -> io::Result<String> {
     decode(&read_bytes(path)?)
 }
+
+/// The lines that hold anything, each with its number, however they end.
+pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().flat_map(|line| line.split('\r'))).filter(|(_, line)| !line.trim().is_empty())
+}

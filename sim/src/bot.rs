@@ -153,7 +153,7 @@ const MIN_SPELL_TARGETS: f32 = 3.0;
 
 /// The cells that lie between the spawnpoints and the exits.
 fn enemy_way(world: &mut World, rules: &Rules) -> Vec<Vec2> {
-    let field = world.scratch.routes.to_exits(rules);
+    let field = world.scratch.routes.toward_exits(rules);
     let mut way = Vec::new();
     for spawnpoint in &rules.spawnpoints {
         way.extend(field.route(&rules.terrain, spawnpoint.at).into_iter().flatten());

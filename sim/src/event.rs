@@ -57,7 +57,7 @@ pub(crate) fn widen(number: f32) -> f64 {
 
 /// A whole number prints without a fraction.
 pub(crate) fn json_number(number: f64) -> Value {
-    if number.fract() == 0.0 && number.abs() < 1e15 { (number as i64).into() } else { number.into() }
+    sandtable_content::fields::tidy(number.into())
 }
 
 impl UnitState {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use sandtable_content::did_you_mean;
+use sandtable_content::{did_you_mean, fields::tidy, numbered_lines};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -47,7 +47,7 @@ impl Script {
     /// Lines may come in any order, and blank ones are passed over.
     pub fn parse(text: &str) -> Result<Self, ScriptError> {
         let mut script = Self::default();
-        for (line, text) in (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()) {
+        for (line, text) in numbered_lines(text) {
             script.add_line(text).map_err(|cause| ScriptError { line, cause })?;
         }
         script.commands.sort_by_key(|(tick, _)| *tick);
@@ -55,9 +55,10 @@ impl Script {
     }
 
     fn add_line(&mut self, text: &str) -> Result<(), String> {
-        let mut fields: Map<String, Value> = serde_json::from_str(text).map_err(|error| {
+        let fields: Map<String, Value> = serde_json::from_str(text).map_err(|error| {
             format!("each line must be one JSON object, and this is not, from column {}", error.column())
         })?;
+        let mut fields: Map<String, Value> = fields.into_iter().map(|(key, value)| (key, tidy(value))).collect();
         let (tick, team) = (fields.shift_remove("tick"), fields.shift_remove("team"));
         if let Some(unknown) = fields.keys().find(|key| !ACTIONS.contains(&key.as_str())) {
             return Err(format!(
@@ -75,10 +76,8 @@ impl Script {
             return Ok(());
         }
         let tick = tick
-            .as_ref()
-            .and_then(Value::as_f64)
-            .filter(|tick| tick.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(tick));
-        let tick = Ticks(tick.ok_or("a command needs a `tick`, which is a whole number from 0")? as u32);
+            .and_then(|tick| Ticks::deserialize(tick).ok())
+            .ok_or("a command needs a `tick`, which is a whole number from 0")?;
         let action = Action::deserialize(Value::Object(fields)).map_err(invalid)?;
         let team = team.as_ref().and_then(Value::as_str).map(str::to_owned);
         if team.is_none() && !matches!(action, Action::Tune { .. }) {

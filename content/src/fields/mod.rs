@@ -252,7 +252,7 @@ pub fn variant_of(value: &Value) -> Option<(&str, Option<&Value>)> {
 }
 
 /// Writes whole numbers as integers throughout, so that `5.0` equals `5`.
-pub(crate) fn tidy(mut value: Value) -> Value {
+pub fn tidy(mut value: Value) -> Value {
     const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
     match &mut value {
         Value::Number(number) => {

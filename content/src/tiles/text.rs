@@ -6,7 +6,7 @@
 use std::{collections::HashMap, fmt::Write};
 
 use super::{BAND_ROWS, Flips, Slot, Stamp, TileLayer, TileRef};
-use crate::{Id, limits};
+use crate::{Id, limits, numbered_lines};
 
 const FLIP_LETTERS: [(char, Flips); 3] = [('h', Flips::HORIZONTAL), ('v', Flips::VERTICAL), ('d', Flips::DIAGONAL)];
 
@@ -67,15 +67,10 @@ fn write_row(row: &[Slot], names: &[(Option<&Id>, String)], text: &mut String) {
     text.push('\n');
 }
 
-/// The lines that are rows, each with its number in the file.
-pub(crate) fn rows(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty())
-}
-
 /// On failure, gives the line and the cause.
 pub(crate) fn read_band(layer: &mut TileLayer, band: u32, text: &str) -> Result<(), (usize, String)> {
     let mut reader = RowReader { layer, known: HashMap::default(), row: Vec::new() };
-    for (offset, (number, line)) in (0..).zip(rows(text)) {
+    for (offset, (number, line)) in (0..).zip(numbered_lines(text)) {
         if offset == BAND_ROWS {
             return Err((number, format!("a tile file holds at most {BAND_ROWS} rows")));
         }

@@ -40,6 +40,16 @@ fn a_row_is_a_line_that_names_its_own_tiles() {
 }
 
 #[test]
+fn line_ends_and_blank_lines_change_no_row() {
+    for typed in ["wall\r\n. wall\r\n", "wall\r. wall\r", "\u{feff}\nwall  \n\n.\twall"] {
+        assert_eq!(
+            text(&project(&[("levels/main/ground.0.tiles", typed)]), "levels/main/ground.0.tiles"),
+            "wall\n. wall\n"
+        );
+    }
+}
+
+#[test]
 fn a_mistake_in_a_tile_file_names_its_line() {
     let files = |rows| {
         [

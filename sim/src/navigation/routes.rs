@@ -39,7 +39,7 @@ pub(crate) struct Routes {
 }
 
 impl Routes {
-    pub fn to_exits(&mut self, rules: &Rules) -> &mut Field {
+    pub fn toward_exits(&mut self, rules: &Rules) -> &mut Field {
         self.to_exits.get_or_insert_with(|| Field::new(&rules.terrain, rules.exits.iter().map(|exit| exit.at)))
     }
 
@@ -79,7 +79,7 @@ impl Routes {
                 Some(goal) if cells[0] == cells[1] || terrain.is_walkable(from, goal, radius, f32::INFINITY) => None,
                 Some(goal) => self.toward(rules, goal).aim(terrain, from, radius),
                 None if terrain.ground_at(from).solid => rules.nearest_exit(from),
-                None => self.to_exits(rules).aim(terrain, from, radius),
+                None => self.toward_exits(rules).aim(terrain, from, radius),
             };
             *waypoint = Waypoint { cells, aim };
         }
