@@ -14,6 +14,7 @@ macro_rules! with_definitions {
             Wave, waves, "wave", Wave;
             Resource, resources, "resource", Resource;
             Status, statuses, "status", Status;
+            Growth, growths, "growth", Growth;
             Tile, tiles, "tile", Tile;
             Tileset, tilesets, "tileset", Tileset;
         }

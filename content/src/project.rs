@@ -100,6 +100,12 @@ impl Project {
         }
     }
 
+    /// Whether a match of this level can go on under `other`: its size, tick rate and set of teams must be the same.
+    pub fn allows_tuning_to(&self, other: &Self, level: &Id) -> bool {
+        let both = self.levels.get(level).zip(other.levels.get(level));
+        both.is_some_and(|(a, b)| (a.size, a.tick_rate) == (b.size, b.tick_rate) && a.teams.keys().eq(b.teams.keys()))
+    }
+
     /// Whether pictures that were cut from this project's art are still those of `other`.
     pub fn has_pictures_of(&self, other: &Self) -> bool {
         self.tilesets == other.tilesets && self.art.values().map(Arc::as_ptr).eq(other.art.values().map(Arc::as_ptr))

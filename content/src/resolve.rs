@@ -20,6 +20,7 @@ pub struct Resolved {
     problems: Vec<Problem>,
     /// For each file, the value that was last validated.
     validated: BTreeMap<DefKey, (Arc<Value>, Arc<Findings>)>,
+    unreadable_images: Vec<Problem>,
 }
 
 /// A place that depends on a definition.
@@ -64,6 +65,10 @@ impl Resolved {
             }
         }
         project.layers.clone_from(&source.layers);
+        if !project.art.values().map(Arc::as_ptr).eq(source.art.values().map(Arc::as_ptr)) {
+            self.unreadable_images =
+                source.art.iter().filter_map(|(name, bytes)| checks::unreadable_image(name, bytes)).collect();
+        }
         project.art.clone_from(&source.art);
 
         let mut problems: Vec<Problem> = source.unreadable.values().map(|file| file.problem.clone()).collect();
@@ -71,6 +76,7 @@ impl Resolved {
             problems.extend(findings.problems.iter().cloned());
             problems.extend(findings.references.iter().filter_map(|reference| dangling(reference, source)));
         }
+        problems.extend(self.unreadable_images.iter().cloned());
         checks::run(source, project, &mut problems);
         locate(source, &mut problems);
         problems.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
@@ -91,7 +97,7 @@ impl Resolved {
 fn dangling(Reference { from, target, name }: &Reference, source: &Source) -> Option<Problem> {
     let exists = match target {
         Target::Definition(kind) => crate::Id::new(name).is_ok_and(|id| source.has(&DefKey::new(*kind, id))),
-        Target::Team => source.written(&target.collection(from).join(name)).is_some(),
+        Target::Team | Target::Placed => source.written(&target.collection(from).join(name)).is_some(),
         Target::Art => source.art.contains_key(&ArtName(name.clone())),
     };
     let noun = target.noun();
@@ -100,7 +106,7 @@ fn dangling(Reference { from, target, name }: &Reference, source: &Source) -> Op
         _ if exists => None,
         _ if name.is_empty() => Some(Problem::error(from.clone(), format!("choose a {noun}"))),
         // A missing picture is drawn as a placeholder, and changes nothing about play.
-        Target::Art => Some(Problem::warning(from.clone(), unknown())),
+        Target::Art => Some(Problem::warning(from.clone(), format!("art/{name} is missing"))),
         _ => Some(Problem::error(from.clone(), unknown())),
     }
 }

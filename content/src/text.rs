@@ -33,3 +33,8 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().flat_map(|line| line.split('\r'))).filter(|(_, line)| !line.trim().is_empty())
 }
+
+/// An image's width and height, without decoding it.
+pub(crate) fn image_size(bytes: &[u8]) -> image::ImageResult<[u32; 2]> {
+    Ok(image::ImageReader::new(io::Cursor::new(bytes)).with_guessed_format()?.into_dimensions()?.into())
+}

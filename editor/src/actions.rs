@@ -72,6 +72,7 @@ actions! {
         Save "Save" ICON_SAVE [CTRL S];
         SaveAs "Save as…" ICON_SAVE_AS [CTRL_SHIFT S];
         Import "Import a Tiled map…" ICON_UPLOAD_FILE [CTRL I];
+        ImportCards "Open a crforge card folder…" ICON_STYLE [];
         Quit "Quit" ICON_LOGOUT [CTRL Q];
     }
     Edit {
@@ -87,6 +88,7 @@ actions! {
         ZoomToFit "Zoom to fit" ICON_FIT_SCREEN [CTRL Slash, NONE Home];
         ToggleGrid "Grid" ICON_GRID_ON [CTRL G];
         ToggleRoutes "Routes" ICON_ROUTE [NONE R];
+        ToggleRegions "Regions" ICON_HIGHLIGHT_ALT [SHIFT R];
         ToggleTheme "Light or dark" ICON_CONTRAST [];
         ResetLayout "Reset the panels" ICON_DASHBOARD [];
     }
@@ -98,6 +100,7 @@ actions! {
         UnitTool "Place unit" ICON_PERSON_ADD [NONE U];
         SpawnpointTool "Place spawnpoint" ICON_INPUT_CIRCLE [NONE I];
         ExitTool "Place exit" ICON_FLAG [NONE O];
+        RegionTool "Draw a region" ICON_CROP_SQUARE [NONE G];
         FlipAcross "Flip the tile left to right" ICON_SWAP_HORIZ [NONE X];
         FlipDown "Flip the tile top to bottom" ICON_SWAP_VERT [NONE Y];
     }
@@ -142,6 +145,7 @@ impl Action {
             Self::UnitTool => Tool::Unit,
             Self::SpawnpointTool => Tool::Spawnpoint,
             Self::ExitTool => Tool::Exit,
+            Self::RegionTool => Tool::Region,
             _ => return None,
         })
     }
@@ -170,12 +174,17 @@ impl Action {
         match self {
             Self::ToggleGrid => editor.viewport.shows_grid,
             Self::ToggleRoutes => editor.viewport.shows_routes,
+            Self::ToggleRegions => editor.viewport.shows_regions,
             _ => self.tool() == Some(editor.tools.active) && editor.play.card.is_none(),
         }
     }
 
     /// `ResetLayout` is the window's to carry out.
     pub fn run(self, editor: &mut Editor) {
+        if matches!(self, Self::Undo | Self::Redo | Self::Duplicate | Self::Delete) {
+            // The stroke or drag in progress would go on with things that are no longer as it found them.
+            editor.use_tool(ToolInput::Release);
+        }
         let definition = editor.selected_definition();
         match self {
             Self::New => editor.prompt = Some(Prompt::NewProject),
@@ -188,6 +197,7 @@ impl Action {
             Self::Save => editor.save(None),
             Self::SaveAs => editor.save_as(None),
             Self::Import => editor.ask_to_import(),
+            Self::ImportCards => editor.ask_for_cards(),
             Self::Quit => editor.depart(Departure::Quit),
             Self::Undo => editor.document.undo(),
             Self::Redo => editor.document.redo(),
@@ -205,6 +215,7 @@ impl Action {
             Self::ZoomToFit => editor.viewport.fit(),
             Self::ToggleGrid => editor.viewport.shows_grid ^= true,
             Self::ToggleRoutes => editor.viewport.shows_routes ^= true,
+            Self::ToggleRegions => editor.viewport.shows_regions ^= true,
             Self::ToggleTheme => {
                 editor.ctx.set_theme(egui::Theme::from_dark_mode(editor.ctx.theme() == egui::Theme::Light))
             }

@@ -1,7 +1,6 @@
 //! One frame of the application: keys, bars, panels, prompts, then the actions that they asked for.
 
 use egui_dock::{DockArea, DockState};
-use sandtable_content::DefKey;
 
 use crate::{
     actions::Action,
@@ -33,7 +32,7 @@ impl App {
         let stored = context.storage.and_then(|storage| eframe::get_value(storage, LAYOUT_KEY));
         Self {
             editor: Editor::new(&context.egui_ctx, document, dialogs),
-            layout: stored.unwrap_or_else(panels::default_layout),
+            layout: stored.filter(panels::is_complete).unwrap_or_else(panels::default_layout),
             memory: PanelMemory::default(),
             title: String::new(),
             typing_in: None,
@@ -96,7 +95,7 @@ impl App {
     fn update_title(&mut self, ctx: &egui::Context) {
         let document = &self.editor.document;
         let mark = if document.has_unsaved_changes() { " *" } else { "" };
-        let title = format!("{}{mark} - Sandtable", document.project().title(&DefKey::header()));
+        let title = format!("{}{mark} - Sandtable", document.title());
         if title != self.title {
             ctx.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
             self.title = title;

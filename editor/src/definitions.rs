@@ -61,10 +61,10 @@ impl Editor {
         }
     }
 
-    /// Asks first if anything uses it.
+    /// Asks first if it is a level, or if anything uses it.
     pub fn delete(&mut self, path: &FieldPath) {
         let usages = self.document.resolved().usages(path);
-        if usages.is_empty() {
+        if usages.is_empty() && path.parent() != Kind::Level.plural().into() {
             self.delete_with_uses(path);
         } else {
             self.prompt = Some(Prompt::Delete(path.clone(), usages));
@@ -84,10 +84,18 @@ impl Editor {
     /// A path in a designer's words, as in `Archer › Weapons › 1 › Range`.
     pub fn describe(&self, path: &FieldPath) -> String {
         let Some((key, steps)) = DefKey::split(path) else { return path.to_string() };
-        std::iter::once(self.document.project().title(&key))
-            .chain(steps_in_words(steps))
-            .collect::<Vec<_>>()
-            .join(" › ")
+        let mut words: Vec<String> =
+            std::iter::once(self.document.project().title(&key)).chain(steps_in_words(steps)).collect();
+        // A placed thing's id is random, so it goes by its place.
+        if let Some(at) = self
+            .document
+            .source()
+            .written(&path.prefix(4).join("at"))
+            .filter(|_| key.kind == Kind::Level && steps.len() >= 2)
+        {
+            words[2] = format!("at {}, {}", at[0], at[1]);
+        }
+        words.join(" › ")
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use sandtable_content::{Change, EditError, Folder, Project, Resolved, Source};
+use sandtable_content::{Change, DefKey, EditError, Folder, Project, Resolved, Source};
 use undo::Record;
 
 /// One entry of the history: the few values, files and chunks of tiles that differ across it.
@@ -61,6 +61,16 @@ impl Document {
 
     pub fn project(&self) -> &Arc<Project> {
         self.resolved.project()
+    }
+
+    /// The project's name, or else its folder's.
+    pub fn title(&self) -> String {
+        let folder = self
+            .folder
+            .as_ref()
+            .and_then(|folder| folder.root().file_name())
+            .filter(|_| self.project().header.name.is_empty());
+        folder.map_or_else(|| self.project().title(&DefKey::header()), |name| name.to_string_lossy().into_owned())
     }
 
     /// Rises with every change, undo and redo.

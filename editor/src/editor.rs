@@ -6,7 +6,7 @@ use sandtable_content::{
     DefKey, EditError, FieldPath, Id, Kind, LayerKey, Project, Source, defs::Level, tiles::SheetCell,
 };
 use sandtable_render::Artist;
-use sandtable_sim::UnitId;
+use sandtable_sim::{UnitId, UnitKind};
 
 use crate::{
     actions::Action,
@@ -34,7 +34,7 @@ pub(crate) enum Selection {
     /// Pictures of a tileset.
     Pictures(Id, Vec<SheetCell>),
     /// A unit of the playtest.
-    Live(UnitId),
+    Live(UnitId, UnitKind),
 }
 
 pub(crate) struct Editor {
@@ -83,8 +83,13 @@ impl Editor {
     }
 
     pub fn open(&mut self, document: Document) {
+        let root = |document: &Document| document.folder.as_ref().map(|folder| folder.root().to_owned());
+        // A reload stays on the level that was open.
+        if root(&document).is_none() || root(&document) != root(&self.document) {
+            self.level = Id::default();
+        }
         self.document = document;
-        (self.level, self.selection, self.tools, self.play) = Default::default();
+        (self.selection, self.tools, self.play, self.notices) = Default::default();
         self.viewport.forget_level();
         if self.document.resolved().errors().next().is_some() {
             self.wanted_panels.push(Panel::Problems);
@@ -140,6 +145,8 @@ impl Editor {
         if key.kind == Kind::Level {
             self.show_level(&key.id);
         }
+        self.viewport.shows_regions |=
+            key.kind == Kind::Level && steps.first().is_some_and(|step| &**step == "regions");
         let within = path.prefix(4);
         self.selection = match (key.kind, steps) {
             (Kind::Level, _) if let Some(thing) = self.things().find(|thing| thing.path == within) => {
@@ -171,7 +178,7 @@ impl Editor {
                 paths.is_empty()
             }
             Selection::Pictures(tileset, _) => !project.tilesets.contains_key(tileset),
-            Selection::Live(_) => self.play.live().is_none(),
+            Selection::Live(..) => self.play.live().is_none(),
         };
         if is_gone {
             self.selection = Selection::Nothing;

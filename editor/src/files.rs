@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use sandtable_content::{DefKey, FieldPath, Folder, Id, import::import, read_bytes};
+use sandtable_content::{FieldPath, Folder, Id, import::import, read_bytes};
 
 use crate::{document::Document, editor::Editor, jobs::Job, origin::Origin, prompts::Prompt};
 
@@ -18,6 +18,7 @@ pub enum Question {
     /// With a name to suggest.
     FolderToCreate(String),
     MapToImport,
+    CardsToImport,
     ImageToAdd,
     ScriptToWrite,
 }
@@ -39,6 +40,7 @@ pub fn system_dialogs() -> Dialogs {
                 path(dialog("Name the project's new folder").set_file_name(name).save_file())
             }
             Question::MapToImport => path(dialog("Import a map").add_filter("Tiled maps", &["tmx"]).pick_file()),
+            Question::CardsToImport => path(dialog("Open the folder that holds cards.json").pick_folder()),
             Question::ImageToAdd => {
                 path(dialog("Add an image").add_filter("Images", &sandtable_content::IMAGE_EXTENSIONS).pick_file())
             }
@@ -121,6 +123,10 @@ impl Editor {
         self.ask(Question::ProjectToOpen, |editor, path| editor.depart(Departure::Open(Origin::Folder(path))));
     }
 
+    pub fn ask_for_cards(&mut self) {
+        self.ask(Question::CardsToImport, |editor, path| editor.depart(Departure::Open(Origin::Cards(path))));
+    }
+
     /// Asks first about unsaved changes.
     pub fn depart(&mut self, departure: Departure) {
         if self.document.has_unsaved_changes() {
@@ -137,9 +143,17 @@ impl Editor {
         };
         let revision = self.document.revision();
         self.in_background(
-            move || origin.open().map(|(folder, source)| Document::new(folder, source)),
-            move |editor, document| {
-                if editor.document.revision() == revision { editor.open(document) } else { editor.depart(departure) }
+            move || {
+                origin.open_with_losses().map(|(folder, source, not_kept)| (Document::new(folder, source), not_kept))
+            },
+            move |editor, (document, not_kept)| {
+                if editor.document.revision() != revision {
+                    return editor.depart(departure);
+                }
+                editor.open(document);
+                if !not_kept.is_empty() {
+                    editor.notices.lasting(format!("Not kept: {}.", not_kept.join("; ")));
+                }
             },
         );
     }
@@ -152,7 +166,7 @@ impl Editor {
     }
 
     pub fn save_as(&mut self, then: Option<Departure>) {
-        let name = Id::from_name(&self.document.project().title(&DefKey::header()));
+        let name = Id::from_name(&self.document.title());
         self.ask(Question::FolderToCreate(name.to_string()), |editor, path| {
             editor.write(then, move |source| Folder::create(&path, source))
         });

@@ -6,6 +6,7 @@
 pub mod actions;
 mod app;
 mod bars;
+mod card_face;
 pub mod cli;
 mod definitions;
 pub mod document;

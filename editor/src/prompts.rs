@@ -75,7 +75,10 @@ fn new_project(ui: &mut Ui, editor: &mut Editor) {
     ui.heading("New project");
     for name in sandtable_assets::template_names() {
         let title = in_words(&name.replace('-', "_"));
-        if named(list_row(ui, false, RichText::new(&title).strong().size(15.0)), &title).clicked() {
+        if ui
+            .add_sized([ui.available_width(), 26.0], egui::Button::new(RichText::new(&title).strong().size(15.0)))
+            .clicked()
+        {
             editor.depart(Departure::Open(Origin::Template(name.to_owned())));
             ui.close();
         }
@@ -97,7 +100,7 @@ fn description_of(template: &str) -> String {
 
 fn unsaved(ui: &mut Ui, editor: &mut Editor, departure: &Departure) {
     ui.heading("Save your changes?");
-    ui.label(format!("{} has changes that are not saved.", editor.document.project().title(&DefKey::header())));
+    ui.label(format!("{} has changes that are not saved.", editor.document.title()));
     match buttons(ui, &[("Save", true), ("Discard changes", true)]) {
         Some(0) => editor.save(Some(departure.clone())),
         Some(_) => editor.depart_anyway(departure.clone()),
@@ -141,7 +144,10 @@ fn name(ui: &mut Ui, editor: &mut Editor, collection: &FieldPath, renamed: Optio
 
 fn delete(ui: &mut Ui, editor: &mut Editor, path: &FieldPath, usages: &[Usage]) {
     ui.heading(format!("Delete `{}`?", path.last()));
-    ui.label(format!("It is used in {}. Deleting it removes it there too.", counted(usages.len(), "place")));
+    ui.label(match usages.len() {
+        0 => "Its map and everything placed on it go with it.".to_owned(),
+        count => format!("It is used in {}. Deleting it removes it there too.", counted(count, "place")),
+    });
     egui::ScrollArea::vertical().max_height(220.0).show_rows(ui, 20.0, usages.len(), |ui, rows| {
         for usage in &usages[rows] {
             let (place, text) = match usage {
@@ -158,7 +164,7 @@ fn delete(ui: &mut Ui, editor: &mut Editor, path: &FieldPath, usages: &[Usage]) 
             }
         }
     });
-    if buttons(ui, &[("Delete everywhere", true)]).is_some() {
+    if buttons(ui, &[(if usages.is_empty() { "Delete the level" } else { "Delete everywhere" }, true)]).is_some() {
         editor.delete_with_uses(path);
     }
 }

@@ -112,7 +112,7 @@ fn visuals(mut visuals: Visuals, palette: &Palette) -> Visuals {
 pub(crate) fn dock_style(style: &egui::Style) -> egui_dock::Style {
     let visuals = &style.visuals;
     let mut dock = egui_dock::Style::from_egui(style);
-    dock.main_surface_border_stroke = Stroke::NONE;
+    (dock.main_surface_border_stroke, dock.tab_bar.corner_radius) = (Stroke::NONE, CornerRadius::ZERO);
     (dock.separator.width, dock.separator.extra, dock.separator.color_idle) = (3.0, 80.0, visuals.extreme_bg_color);
     (dock.tab_bar.bg_fill, dock.tab_bar.hline_color) = (visuals.extreme_bg_color, visuals.panel_fill);
     (dock.tab.tab_body.stroke, dock.tab.tab_body.corner_radius) = (Stroke::NONE, CornerRadius::ZERO);

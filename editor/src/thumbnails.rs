@@ -69,10 +69,7 @@ impl Editor {
             Kind::Status => (None, project.statuses.get(&key.id)?.color),
             Kind::Card => {
                 let card = project.cards.get(&key.id)?;
-                let spawned = card.effects.iter().find_map(|effect| match effect {
-                    Effect::Spawn(spawn) => project.units.get(&*spawn.unit),
-                    _ => None,
-                });
+                let spawned = Effect::spawns(&card.effects).first().and_then(|spawn| project.units.get(&*spawn.unit));
                 card.image
                     .as_ref()
                     .map(|image| (Some(image.into()), Color::WHITE))

@@ -2,7 +2,7 @@
 
 use egui::{Button, Response, RichText, Ui};
 use egui_material_icons::{MaterialIcon, icons::*};
-use sandtable_content::{Kind, Problem};
+use sandtable_content::{Id, Kind, Problem};
 
 use crate::{actions::Action, editor::Editor};
 
@@ -77,6 +77,7 @@ pub(crate) fn kind_icon(kind: Kind) -> MaterialIcon {
         Kind::Wave => ICON_WAVES,
         Kind::Resource => ICON_WATER_DROP,
         Kind::Status => ICON_AC_UNIT,
+        Kind::Growth => ICON_TRENDING_UP,
         Kind::Tile => ICON_SQUARE,
         Kind::Tileset => ICON_GRID_VIEW,
     }
@@ -90,4 +91,23 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 /// `2:05`.
 pub(crate) fn clock(seconds: f64) -> String {
     format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60)
+}
+
+/// A drop-down list of ids, by their titles.
+pub(crate) fn picker<'a>(
+    ui: &mut Ui,
+    name: &str,
+    chosen: &mut Option<Id>,
+    choices: impl Iterator<Item = (&'a Id, String)> + Clone,
+) {
+    let shown = choices
+        .clone()
+        .find(|(id, _)| Some(*id) == chosen.as_ref())
+        .map_or_else(|| "None yet".to_owned(), |(_, title)| title);
+    let picker = egui::ComboBox::from_id_salt(name).width(96.0).truncate().selected_text(shown).show_ui(ui, |ui| {
+        for (id, title) in choices {
+            ui.selectable_value(chosen, Some(id.clone()), title);
+        }
+    });
+    named(picker.response, name).on_hover_text(name);
 }

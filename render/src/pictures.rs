@@ -58,12 +58,8 @@ impl Picture {
 
     /// Pixel art stays sharp when it is enlarged, and a drawing stays smooth.
     pub fn is_pixel_art(&self) -> bool {
-        !is_drawing(&self.art)
+        !self.art.is_drawing()
     }
-}
-
-fn is_drawing(art: &ArtName) -> bool {
-    art.0.to_lowercase().ends_with(".svg")
 }
 
 type Decoded = Result<RgbaImage, String>;
@@ -79,7 +75,7 @@ impl Pictures {
     pub fn image(&mut self, project: &Project, art: &ArtName) -> Result<&RgbaImage, String> {
         let bytes = project.art.get(art).ok_or_else(|| format!("art/{} is missing", art.0))?;
         if !self.decoded.get(art).is_some_and(|(known, _)| Arc::ptr_eq(known, bytes)) {
-            let decoded = if is_drawing(art) { rasterize(bytes) } else { decode(bytes) };
+            let decoded = if art.is_drawing() { rasterize(bytes) } else { decode(bytes) };
             self.decoded.insert(
                 art.clone(),
                 (bytes.clone(), decoded.map_err(|cause| format!("art/{} cannot be read: {cause}", art.0))),

@@ -33,6 +33,11 @@ impl Scene {
         self.quads.push(quad);
     }
 
+    /// The top left and bottom right of what is in view.
+    pub fn view(&self) -> [Vec2; 2] {
+        [self.origin, self.origin + self.extent]
+    }
+
     /// Whether anything within `reach` of a place can be seen.
     pub fn shows(&self, place: Vec2, reach: f32) -> bool {
         (place + reach).cmpge(self.origin).all() && (place - reach).cmple(self.origin + self.extent).all()

@@ -1,7 +1,7 @@
 //! Draws a match.
 
 use glam::Vec2;
-use sandtable_content::defs::Color;
+use sandtable_content::defs::{Color, Presence};
 use sandtable_sim::{Event, Rules, World};
 
 use crate::{
@@ -30,20 +30,41 @@ impl Artist {
             });
         }
 
+        for pending in world.pending() {
+            match pending.rule.glow {
+                Some((radius, color)) => {
+                    scene.add(Quad::circle(pending.at(), radius).fill(color.faded(0.25)).outline(1.5, color))
+                }
+                None if pending.card.is_some() => {
+                    scene.add(Quad::circle(pending.at(), 0.45).outline(2.0, rules.teams[pending.team()].color))
+                }
+                None => {}
+            }
+        }
         for status in world.statuses() {
             if let Some(row) = units.row_of(status.unit.id) {
                 let color = rules.statuses[status.kind].color;
-                scene.add(Quad::circle(place(row), units.radius[row] * 1.5).fill(color.faded(0.3)).outline(1.5, color));
+                scene.add(Quad::circle(place(row), units.radius[row] + 0.2).fill(color.faded(0.3)).outline(1.5, color));
             }
         }
         let (mut bodies, mut bars) = (Vec::with_capacity(rows.len()), Vec::new());
         for row in rows {
             let (kind, livery) = (units.kind[row], liveries[units.team[row].index()]);
             let appearance = *appearances[kind.index()].get_or_insert_with(|| self.appearance(rules.units.id(kind)));
-            let [footing, body] = appearance.quads(livery, place(row), units.facing[row]);
+            let opacity = match units.modifiers[row].presence {
+                _ if !units.is_deployed(row, world.tick()) && !rules.units[kind].is_bomb() => 0.55,
+                Presence::Invisible | Presence::Hidden => 0.4,
+                _ if units.lineage[row].is_clone => 0.7,
+                _ => 1.0,
+            };
+            let [footing, body] =
+                appearance.quads(livery, place(row), units.facing[row]).map(|quad| quad.faded(opacity));
             scene.add(footing);
             bodies.push(body);
-            let share = units.health[row] / rules.units[kind].health;
+            let share = units.health[row] / units.full_health[row];
+            if units.shield[row] > 0.0 {
+                scene.add(Quad::circle(place(row), units.radius[row] * 1.25).outline(2.0, Color::WHITE));
+            }
             if share < 1.0 {
                 bars.extend(health_bar(
                     place(row) - Vec2::Y * appearance.reach(),

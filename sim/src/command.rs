@@ -1,16 +1,11 @@
 //! The only way in which players, scripts and live tuning change a match.
 
 use glam::Vec2;
-use sandtable_content::{FieldPath, defs::Placement};
+use sandtable_content::FieldPath;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{
-    CardKind, Event, Rules, Team, UnitKind, World,
-    effects::Cast,
-    limits,
-    world::{Arrival, Pending},
-};
+use crate::{Rules, World, limits, world::Arrival};
 
 /// Commands name things by id, so that they still mean the same in a changed project.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +34,8 @@ pub enum Action {
         #[serde(default)]
         spacing: f32,
     },
+    /// Sets how much of a resource the team holds.
+    Resource { id: String, amount: f64 },
     /// Hands the team to its bot, or takes it back.
     Bot(bool),
     /// Changes a value of the project for the rest of the match. `null` restores its default.
@@ -70,6 +67,12 @@ pub enum Refusal {
     NotBuildable,
     #[error("something already stands there")]
     Occupied,
+    #[error("that is outside the team's deploy area")]
+    OutsideDeployArea,
+    #[error("no card may be played there")]
+    Closed,
+    #[error("there is no earlier card to repeat")]
+    NothingToRepeat,
     #[error("that card is not in the hand")]
     NotInHand,
     #[error("not enough {0}")]
@@ -87,66 +90,6 @@ impl From<String> for Refusal {
 }
 
 impl World {
-    /// Where the card would land if it were played at `at`, whoever holds it.
-    pub fn landing_place(&self, rules: &Rules, card: CardKind, at: Vec2) -> Result<Vec2, Refusal> {
-        let ground = rules.terrain.ground_at(at);
-        match rules.cards[card].placement {
-            _ if !rules.terrain.contains(at) => Err(Refusal::OffMap),
-            Placement::Anywhere => Ok(at),
-            _ if ground.solid => Err(Refusal::Solid),
-            Placement::OpenGround => Ok(at),
-            Placement::BuildableCell if !ground.buildable => Err(Refusal::NotBuildable),
-            Placement::BuildableCell => {
-                let centre = at.floor() + 0.5;
-                let covers = |kind: UnitKind, at: Vec2| {
-                    rules.units[kind].is_pinned() && at.distance(centre) < rules.units[kind].radius.max(0.5)
-                };
-                let is_taken = self.units.kind.iter().zip(&self.units.position).any(|(&kind, &at)| covers(kind, at))
-                    || self.arrivals.iter().any(|arrival| covers(arrival.kind, arrival.at))
-                    || self.pending.iter().any(|pending| pending.cast.at == centre);
-                if is_taken { Err(Refusal::Occupied) } else { Ok(centre) }
-            }
-        }
-    }
-
-    /// Where the card would land, if the team may play it now.
-    pub fn check_play(&self, rules: &Rules, team: Team, card: CardKind, at: Vec2) -> Result<Vec2, Refusal> {
-        let (state, price) = (self.team(team), rules.cards[card].price);
-        let at = self.landing_place(rules, card, at)?;
-        match price {
-            _ if state.is_out => Err(Refusal::TeamOut),
-            _ if !state.hand().contains(&card) => Err(Refusal::NotInHand),
-            Some((resource, _)) if !state.can_pay(price) => {
-                Err(Refusal::TooExpensive(rules.resources.id(resource).clone()))
-            }
-            _ => Ok(at),
-        }
-    }
-
-    pub(crate) fn play(
-        &mut self,
-        rules: &Rules,
-        team: Team,
-        card: CardKind,
-        at: Vec2,
-        free: bool,
-    ) -> Result<(), Refusal> {
-        let at = if free { self.landing_place(rules, card, at) } else { self.check_play(rules, team, card, at) }?;
-        let (state, rule) = (&mut self.teams[team.index()], &rules.cards[card]);
-        if !free {
-            if let Some((stock, cost)) =
-                rule.price.and_then(|(resource, cost)| Some((state.stock_mut(resource)?, cost)))
-            {
-                stock.held = (stock.held - cost).max(0.0);
-                stock.spent += cost;
-            }
-            state.cycle(card);
-        }
-        self.events.push(Event::Play { team, card, at });
-        self.pending.push(Pending { effects: rule.effects.clone(), cast: Cast::at(team, at) });
-        Ok(())
-    }
-
     pub(crate) fn drop_units(
         &mut self,
         rules: &Rules,
@@ -168,7 +111,7 @@ impl World {
         let middle = Vec2::new((columns - 1) as f32, count.div_ceil(columns).saturating_sub(1) as f32) / 2.0;
         for index in 0..count {
             let offset = (Vec2::new((index % columns) as f32, (index / columns) as f32) - middle) * spacing;
-            self.spawn(rules, Arrival { at: arrival.at + offset, ..arrival });
+            self.spawn(rules, Arrival { at: arrival.at + offset, ..arrival.clone() });
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use glam::Vec2;
 use sandtable_content::defs::Color;
 use serde_json::{Value, json};
 
-use crate::{CardKind, Refusal, Rules, Team, Ticks, UnitId, UnitKind};
+use crate::{CardKind, Refusal, ResourceKind, Rules, Team, Ticks, UnitId, UnitKind};
 
 /// A unit at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +15,7 @@ pub struct UnitState {
     pub at: Vec2,
     pub radius: f32,
     pub health: f32,
+    pub shield: f32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +32,20 @@ pub enum Event {
         team: Team,
         card: CardKind,
         at: Vec2,
+    },
+    /// A unit was replaced by another form, which enters in the next tick.
+    Transform(UnitState),
+    /// A digger came up.
+    Surface(UnitState),
+    /// One step of a death is about to run.
+    DeathStep {
+        unit: UnitState,
+        step: DeathStep,
+    },
+    Grant {
+        team: Team,
+        resource: ResourceKind,
+        amount: f64,
     },
     Refused(Refusal),
     End {
@@ -50,6 +65,39 @@ pub enum Event {
     },
 }
 
+/// What a death does, in the order in which it does it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DeathStep {
+    OwnerGrant = 1,
+    Blast,
+    Spawn,
+    /// Zones, and any effect that is of no other step.
+    Zone,
+    OpponentGrant,
+    Projectile,
+    Curse,
+}
+
+impl Event {
+    /// The unit that the event is about.
+    pub fn unit(&self) -> Option<&UnitState> {
+        match self {
+            Self::Spawn(unit)
+            | Self::Death(unit)
+            | Self::Exit(unit)
+            | Self::Transform(unit)
+            | Self::Surface(unit)
+            | Self::DeathStep { unit, .. } => Some(unit),
+            _ => None,
+        }
+    }
+
+    pub fn is_logged(&self) -> bool {
+        !matches!(self, Self::Strike { .. } | Self::Blast { .. })
+    }
+}
+
 /// Widens by way of the shortest decimal, so that 0.35 does not print as 0.3499999940395355.
 pub(crate) fn widen(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(f64::NAN)
@@ -62,7 +110,7 @@ pub(crate) fn json_number(number: f64) -> Value {
 
 impl UnitState {
     pub fn to_json(&self, rules: &Rules) -> Value {
-        json!({
+        let mut fields = json!({
             "id": self.id,
             "kind": rules.units.id(self.kind),
             "team": rules.teams.id(self.team),
@@ -70,7 +118,11 @@ impl UnitState {
             "y": widen(self.at.y),
             "radius": widen(self.radius),
             "hp": json_number(widen(self.health)),
-        })
+        });
+        if self.shield > 0.0 {
+            fields["shield"] = json_number(widen(self.shield));
+        }
+        fields
     }
 }
 
@@ -81,6 +133,13 @@ impl Event {
             Self::Spawn(unit) => ("spawn", unit.to_json(rules)),
             Self::Death(unit) => ("death", unit.to_json(rules)),
             Self::Exit(unit) => ("exit", unit.to_json(rules)),
+            Self::Transform(unit) => ("transform", unit.to_json(rules)),
+            Self::Surface(unit) => ("surface", unit.to_json(rules)),
+            Self::DeathStep { unit, step } => ("death_step", json!({"id": unit.id, "step": *step as u8, "does": step})),
+            Self::Grant { team, resource, amount } => (
+                "grant",
+                json!({"team": rules.teams.id(*team), "resource": rules.resources.id(*resource), "amount": json_number(*amount)}),
+            ),
             Self::Wave { number } => ("wave", json!({"number": number})),
             Self::Play { team, card, at } => (
                 "play",

@@ -39,6 +39,9 @@ keys! {
     WaveKind(u32);
     ResourceKind(u32);
     StatusKind(u32);
+    GrowthKind(u32);
+    /// One of the units that are placed in the level.
+    Placed(u32);
     /// One of the level's teams.
     Team(u8);
 }
@@ -50,6 +53,15 @@ pub struct UnitId(pub u32);
 /// A length of time, or a moment counted from the start of the match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Ticks(pub u32);
+
+impl Ticks {
+    pub const NEVER: Self = Self(u32::MAX);
+
+    /// Rounds up, but not for the last digit's error: 0.15 s at 20 ticks a second is 3 ticks.
+    pub fn rounded_up(ticks: f64) -> Self {
+        Self((ticks - 1e-6).ceil() as u32)
+    }
+}
 
 impl Add for Ticks {
     type Output = Self;

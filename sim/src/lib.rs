@@ -15,6 +15,7 @@
 
 mod bot;
 mod command;
+mod deployment;
 mod effects;
 mod event;
 mod keys;
@@ -29,8 +30,11 @@ mod systems;
 pub mod world;
 
 pub use command::{Action, Command, Refusal};
-pub use event::{Event, UnitState};
-pub use keys::{CardKind, ResourceKind, StatusKind, Team, Teams, Ticks, UnitId, UnitKind, WaveKind};
+pub use deployment::Offer;
+pub use event::{DeathStep, Event, UnitState};
+pub use keys::{
+    CardKind, GrowthKind, Placed, ResourceKind, StatusKind, Team, Teams, Ticks, UnitId, UnitKind, WaveKind,
+};
 pub use metrics::Metric;
 pub use playtest::{Playtest, StartError};
 pub use rules::Rules;

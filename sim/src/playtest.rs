@@ -40,6 +40,20 @@ impl Playtest {
         Ok(Self { source, resolved, rules, world, seed, waiting: VecDeque::new(), given: Vec::new() })
     }
 
+    /// A new match under the present rules, which need not be compiled again.
+    pub fn restarted(&self, seed: u64) -> Self {
+        let (source, resolved, rules) = (self.source.clone(), self.resolved.clone(), self.rules.clone());
+        Self {
+            world: World::new(&rules, seed),
+            source,
+            resolved,
+            rules,
+            seed,
+            waiting: VecDeque::new(),
+            given: Vec::new(),
+        }
+    }
+
     pub fn rules(&self) -> &Arc<Rules> {
         &self.rules
     }
@@ -126,10 +140,18 @@ impl Playtest {
             }
             Action::Spawn { ref unit, at, count, spacing } => world.drop_units(
                 rules,
-                Arrival { kind: rules.units.find("unit", unit)?, team: team()?, at },
+                Arrival::new(rules, rules.units.find("unit", unit)?, team()?, at),
                 count,
                 spacing,
             ),
+            Action::Resource { ref id, amount } => {
+                let resource = rules.resources.find("resource", id)?;
+                let stock = world.teams[team()?.index()]
+                    .stock_mut(resource)
+                    .ok_or(format!("that team does not keep `{id}`"))?;
+                stock.held = amount.clamp(0.0, rules.resources[resource].cap);
+                Ok(())
+            }
             Action::Bot(enabled) => {
                 world.teams[team()?.index()].bot.enabled = enabled;
                 Ok(())
@@ -147,12 +169,7 @@ impl Playtest {
             return Err(error.cause());
         }
         let id = &self.rules.level;
-        let before = &self.rules.project.levels[id];
-        let after = resolved.project().levels.get(id);
-        if !after.is_some_and(|after| {
-            (before.size, before.tick_rate) == (after.size, after.tick_rate)
-                && before.teams.keys().eq(after.teams.keys())
-        }) {
+        if !self.rules.project.allows_tuning_to(resolved.project(), id) {
             return Err(format!(
                 "{path}: a level's size, tick rate and set of teams change only when it is started again"
             ));

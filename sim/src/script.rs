@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::{Action, Command, Ticks};
 
-const ACTIONS: [&str; 5] = ["play", "spawn", "bot", "tune", "setup"];
+const ACTIONS: [&str; 6] = ["play", "spawn", "resource", "bot", "tune", "setup"];
 
 /// Which match a script is for. What the command line says comes first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Amount, Cells, Color, Count, Pixels, Point, ResourceId, Seconds, Share, Team, TeamId, Tiles, UnitId, WavePlan,
+    Cells, Color, Count, EndCondition, Factor, GrowthId, Pixels, Point, Region, ResourceId, Seconds, Share, Team,
+    TeamId, Tiles, UnitId, WavePlan,
 };
 use crate::Id;
 
@@ -20,6 +21,12 @@ record! {
         pub wave_plan: Option<WavePlan>,
         /// How the match is won and lost. Without any, it never ends.
         pub end_conditions: Vec<EndCondition>,
+        /// How played cards come onto the map.
+        pub deployment: Deployment,
+        /// Changes how fast resources regenerate as the match goes on, as for double elixir.
+        pub boosts: Vec<Boost>,
+        /// How health, shields, damage and healing grow with a team's level. Without this, levels change nothing.
+        pub growth: Option<GrowthId>,
         /// How bodies push each other.
         pub collisions: Collisions,
         /// Steps of the simulation in a second. Every time is rounded up to whole ticks.
@@ -33,6 +40,9 @@ record! {
         #[default([Pixels(32); 2])]
         #[schemars(inner(range(min = 1)))]
         pub cell_pixels: [Pixels; 2],
+        /// The map file that it was imported from. Importing a file of that name again updates it.
+        #[schemars(extend("x-hidden" = true))]
+        pub imported_from: String,
         /// Tile layers, from the bottom up. The topmost tile that has a meaning decides a cell.
         #[schemars(extend("x-hidden" = true, "x-starter" = [{"id": "ground"}]))]
         pub layers: Vec<Layer>,
@@ -45,6 +55,9 @@ record! {
         /// Where units that head for an exit leave.
         #[schemars(extend("x-hidden" = true))]
         pub exits: BTreeMap<Id, Exit>,
+        /// Areas that decide where cards may be played and where units head.
+        #[schemars(extend("x-hidden" = true))]
+        pub regions: BTreeMap<Id, Region>,
         /// Notes for players and designers.
         #[schemars(extend("format" = "prose"))]
         pub description: String,
@@ -117,84 +130,33 @@ record! {
 }
 
 record! {
-    /// A way for the match to end. Within a tick, defeats count before victories.
-    pub struct EndCondition {
-        /// The team that it is about.
-        pub team: TeamId,
-        /// What must come true.
-        pub when: Condition,
-        /// What then becomes of the team.
-        pub result: Verdict,
-    }
-}
-
-choice! {
-    /// What becomes of a team.
-    #[derive(Copy, Default)]
-    pub enum Verdict {
-        /// It wins, and the match ends.
-        #[default]
-        Wins,
-        /// It is out. The last team that is not out wins.
-        Loses,
-        /// The match ends with no winner.
-        Draws,
-    }
-}
-
-choice! {
-    /// Something that can come true of a team.
-    #[derive(Default)]
-    pub enum Condition {
-        /// The final wave has come, and the waves' team has no units left.
-        #[default]
-        WavesCleared,
-        /// The team has none of a resource left.
-        RunsOut(RunsOut),
-        /// The team holds enough of a resource.
-        Gathers(Gathers),
-        /// The team has lost its units.
-        UnitsGone(UnitsGone),
-        /// The match has lasted long enough.
-        TimeUp(TimeUp),
+    /// How played cards come onto the map.
+    pub struct Deployment {
+        /// Time from playing a card until its first unit is there.
+        #[default(Seconds(1.0))]
+        #[schemars(extend("x-slider" = 3))]
+        pub delay: Seconds,
+        /// Time from one of a card's troops to the next. Units that cannot move come at once.
+        #[default(Seconds(0.1))]
+        #[schemars(extend("x-slider" = 1))]
+        pub stagger: Seconds,
+        /// Shots that would fly from a team's home start this far behind their aim instead.
+        pub shots_from_behind: Option<Tiles>,
     }
 }
 
 record! {
-    /// The team has none of a resource left.
-    pub struct RunsOut {
+    /// A change in how fast a resource regenerates. It replaces any that began earlier.
+    pub struct Boost {
         /// Which resource.
         pub resource: ResourceId,
-    }
-}
-
-record! {
-    /// The team holds enough of a resource.
-    pub struct Gathers {
-        /// Which resource.
-        pub resource: ResourceId,
-        /// How much is enough.
-        #[default(Amount(100.0))]
-        #[schemars(extend("x-slider" = 1000))]
-        pub amount: Amount,
-    }
-}
-
-record! {
-    /// The team has had units, and has none left.
-    pub struct UnitsGone {
-        /// If any are given, only units with one of these tags count.
-        pub tags: Vec<String>,
-    }
-}
-
-record! {
-    /// The match has lasted long enough.
-    pub struct TimeUp {
-        /// Time from the start of the match.
-        #[default(Seconds(180.0))]
+        /// When it begins.
+        #[default(Seconds(120.0))]
         #[schemars(extend("x-slider" = 600))]
-        pub after: Seconds,
+        pub from: Seconds,
+        /// Multiplies the regeneration.
+        #[default(Factor(2.0))]
+        pub factor: Factor,
     }
 }
 

@@ -24,21 +24,38 @@ macro_rules! choice {
     };
 }
 
+mod ability;
 mod card;
 mod effect;
+mod ending;
+mod growth;
 mod header;
 mod level;
 mod look;
+mod motion;
 mod quantity;
 mod reference;
+mod region;
 mod resource;
+mod shot;
+mod spawn;
 mod status;
 mod team;
 mod tile;
 mod unit;
 mod wave;
+mod weapon;
 
+pub use ability::*;
 pub use card::*;
+pub use ending::*;
+pub use growth::*;
+pub use motion::*;
+pub use region::*;
+pub use shot::*;
+pub use spawn::*;
+pub use weapon::*;
+
 pub use effect::*;
 pub use header::*;
 pub use level::*;

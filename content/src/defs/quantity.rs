@@ -51,6 +51,7 @@ quantities! {
     Share(f64) "number" "", 0, 1, slider 1;
     /// Some of a resource, or a weight.
     Amount(f64) "number" "", 0, 1_000_000_000, slider 20;
+    Degrees(f64) "number" "°", -360, 360, slider 90;
     Count(u32) "integer" "", 0, 100_000, slider 20;
     Cells(u32) "integer" "cells", 1, crate::limits::MAP_SIDE, slider 128;
     Pixels(u32) "integer" "px", 0, crate::limits::IMAGE_SIDE, slider 64;

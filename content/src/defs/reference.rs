@@ -33,7 +33,9 @@ references! {
     ResourceId => "resources",
     StatusId => "statuses",
     TileId => "tiles",
+    GrowthId => "growths",
     TeamId => "teams",
+    PlacedId => "placed",
 }
 
 /// The name of an image file in the project's `art` folder.

@@ -1,4 +1,4 @@
-use super::{CardId, Color, Count, ResourceId, Seconds};
+use super::{CardId, Color, Count, Point, ResourceId, Seconds};
 
 record! {
     /// One side in a level.
@@ -12,6 +12,14 @@ record! {
         pub person: bool,
         /// It is nobody's enemy, and neither wins nor loses.
         pub neutral: bool,
+        /// Where its tunnels and its spells' shots start, and where enemies that head for a base go.
+        pub home: Option<Point>,
+        /// It plays from the top of the map: its formations are turned half round, and forward is down.
+        pub turned: bool,
+        /// The level of its cards and units, by which the level's growth scales them.
+        #[default(Count(1))]
+        #[schemars(range(min = 1, max = 200))]
+        pub level: Count,
         /// The resources that it keeps.
         pub resources: Vec<ResourceId>,
         /// The cards that it can play.
@@ -27,6 +35,8 @@ record! {
 record! {
     /// A computer player. It reads the cards and the level, so it needs no script.
     pub struct Bot {
+        /// How it decides.
+        pub style: BotStyle,
         /// Time between its decisions.
         #[default(Seconds(1.0))]
         pub think_time: Seconds,
@@ -34,5 +44,17 @@ record! {
         #[default(Count(24))]
         #[schemars(range(min = 1, max = 1000), extend("x-slider" = 100))]
         pub care: Count,
+    }
+}
+
+choice! {
+    /// How a bot decides.
+    #[derive(Copy, Default)]
+    pub enum BotStyle {
+        /// It builds along the enemies' way. Against a team with a home it defends, saves up and pushes.
+        #[default]
+        Tactical,
+        /// It plays any card that it can afford, at any legal place.
+        Random,
     }
 }

@@ -1,14 +1,18 @@
-use super::{Acceleration, Amount, Effect, Filter, HitPoints, Look, Seconds, Share, Speed, Tiles};
+use super::{
+    Ability, Acceleration, Amount, Effect, GrowthId, HitPoints, Look, Seconds, Share, Spawn, Spawner, Speed, Stance,
+    Tiles, UnitId, Weapon,
+};
 
 record! {
     /// Anything that stands on the map: a troop, a tower, a building, an obstacle.
     pub struct Unit {
         /// Shown to players. Without one, the id is shown.
         pub name: String,
-        /// Damage that it can take before it dies.
+        /// Damage that it can take before it dies. At 0 it is a bomb: nothing can hit it, and it dies once it has deployed.
         #[default(HitPoints(100.0))]
-        #[schemars(range(min = 1))]
         pub health: HitPoints,
+        /// Takes blows before its health does.
+        pub shield: HitPoints,
         /// Its size, for being hit and for collisions.
         #[default(Tiles(0.35))]
         #[schemars(range(min = 0.01, max = 256), extend("x-slider" = 2))]
@@ -23,11 +27,30 @@ record! {
         pub body: Option<Body>,
         /// Passes over walls, and collides only with other fliers.
         pub flying: bool,
-        /// It dies by itself after this long.
+        /// How long it stands idle on entering. It can be hit and pushed meanwhile.
+        #[schemars(extend("x-slider" = 5))]
+        pub deploy_time: Seconds,
+        /// It dies by itself this long after it has deployed.
         #[schemars(extend("x-slider" = 120))]
         pub lifetime: Option<Seconds>,
-        /// What happens where it dies.
+        /// Its health drains away evenly over its lifetime.
+        pub decays: bool,
+        /// What happens where it dies, in this order: grants to its team, areas, spawns, the rest, grants to others, shots.
         pub on_death: Vec<Effect>,
+        /// Makes other units in waves.
+        pub spawner: Option<Spawner>,
+        /// Becomes another unit when it is hurt.
+        pub transformation: Option<Transformation>,
+        /// Units that it carries. They attack, cannot be hit, and die with it.
+        pub riders: Option<Spawn>,
+        /// Effects that it runs when something happens.
+        pub abilities: Vec<Ability>,
+        /// Statuses that it has in certain situations.
+        pub stances: Vec<Stance>,
+        /// How its health and shield grow with its level, in place of the level's growth.
+        pub health_growth: Option<GrowthId>,
+        /// How its damage and healing grow with its level, in place of the level's growth.
+        pub damage_growth: Option<GrowthId>,
         /// How much an exit drains when this unit reaches it.
         #[default(Amount(1.0))]
         pub exit_cost: Amount,
@@ -51,6 +74,8 @@ record! {
         pub goal: Goal,
         /// How quickly it gains speed and turns. Without this it does both at once.
         pub acceleration: Option<Acceleration>,
+        /// It goes straight over slow or costly ground, such as a river, at full speed. Walls still stop it.
+        pub hovers: bool,
     }
 }
 
@@ -63,6 +88,8 @@ choice! {
         Exit,
         /// To the nearest enemy, wherever that is.
         Enemy,
+        /// To the unit that its lane leads to, or else to the nearest enemy home.
+        Base,
         /// Nowhere: it moves only to attack what it sees.
         Stay,
     }
@@ -79,28 +106,20 @@ record! {
         pub restitution: Share,
         /// Nothing moves it. Walkers slide around it.
         pub pinned: bool,
+        /// Knockback does not move it.
+        pub steadfast: bool,
     }
 }
 
 record! {
-    /// Picks a target and runs effects on it, again and again.
-    pub struct Weapon {
-        /// How far it reaches, from the unit's edge to the target's.
-        #[default(Tiles(3.0))]
-        pub range: Tiles,
-        /// Time from one attack to the next.
-        #[default(Seconds(1.0))]
-        #[schemars(extend("x-slider" = 5))]
-        pub cooldown: Seconds,
-        /// What an attack does to its target.
-        #[schemars(extend("x-starter" = [{"damage": {}}]))]
-        pub effects: Vec<Effect>,
-        /// A unit that can move walks up to targets that are this near.
-        pub sight: Tiles,
-        /// The unit stands still while it has a target in range.
-        #[default(true)]
-        pub stops_to_attack: bool,
-        /// What it can attack.
-        pub targets: Filter,
+    /// Replaces a unit with another form when it is hurt. That is no death, and the new form does not transform again.
+    pub struct Transformation {
+        /// The new form.
+        pub into: UnitId,
+        /// It happens at this share of full health or less, once the unit is deployed.
+        #[default(Share(0.5))]
+        pub at_health: Share,
+        /// The new form has the same number of HP, up to its full health. Otherwise it has the same share.
+        pub keeps_exact_health: bool,
     }
 }

@@ -62,6 +62,8 @@ pub enum Target {
     Definition(Kind),
     /// A team of the level that the reference is in.
     Team,
+    /// A unit that is placed in the level that the reference is in.
+    Placed,
     Art,
 }
 
@@ -132,6 +134,7 @@ impl Target {
         match self {
             Self::Definition(kind) => kind.noun(),
             Self::Team => "team",
+            Self::Placed => "placed unit",
             Self::Art => "image",
         }
     }
@@ -141,6 +144,7 @@ impl Target {
         match self {
             Self::Definition(kind) => kind.plural().into(),
             Self::Team => from.prefix(2).join("teams"),
+            Self::Placed => from.prefix(2).join("units"),
             Self::Art => "art".into(),
         }
     }
@@ -203,6 +207,31 @@ impl Shape {
             Self::Choice(group) => group.fields[0].variant_starter(first),
             Self::Nothing => Value::Null,
         }
+    }
+
+    /// `value` with every field left out that is `null` or has its default.
+    pub(crate) fn without_defaults(&self, value: Value) -> Value {
+        let inner =
+            |step: &str, value: Value| self.child(step).map_or(value.clone(), |shape| shape.without_defaults(value));
+        match tidy(value) {
+            Value::Array(items) => items.into_iter().map(|item| inner("0", item)).collect(),
+            Value::Object(entries) => {
+                let entries = entries.into_iter().map(|(key, value)| (inner(&key, value), key));
+                entries
+                    .filter(|(value, key)| !value.is_null() && !self.has_default(key, value))
+                    .map(|(value, key)| (key, value))
+                    .collect()
+            }
+            scalar => scalar,
+        }
+    }
+
+    /// Whether this is a record whose field `name` would be `value` anyway.
+    pub(crate) fn has_default(&self, name: &str, value: &Value) -> bool {
+        let is_empty_record =
+            |shape: &Shape| matches!(shape, Shape::Record(_)) && value.as_object().is_some_and(Map::is_empty);
+        matches!(self.present(), Shape::Record(_))
+            && self.field(name).is_some_and(|field| field.default == *value || is_empty_record(&field.shape))
     }
 
     /// Adds starters and required references wherever `value` leaves them out.

@@ -2,7 +2,6 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    io::Cursor,
     path::{Path, PathBuf},
 };
 
@@ -12,7 +11,7 @@ use super::Imported;
 use crate::{
     DefKey, EditError, Id, Kind, LayerKey, Source,
     defs::{self, Color, Pixels},
-    text::read_bytes,
+    text::{image_size, read_bytes},
     tiles::{Flips, SheetCell, Slot, Stamp, TileLayer, TileRef},
 };
 
@@ -160,11 +159,8 @@ impl Map {
     fn add_image(&mut self, path: &Path, source: &mut Source) -> (String, Option<u32>) {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let added = read_bytes(path).map_err(|error| error.to_string()).and_then(|bytes| {
-            let size = image::ImageReader::new(Cursor::new(&bytes))
-                .with_guessed_format()
-                .ok()
-                .and_then(|reader| reader.into_dimensions().ok());
-            Ok((source.add_art(&name, bytes).map_err(|error| error.0)?.0, size.map(|(width, _)| width)))
+            let size = image_size(&bytes).ok();
+            Ok((source.add_art(&name, bytes).map_err(|error| error.0)?.0, size.map(|[width, _]| width)))
         });
         added.unwrap_or_else(|cause| {
             self.not_kept.insert(format!("the image {}: {cause}", path.display()));
@@ -177,7 +173,7 @@ impl Map {
 fn start_level(source: &mut Source, key: &DefKey) -> Result<(), EditError> {
     source.create(&key.path())?;
     source.set(&key.path().join("layers"), json!([]))?;
-    for field in ["teams", "wave_plan", "end_conditions"] {
+    for field in ["teams", "wave_plan", "end_conditions", "deployment", "boosts", "growth"] {
         if let Some(value) = source.written(&format!("levels.main.{field}").into()).cloned() {
             source.set(&key.path().join(field), value)?;
         }

@@ -15,9 +15,9 @@ impl Source {
         let mut names: Vec<String> = match target {
             Target::Definition(kind) => self.ids(kind).map(Id::to_string).collect(),
             Target::Art => self.art.keys().map(|name| name.0.clone()).collect(),
-            Target::Team => {
-                let teams = self.written(&target.collection(from)).and_then(Value::as_object);
-                teams.into_iter().flat_map(|teams| teams.keys().cloned()).collect()
+            Target::Team | Target::Placed => {
+                let entries = self.written(&target.collection(from)).and_then(Value::as_object);
+                entries.into_iter().flat_map(|entries| entries.keys().cloned()).collect()
             }
         };
         names.sort();
@@ -101,8 +101,13 @@ impl Source {
     }
 
     fn references_to(&self, path: &FieldPath) -> Vec<FieldPath> {
-        let all =
-            self.defs.iter().flat_map(|(key, file)| validate(key.kind.shape(), &file.value, &key.path()).1.references);
+        // What lies within a file can be named only from that file.
+        let only = DefKey::split(path).filter(|(_, steps)| !steps.is_empty()).map(|(key, _)| key);
+        let all = self
+            .defs
+            .iter()
+            .filter(|(key, _)| only.as_ref().is_none_or(|only| only == *key))
+            .flat_map(|(key, file)| validate(key.kind.shape(), &file.value, &key.path()).1.references);
         all.filter(|reference| reference.names(path)).map(|reference| reference.from).collect()
     }
 

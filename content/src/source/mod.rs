@@ -108,6 +108,11 @@ impl Source {
 }
 
 impl ArtName {
+    /// Whether it is an SVG rather than pixels.
+    pub fn is_drawing(&self) -> bool {
+        self.0.to_lowercase().ends_with(".svg")
+    }
+
     pub(crate) fn file(&self) -> String {
         format!("art/{}", self.0)
     }

@@ -80,7 +80,7 @@ fn checked(path: &FieldPath, value: &Value) -> Result<Value, String> {
     let (sound, findings) = validate(shape, value, path);
     match findings.problems.first() {
         Some(problem) => Err(problem.cause()),
-        None => Ok(sound.unwrap_or_default()),
+        None => Ok(shape.without_defaults(sound.unwrap_or_default())),
     }
 }
 
@@ -99,7 +99,7 @@ fn write(shape: &Shape, holder: &mut Value, steps: &[Arc<str>], value: Option<Va
     let is_container = |child: &&mut Value| child.is_object() || child.is_array();
     if let Some(child) = path::child_mut(holder, step).filter(is_container) {
         write(child_shape, child, rest, value)?;
-        if is_default(shape, step, child) {
+        if shape.has_default(step, child) {
             write_child(shape, holder, step, None)?;
         }
         return Ok(());
@@ -117,7 +117,7 @@ fn write(shape: &Shape, holder: &mut Value, steps: &[Arc<str>], value: Option<Va
 
 fn write_child(shape: &Shape, holder: &mut Value, step: &str, value: Option<Value>) -> Result<(), String> {
     // Defaults are left out of files.
-    let value = value.filter(|value| !is_default(shape, step, value));
+    let value = value.filter(|value| !shape.has_default(step, value));
     match (shape.present(), &mut *holder) {
         (Shape::List(_) | Shape::Pair(_), Value::Array(items)) => {
             let can_resize = matches!(shape.present(), Shape::List(_));
@@ -136,13 +136,6 @@ fn write_child(shape: &Shape, holder: &mut Value, step: &str, value: Option<Valu
         _ => *holder = value.into_iter().map(|value| (step.to_owned(), value)).collect(),
     }
     Ok(())
-}
-
-fn is_default(parent: &Shape, step: &str, value: &Value) -> bool {
-    let is_empty_record =
-        |shape: &Shape| matches!(shape, Shape::Record(_)) && value.as_object().is_some_and(Map::is_empty);
-    matches!(parent.present(), Shape::Record(_))
-        && parent.field(step).is_some_and(|field| field.default == *value || is_empty_record(&field.shape))
 }
 
 pub(crate) fn missing(holder: &Value, step: &str) -> String {

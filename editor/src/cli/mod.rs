@@ -61,7 +61,7 @@ enum Command {
     Run(run::Arguments),
     /// Draw a level, or a moment of a match, to a PNG
     Render(render::Arguments),
-    /// Add an orthogonal Tiled map (.tmx) to a project as a level
+    /// Add an orthogonal Tiled map (.tmx) or a crforge card folder to a project
     Import {
         source: PathBuf,
         /// The project, which is made if it is new

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use sandtable_content::{FieldPath, Folder, Problem, Resolved, Source};
+use sandtable_content::{FieldPath, Folder, Problem, Resolved, Source, import};
 
 use super::Setting;
 use crate::{origin::Origin, widgets::counted};
@@ -63,20 +63,16 @@ pub(super) fn set(project: &Origin, settings: &[Setting]) -> Result<()> {
 }
 
 pub(super) fn import(file: &Path, into: &Path) -> Result<()> {
-    let origin =
-        if Folder::is_vacant(into) { Origin::Template("blank".into()) } else { Origin::Folder(into.to_owned()) };
-    let (folder, mut source) = origin.open()?;
-    let imported = sandtable_content::import::import(file, &mut source)?;
-    match folder {
-        Some(mut folder) => folder.save(&source)?,
-        None => {
-            // The map is then the project's only level, so that it is the one that opens and runs.
-            if imported.level.as_str() != "main" {
-                source.remove(&"levels.main".into())?;
-            }
-            Folder::create(into, &source)?;
-        }
-    }
+    let imported = if Folder::is_vacant(into) {
+        let (imported, source) = import::import_as_project(file)?;
+        Folder::create(into, &source)?;
+        imported
+    } else {
+        let (mut folder, mut source) = Folder::open(into)?;
+        let imported = import::import(file, &mut source)?;
+        folder.save(&source)?;
+        imported
+    };
     imported.not_kept.iter().for_each(|what| eprintln!("warning: not kept: {what}"));
     Ok(writeln!(stdout(), "{}", imported.level)?)
 }

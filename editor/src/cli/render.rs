@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::{UVec2, Vec2};
 use sandtable_render::{Artist, Offscreen, Scene, draw_markers};
 use sandtable_sim::Ticks;
@@ -27,6 +27,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn render(arguments: &Arguments) -> Result<()> {
+    let is_png = arguments.output.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
+    ensure!(is_png, "{}: the picture is a PNG, so its name must end in .png", arguments.output.display());
     let (mut playtest, _) = arguments.game.start()?;
     let mut offscreen = Offscreen::new()?;
     play(&mut playtest, Ticks(arguments.tick), |_| Ok(()))?;

@@ -5,10 +5,11 @@ use egui_commonmark::{CommonMarkCache, CommonMarkViewer};
 
 use super::scrolling;
 
-const PAGES: [(&str, &str); 7] = [
+const PAGES: [(&str, &str); 8] = [
     ("Tutorial", "tutorial.md"),
     ("Editor", "editor.md"),
     ("Rules", "rules.md"),
+    ("Cards", "cards.md"),
     ("Fields", "fields.md"),
     ("Keys", "keys.md"),
     ("Files", "files.md"),

@@ -1,5 +1,7 @@
 //! The docked panels, and where they start out.
 
+mod deck;
+mod events;
 mod history;
 mod inspector;
 mod layers;
@@ -21,9 +23,11 @@ pub(crate) enum Panel {
     Palette,
     Layers,
     Map,
+    Deck,
     Manual,
     Inspector,
     Plots,
+    Events,
     Problems,
     History,
 }
@@ -32,26 +36,31 @@ pub(crate) enum Panel {
 #[derive(Default)]
 pub(crate) struct PanelMemory {
     pub plots: plots::Plots,
+    deck: deck::Deck,
+    events: events::Events,
     manual: manual::Manual,
     palette: palette::Palette,
 }
 
 pub(crate) fn default_layout() -> DockState<Panel> {
-    let mut layout = DockState::new(vec![Panel::Map, Panel::Manual]);
+    let mut layout = DockState::new(vec![Panel::Map, Panel::Deck, Panel::Manual]);
     let tree = layout.main_surface_mut();
     let [rest, _] = tree.split_right(NodeIndex::root(), 0.735, vec![Panel::Inspector]);
-    let [above, _] = tree.split_below(rest, 0.75, vec![Panel::Plots, Panel::Problems, Panel::History]);
+    let [above, _] = tree.split_below(rest, 0.75, vec![Panel::Plots, Panel::Events, Panel::Problems, Panel::History]);
     let [_, left] = tree.split_left(above, 0.215, vec![Panel::Project]);
     tree.split_below(left, 0.58, vec![Panel::Palette, Panel::Layers]);
     layout
 }
 
 pub(crate) fn bring_to_front(layout: &mut DockState<Panel>, panel: Panel) {
-    match layout.find_tab(&panel) {
-        Some(tab) => _ = layout.set_active_tab(tab),
-        // A layout that was stored by an earlier version lacks the panels added since.
-        None => layout.push_to_first_leaf(panel),
+    if let Some(tab) = layout.find_tab(&panel) {
+        _ = layout.set_active_tab(tab);
     }
+}
+
+/// A stored layout may be from before some of today's panels were added.
+pub(crate) fn is_complete(layout: &DockState<Panel>) -> bool {
+    default_layout().iter_all_tabs().all(|(_, panel)| layout.find_tab(panel).is_some())
 }
 
 pub(crate) struct Panels<'a> {
@@ -84,6 +93,8 @@ impl egui_dock::TabViewer for Panels<'_> {
             Panel::Palette => memory.palette.show(ui, editor),
             Panel::Layers => layers::show(ui, editor),
             Panel::Map => viewport::show(ui, editor),
+            Panel::Deck => memory.deck.show(ui, editor),
+            Panel::Events => memory.events.show(ui, editor),
             Panel::Manual => memory.manual.show(ui),
             Panel::Inspector => inspector::show(ui, editor),
             Panel::Plots => memory.plots.show(ui, editor),

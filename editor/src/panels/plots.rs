@@ -101,7 +101,7 @@ impl Plots {
             .include_x(10)
             .include_y(0)
             .include_y(if unit == "tiles" { 0.1 } else { 1.0 })
-            .set_margin_fraction(egui::vec2(0.02, 0.12))
+            .set_margin_fraction(egui::vec2(0.06, 0.12))
             .grid_spacing(16.0..=200.0)
             .grid_color(ui.visuals().widgets.hovered.bg_fill)
             .y_grid_spacer(egui_plot::uniform_grid_spacer(|input| value_steps(input.base_step_size)))
@@ -184,7 +184,7 @@ fn views<'a>(rules: &Rules, history: &'a History, plain: Color32) -> [Vec<View<'
         })
     };
     // Teams differ in their dashes as well as their colours.
-    let dashes = [LineStyle::Solid, LineStyle::Dashed { length: 6.0 }, LineStyle::dotted_dense()];
+    let dashes = [LineStyle::Solid, LineStyle::Dashed { length: 16.0 }, LineStyle::dotted_dense()];
     let per_team = |suffix: &str, style: Option<LineStyle>, metric: &dyn Fn(Team) -> Metric| -> Vec<Curve<'a>> {
         let of_team = |team| {
             curve(

@@ -69,7 +69,10 @@ fn heading(ui: &mut Ui, editor: &mut Editor, kind: Kind) {
 }
 
 fn definition(ui: &mut Ui, editor: &mut Editor, key: &DefKey) {
-    let (path, title) = (key.path(), editor.document.project().title(key));
+    let (path, title) = (
+        key.path(),
+        if key.kind == Kind::Project { editor.document.title() } else { editor.document.project().title(key) },
+    );
     let mut content = egui::Atoms::new(title.clone());
     match editor.portrait(key, 16.0) {
         Some(portrait) => content.push_left(portrait),

@@ -1,5 +1,6 @@
 //! The playtest, as the editor runs it.
 
+mod log;
 mod series;
 mod session;
 mod worker;
@@ -10,6 +11,7 @@ use sandtable_content::Id;
 use sandtable_sim::{Action, Command};
 
 pub(crate) use series::{History, Series};
+use session::Followed;
 pub(crate) use session::Session;
 pub(crate) use worker::Frame;
 use worker::Request;
@@ -147,19 +149,26 @@ impl Editor {
             self.play.command(Command::by(id, Action::Bot(false)));
         }
         self.take_tool(Tool::Select);
-        self.wanted_panels.extend([Panel::Map, Panel::Plots]);
+        self.wanted_panels.push(Panel::Map);
     }
 
     /// Sends the playtest every value that has changed since it last heard, however it was changed.
     pub fn tune_playtest(&mut self) {
-        if self.play.live_mut().is_some_and(|session| !session.follow(&self.document)) {
-            self.notices.info("Changes to tiles, images and placed units count from the next Play.");
+        match self.play.live_mut().map(|session| session.follow(&self.document)) {
+            Some(Followed::Partly) => {
+                self.notices.info("Changes to tiles, images and placed units count from the next Play.")
+            }
+            Some(Followed::NotAtAll) => {
+                self.play.stop();
+                self.notices.info("The playtest has stopped: it cannot go on after a rename, a deletion or a change of teams, size or tick rate.");
+            }
+            Some(Followed::Fully) | None => {}
         }
     }
 
     pub fn catch_up_with_playtest(&mut self) {
         let Some(session) = &mut self.play.session else { return };
-        if let Selection::Live(unit) = self.selection {
+        if let Selection::Live(unit, _) = self.selection {
             session.watch(unit);
         }
         for message in session.receive() {

@@ -9,19 +9,30 @@ use std::{
     time::{Duration, Instant},
 };
 
-use sandtable_content::{Change, Id, Source};
+use sandtable_content::{Change, FieldPath, Id, Project, Source};
 use sandtable_render::Flash;
 use sandtable_sim::{Command, Playtest, Script, UnitId};
 
 use super::{
     History, Speed,
+    log::Log,
     worker::{Frame, Request, Shared, Worker, lock},
 };
 use crate::document::Document;
 
 const FLASH_TIME: Duration = Duration::from_millis(280);
 
+/// How much of a change to the project the running match could take on.
+pub(super) enum Followed {
+    Fully,
+    Partly,
+    NotAtAll,
+}
+
 pub(crate) struct Session {
+    pub log: Log,
+    level: Id,
+    began_with: Arc<Project>,
     /// Nothing until the level has been compiled.
     pub frame: Option<Arc<Frame>>,
     pub is_stopped: bool,
@@ -43,12 +54,16 @@ impl Session {
     pub fn start(ctx: &egui::Context, document: &Document, level: &Id, seed: u64) -> Self {
         let (requests, inbox) = channel();
         let shared = Arc::<Shared>::default();
-        let (source, level, ctx, outbox) = (document.source().clone(), level.clone(), ctx.clone(), shared.clone());
+        let (source, level_to_play, ctx, outbox) =
+            (document.source().clone(), level.clone(), ctx.clone(), shared.clone());
         let thread = thread::spawn(move || {
-            let playtest = Playtest::new(source, Some(&level), seed).expect("the document was checked");
+            let playtest = Playtest::new(source, Some(&level_to_play), seed).expect("the document was checked");
             Worker::new(playtest, outbox, ctx).run(&inbox);
         });
         Self {
+            log: Log::default(),
+            level: level.clone(),
+            began_with: document.project().clone(),
             frame: None,
             is_stopped: false,
             began: Instant::now(),
@@ -80,34 +95,37 @@ impl Session {
         }
     }
 
-    /// Tunes the match to the document, once that is free of errors. Says whether all of it could be followed.
-    pub(super) fn follow(&mut self, document: &Document) -> bool {
+    /// Tunes the match to the document, once that is free of errors.
+    pub(super) fn follow(&mut self, document: &Document) -> Followed {
         if self.told.1 == document.revision() || document.resolved().errors().next().is_some() {
-            return true;
+            return Followed::Fully;
         }
         let mut changes = self.told.0.changes_to(document.source());
-        // Each command must leave the project whole, so new definitions come before what names them, and deletions last.
-        changes.sort_by_key(|change| match change {
-            Change::File(key, Some(_)) => (0, std::cmp::Reverse(Some(key.kind))),
-            Change::File(_, None) => (2, std::cmp::Reverse(None)),
-            _ => (1, std::cmp::Reverse(None)),
+        let is_gone = |change: &Change| matches!(change, Change::File(_, None));
+        if changes.iter().any(is_gone) || !self.began_with.allows_tuning_to(document.project(), &self.level) {
+            return Followed::NotAtAll;
+        }
+        // Each command must leave the project whole, so new definitions come before what names them.
+        changes.sort_by_key(|change| {
+            std::cmp::Reverse(if let Change::File(key, _) = change { Some(key.kind) } else { None })
         });
-        let mut is_followed = true;
-        for change in &changes {
-            let setting = change.as_setting();
-            is_followed &= setting.as_ref().is_some_and(
-                |(path, _)| !matches!(path.steps(), [kind, _, field, ..] if &**kind == "levels" && &**field == "units"),
-            );
+        let mut followed = Followed::Fully;
+        for setting in changes.iter().map(Change::as_setting) {
+            let is_placed_unit = |path: &FieldPath| matches!(path.steps(), [kind, _, field, ..] if &**kind == "levels" && &**field == "units");
+            if setting.as_ref().is_none_or(|(path, _)| is_placed_unit(path)) {
+                followed = Followed::Partly;
+            }
             setting.into_iter().for_each(|(path, value)| self.send(Request::Command(Command::tune(path, value))));
         }
         self.told = (document.source().clone(), document.revision());
-        is_followed
+        followed
     }
 
     /// Takes in what the worker has published, and returns what it has to tell the designer.
     pub(super) fn receive(&mut self) -> Vec<String> {
-        let news = std::mem::take(&mut *lock(&self.shared.news));
+        let mut news = std::mem::take(&mut *lock(&self.shared.news));
         let now = Instant::now();
+        self.log.append(&mut news.log);
         self.frame = news.frame.map(Arc::new).or(self.frame.take());
         self.flashes.retain(|(since, _)| now - *since < FLASH_TIME);
         self.flashes.extend(news.flashes.into_iter().map(|flash| (now, flash)));

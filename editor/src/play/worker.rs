@@ -11,7 +11,7 @@ use std::{
 use sandtable_render::Flash;
 use sandtable_sim::{Command, Event, Metric, Playtest, Rules, Script, UnitId, World};
 
-use super::{History, Series, Speed};
+use super::{History, Series, Speed, log::Log};
 
 /// At full speed, how long ticks run before requests are looked at and a frame is published.
 const BATCH: Duration = Duration::from_millis(12);
@@ -44,6 +44,7 @@ pub(super) struct News {
     pub frame: Option<Frame>,
     pub flashes: Vec<Flash>,
     pub messages: Vec<String>,
+    pub log: Log,
 }
 
 /// Each lock is held only to move a few values, so the window never waits for a tick.
@@ -137,8 +138,12 @@ impl Worker {
     }
 
     fn tick(&mut self) {
+        let tick = self.playtest.world().tick();
         self.playtest.step();
         for event in self.playtest.world().events() {
+            if event.is_logged() {
+                self.news.log.push((tick, event.clone()));
+            }
             match event {
                 Event::Refused(refusal) => self.news.messages.push(format!("Refused: {refusal}.")),
                 _ if self.news.flashes.len() < BACKLOG => {
@@ -186,6 +191,7 @@ impl Worker {
         };
         let mut news = lock(&self.shared.news);
         let unseen = news.frame.replace(frame);
+        news.log.append(&mut self.news.log);
         news.flashes.append(&mut self.news.flashes);
         news.flashes.truncate(BACKLOG);
         news.messages.append(&mut self.news.messages);

@@ -24,6 +24,7 @@ pub(crate) enum Tool {
     Unit,
     Spawnpoint,
     Exit,
+    Region,
 }
 
 impl Tool {
@@ -59,6 +60,10 @@ pub(crate) enum Drag {
     Moving {
         from: Vec2,
         things: Vec<Thing>,
+    },
+    Outlining {
+        from: Vec2,
+        region: sandtable_content::FieldPath,
     },
     Boxing {
         from: Vec2,
@@ -119,6 +124,7 @@ impl Editor {
     pub fn take_tool(&mut self, tool: Tool) {
         self.use_tool(ToolInput::Release);
         (self.tools.active, self.play.card) = (tool, None);
+        self.viewport.shows_regions |= tool == Tool::Region;
     }
 
     pub fn use_tool(&mut self, input: ToolInput) {
@@ -157,6 +163,7 @@ impl Editor {
             }
             (_, Tool::Select) => "Click or drag a box to select · Shift adds · Drag to move · Ctrl moves off the grid",
             (_, Tool::Brush) => "Drag to paint · Shift-click draws a line · Right-click picks a tile · X and Y flip it",
+            (_, Tool::Region) => "Drag out a region, then give it a purpose in the inspector",
             (_, Tool::Eraser) => "Drag to erase · Shift-click erases a line",
             (_, Tool::Fill) => "Click to fill the joined cells that hold the same tile · Right-click picks a tile",
             (_, Tool::Unit | Tool::Spawnpoint | Tool::Exit) => "Click to place · Ctrl places off the grid",

@@ -50,7 +50,7 @@ impl Editor {
         let slack = 0.4 + self.viewport.grab_distance();
         if let Some(row) = (0..units.len()).filter(|&row| gap(row) <= slack).min_by(|&a, &b| gap(a).total_cmp(&gap(b)))
         {
-            self.selection = Selection::Live(units.id[row]);
+            self.selection = Selection::Live(units.id[row], units.kind[row]);
         }
     }
 }

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use super::{Drag, Tool, ToolInput};
 use crate::{
     editor::{Editor, Selection},
+    viewport::corners,
     widgets::counted,
 };
 
@@ -19,8 +20,12 @@ use crate::{
 #[derive(Clone, Debug)]
 pub(crate) struct Thing {
     pub path: FieldPath,
+    /// Its middle.
     pub at: Vec2,
+    /// How near that a click must be.
     pub radius: f32,
+    /// From a region's corner, which is what its file holds, to its middle. Zero for anything else.
+    pub half_size: Vec2,
 }
 
 /// Keeps a place on the map, and rounds it so that files hold short numbers.
@@ -37,6 +42,7 @@ impl Editor {
             path: path.join(collection).join(id),
             at: vector(at),
             radius,
+            half_size: Vec2::ZERO,
         };
         let radius_of =
             |unit: &Id| project.units.get(unit).map_or(MARKER_RADIUS, |unit| (unit.radius.0 as f32).max(0.3));
@@ -44,7 +50,11 @@ impl Editor {
             level.spawnpoints.iter().map(|(id, spawnpoint)| thing("spawnpoints", id, spawnpoint.at, MARKER_RADIUS));
         let exits = level.exits.iter().map(|(id, exit)| thing("exits", id, exit.at, MARKER_RADIUS));
         let units = level.units.iter().map(|(id, unit)| thing("units", id, unit.at, radius_of(&unit.unit)));
-        spawnpoints.chain(exits).chain(units).collect::<Vec<_>>().into_iter()
+        let regions = level.regions.iter().filter(|_| self.viewport.shows_regions).map(|(id, region)| {
+            let [low, high] = corners(region);
+            Thing { at: (low + high) / 2.0, half_size: (high - low) / 2.0, ..thing("regions", id, region.at, 0.3) }
+        });
+        spawnpoints.chain(exits).chain(units).chain(regions).collect::<Vec<_>>().into_iter()
     }
 
     pub fn selected_things(&self) -> Vec<Thing> {
@@ -61,6 +71,10 @@ impl Editor {
     pub(super) fn arrange(&mut self, input: ToolInput) {
         match (input, &self.tools.drag) {
             (ToolInput::Press(at, modifiers), _) if self.tools.active == Tool::Select => self.grab(at, modifiers.shift),
+            (ToolInput::Press(at, _), _) if self.tools.active == Tool::Region => {
+                self.outline(at, at, self.level_path().join("regions").join(Id::random()))
+            }
+            (ToolInput::Move(at, _), Drag::Outlining { from, region }) => self.outline(*from, at, region.clone()),
             (ToolInput::Press(at, modifiers), _) => self.place(Self::snapped(at, modifiers)),
             (ToolInput::Move(at, modifiers), Drag::Moving { from, things }) => {
                 let shift = if modifiers.command { at - *from } else { (at - *from).round() };
@@ -78,6 +92,17 @@ impl Editor {
             }
             _ => {}
         }
+    }
+
+    /// Makes the region cover the cells from one place to the other.
+    fn outline(&mut self, from: Vec2, to: Vec2, region: FieldPath) {
+        let last_cell = UVec2::from(self.level().unwrap_or_default().cells()).as_vec2() - 1.0;
+        let [low, high] = [from.min(to), from.max(to)].map(|corner| corner.floor().clamp(Vec2::ZERO, last_cell));
+        self.continue_gesture("Draw a region", |source| {
+            source.set(&region, json!({"at": low, "size": high - low + 1.0}))
+        });
+        self.selection = Selection::Things(vec![region.clone()]);
+        self.tools.drag = Drag::Outlining { from, region };
     }
 
     fn grab(&mut self, at: Vec2, adds: bool) {
@@ -105,9 +130,9 @@ impl Editor {
         }
         let level = self.level().unwrap_or_default();
         self.continue_gesture(&format!("Move {}", counted(things.len(), "thing")), |source| {
-            things
-                .iter()
-                .try_for_each(|thing| source.set(&thing.path.join("at"), written_place(thing.at + shift, &level)))
+            things.iter().try_for_each(|thing| {
+                source.set(&thing.path.join("at"), written_place(thing.at - thing.half_size + shift, &level))
+            })
         });
     }
 
@@ -138,7 +163,7 @@ impl Editor {
                 let id = Id::random();
                 source.duplicate(&thing.path, &id)?;
                 let path = thing.path.parent().join(id);
-                source.set(&path.join("at"), written_place(thing.at + 1.0, &level)).map(|()| path)
+                source.set(&path.join("at"), written_place(thing.at - thing.half_size + 1.0, &level)).map(|()| path)
             };
             things.iter().map(copy).collect()
         });
@@ -146,9 +171,13 @@ impl Editor {
     }
 
     pub fn delete_things(&mut self) {
-        let things = self.selected_things();
+        let (things, resolved) = (self.selected_things(), self.document.resolved().clone());
+        let has_regions = self.level().is_some_and(|level| !level.regions.is_empty());
+        let is_used = |thing: &Thing| has_regions && !resolved.usages(&thing.path).is_empty();
         self.edit(&format!("Delete {}", counted(things.len(), "thing")), |source| {
-            things.iter().try_for_each(|thing| source.remove(&thing.path))
+            things.iter().try_for_each(|thing| {
+                if is_used(thing) { source.remove_with_uses(&thing.path) } else { source.remove(&thing.path) }
+            })
         });
     }
 }

@@ -3,6 +3,7 @@
 mod gpu;
 mod hand;
 mod overlays;
+mod regions;
 mod routes;
 mod toolbar;
 
@@ -11,6 +12,7 @@ use glam::{UVec2, Vec2};
 use sandtable_render::{Camera, Scene};
 
 pub(crate) use gpu::install;
+pub(crate) use regions::corners;
 
 use crate::{
     editor::Editor,
@@ -25,6 +27,7 @@ pub(crate) struct Viewport {
     pub cursor: Option<Vec2>,
     pub shows_grid: bool,
     pub shows_routes: bool,
+    pub shows_regions: bool,
     /// A menu or a prompt is open, and the click that closes it must not paint.
     pub is_covered: bool,
     camera: Camera,
@@ -40,6 +43,7 @@ impl Default for Viewport {
             cursor: None,
             shows_grid: true,
             shows_routes: true,
+            shows_regions: false,
             is_covered: false,
             camera: Camera { centre: Vec2::ZERO, zoom: 1.0 },
             is_fitted: true,

@@ -7,7 +7,12 @@ use sandtable_content::{
     defs::{Color, Unit},
 };
 use sandtable_render::{Marker, Quad, Scene, draw_marker};
-use sandtable_sim::{Action, Outcome, rules::Effect};
+use sandtable_sim::{
+    Action, Outcome,
+    rules::{Effect, Flight},
+};
+
+use super::regions;
 
 use crate::{
     editor::{Editor, Selection},
@@ -29,19 +34,18 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
         scene.add(Quad::grid(size, Color::rgb(0x000000).faded(if frame.is_some() { 0.08 } else { 0.22 })));
     }
     if editor.viewport.shows_routes {
-        routes(scene, editor, &project, if frame.is_some() { 0.35 } else { 0.9 });
+        routes(scene, editor, &project, if frame.is_some() { 0.45 } else { 1.0 });
     }
     scene.extend(sandtable_render::draw_markers(&project, &editor.level));
     match &frame {
         Some(frame) => playtest(scene, editor, frame),
         None => layout(scene, editor, &project),
     }
-    if let Some(at) = editor.viewport.cursor.filter(|at| at.cmpge(Vec2::ZERO).all() && at.cmplt(size).all()) {
-        match &frame {
-            Some(frame) if editor.play.card.is_some() => card_preview(scene, editor, frame, at),
-            Some(_) => tool_preview(scene, editor, at),
-            None => tool_preview(scene, editor, Editor::snapped(at, modifiers)),
-        }
+    match (&frame, editor.viewport.cursor.filter(|at| at.cmpge(Vec2::ZERO).all() && at.cmplt(size).all())) {
+        (Some(frame), _) if editor.play.card.is_some() => _ = card_preview(scene, editor, frame),
+        (Some(_), Some(at)) => tool_preview(scene, editor, at),
+        (None, Some(at)) => tool_preview(scene, editor, Editor::snapped(at, modifiers)),
+        (_, None) => {}
     }
     editor.artist.finish(scene);
 }
@@ -55,7 +59,7 @@ fn routes(scene: &mut Scene, editor: &mut Editor, project: &std::sync::Arc<Proje
             );
             continue;
         };
-        for (width, color) in [(4.0, Color::rgb(0x000000).faded(0.4)), (2.0, ROUTE)] {
+        for (width, color) in [(4.0, Color::rgb(0x000000).faded(0.75)), (1.5, ROUTE)] {
             scene.extend(corners.windows(2).map(|leg| Quad::line(leg[0], leg[1], width, color).faded(opacity)));
         }
     }
@@ -76,11 +80,20 @@ fn ranges(scene: &mut Scene, unit: &Unit, at: Vec2) {
 fn layout(scene: &mut Scene, editor: &mut Editor, project: &Project) {
     editor.artist.draw_placed_units(scene, project, &editor.level);
     let level = editor.level().unwrap_or_default();
+    if editor.viewport.shows_regions {
+        regions::draw(scene, &level);
+    }
     for thing in editor.selected_things() {
-        if let Some(unit) = level.units.get(thing.path.last()).and_then(|placed| project.units.get(&*placed.unit)) {
+        if let Some(unit) = level
+            .units
+            .get(thing.path.last())
+            .filter(|_| thing.half_size == Vec2::ZERO)
+            .and_then(|placed| project.units.get(&*placed.unit))
+        {
             ranges(scene, unit, thing.at);
         }
-        highlight(scene, Quad::rectangle(thing.at - thing.radius - 0.12, thing.at + thing.radius + 0.12));
+        let half = if thing.half_size == Vec2::ZERO { Vec2::splat(thing.radius + 0.12) } else { thing.half_size };
+        highlight(scene, Quad::rectangle(thing.at - half, thing.at + half));
     }
     if let (Drag::Boxing { from, .. }, Some(to)) = (&editor.tools.drag, editor.viewport.cursor) {
         highlight(scene, Quad::rectangle(*from, to).fill(HIGHLIGHT.faded(0.08)));
@@ -90,7 +103,7 @@ fn layout(scene: &mut Scene, editor: &mut Editor, project: &Project) {
 fn playtest(scene: &mut Scene, editor: &mut Editor, frame: &Frame) {
     let Some(session) = editor.play.live() else { return };
     let (rules, units, progress) = (&frame.rules, frame.world.units(), session.progress());
-    if let Selection::Live(id) = editor.selection
+    if let Selection::Live(id, _) = editor.selection
         && let Some(row) = units.row_of(id)
     {
         let at = units.previous_position[row].lerp(units.position[row], progress);
@@ -126,6 +139,7 @@ fn tool_preview(scene: &mut Scene, editor: &mut Editor, at: Vec2) {
     let (tools, cell) = (&editor.tools, at.floor());
     match tools.active {
         Tool::Select => {}
+        Tool::Region => highlight(scene, Quad::rectangle(cell, cell + 1.0)),
         Tool::Eraser => scene.add(Quad::rectangle(cell, cell + 1.0).fill(REFUSED.faded(0.25)).outline(1.5, REFUSED)),
         Tool::Brush | Tool::Fill => {
             scene.extend(tools.stamp.as_ref().map(|stamp| editor.artist.stamp(stamp, cell).faded(0.85)));
@@ -141,32 +155,45 @@ fn tool_preview(scene: &mut Scene, editor: &mut Editor, at: Vec2) {
     }
 }
 
-fn card_preview(scene: &mut Scene, editor: &mut Editor, frame: &Frame, cursor: Vec2) {
-    let rules = &frame.rules;
-    let (Some(card), Some(team)) =
-        (editor.play.card.as_ref().and_then(|card| rules.cards.key(card)), editor.play.team.clone())
-    else {
-        return;
-    };
-    let at = frame.world.landing_place(rules, card, cursor).unwrap_or(cursor);
-    for effect in rules.cards[card].outer_effects() {
-        match *effect {
-            Effect::Spawn { kind, offsets } if offsets.count == 1 => {
-                unit_preview(scene, editor, rules.units.id(kind), &team, at)
+/// Shades where the card in hand cannot go, and shows what it would do at the cursor.
+fn card_preview(scene: &mut Scene, editor: &mut Editor, frame: &Frame) -> Option<()> {
+    let (rules, team_id) = (&frame.rules, editor.play.team.clone()?);
+    let (card, team) = (rules.cards.key(editor.play.card.as_ref()?)?, rules.teams.key(&team_id)?);
+    let offer = frame.world.offer(rules, team, card).ok()?;
+    regions::shade_illegal(scene, frame, team, &offer);
+    let cursor = editor.viewport.cursor?;
+    let at = frame.world.landing_place(rules, team, &offer, cursor).unwrap_or(cursor);
+    for effect in Effect::unfolded(&offer.form.effects) {
+        match effect {
+            Effect::Spawn(spawn) => {
+                let kind = spawn.tunnel.as_ref().and_then(|tunnel| tunnel.becomes).unwrap_or(spawn.kind);
+                for index in 0..spawn.formation.count.min(200) {
+                    let show = if spawn.formation.count == 1 { unit_preview } else { ghost };
+                    show(
+                        scene,
+                        editor,
+                        rules.units.id(kind),
+                        &team_id,
+                        rules.place(kind, at, spawn.formation.offset_for(index, rules, team, at)),
+                    );
+                }
             }
-            Effect::Spawn { kind, offsets } => offsets
-                .offsets()
-                .take(200)
-                .for_each(|offset| ghost(scene, editor, rules.units.id(kind), &team, rules.place(kind, at, offset))),
-            Effect::Area { radius, color, .. } => {
-                scene.add(Quad::circle(at, radius).fill(color.faded(0.25)).outline(1.5, color))
+            Effect::Area(area) => highlight(scene, Quad::circle(at, area.radius).fill(Color::WHITE.faded(0.1))),
+            Effect::Projectile(shot) if let Flight::Straight(flight) = &shot.flight => {
+                let side = rules.teams[team].forward.perp() * flight.radius;
+                highlight(
+                    scene,
+                    Quad::rectangle(at - side, at + side + rules.teams[team].forward * flight.range)
+                        .fill(Color::WHITE.faded(0.1)),
+                );
             }
             _ => {}
         }
     }
-    if let Some(Err(_)) = editor.card_landing(cursor) {
+    if editor.card_landing(cursor)?.is_err() {
         scene.add(Quad::circle(at, 0.55).fill(REFUSED.faded(0.3)).outline(2.0, REFUSED));
     }
+    Some(())
 }
 
 /// The words on the map: why a card cannot be played, and how the match ended.

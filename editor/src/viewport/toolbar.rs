@@ -1,14 +1,14 @@
 //! The tools above the map, and the options of the one in hand.
 
-use egui::{Align, ComboBox, Layout, Ui};
-use sandtable_content::{DefKey, Id, Kind};
+use egui::{Align, Layout, Ui};
+use sandtable_content::{DefKey, Kind};
 use sandtable_render::Picture;
 
 use crate::{
     actions::Action,
     editor::Editor,
     tools::Tool,
-    widgets::{action_button, named},
+    widgets::{action_button, picker},
 };
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
@@ -22,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         options(ui, editor);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            for action in [Action::ZoomToFit, Action::ToggleGrid, Action::ToggleRoutes] {
+            for action in [Action::ZoomToFit, Action::ToggleGrid, Action::ToggleRoutes, Action::ToggleRegions] {
                 action_button(ui, editor, action);
             }
         });
@@ -57,22 +57,4 @@ fn options(ui: &mut Ui, editor: &mut Editor) {
         }
         _ => {}
     }
-}
-
-pub(super) fn picker<'a>(
-    ui: &mut Ui,
-    name: &str,
-    chosen: &mut Option<Id>,
-    choices: impl Iterator<Item = (&'a Id, String)> + Clone,
-) {
-    let shown = choices
-        .clone()
-        .find(|(id, _)| Some(*id) == chosen.as_ref())
-        .map_or_else(|| "None yet".to_owned(), |(_, title)| title);
-    let picker = ComboBox::from_id_salt(name).width(96.0).truncate().selected_text(shown).show_ui(ui, |ui| {
-        for (id, title) in choices {
-            ui.selectable_value(chosen, Some(id.clone()), title);
-        }
-    });
-    named(picker.response, name).on_hover_text(name);
 }

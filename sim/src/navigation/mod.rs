@@ -6,4 +6,4 @@ mod terrain;
 
 pub use field::Field;
 pub(crate) use routes::{Destination, Routes, Waypoint};
-pub use terrain::{Ground, Terrain};
+pub use terrain::{Ground, Terrain, TileKey};

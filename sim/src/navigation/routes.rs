@@ -13,7 +13,10 @@ const CACHED_FIELDS: usize = 64;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Destination {
     NearestExit,
+    /// By the cheapest way.
     Point(Vec2),
+    /// Straight over any ground, and around walls only.
+    PointOverAnyGround(Vec2),
 }
 
 /// Where a walker is heading. It is worked out again when the walker or its goal changes cell.
@@ -71,12 +74,18 @@ impl Routes {
         let terrain = &rules.terrain;
         let goal = match destination {
             Destination::NearestExit => None,
-            Destination::Point(goal) => Some(goal),
+            Destination::Point(goal) | Destination::PointOverAnyGround(goal) => Some(goal),
         };
         let cells = [terrain.index_at(from) as u32, goal.map_or(0, |goal| terrain.index_at(goal) as u32)];
         if waypoint.cells != cells {
+            let worst_ground = |goal| match destination {
+                Destination::PointOverAnyGround(_) => f32::INFINITY,
+                _ => terrain.ground_at(from).cost.max(terrain.ground_at(goal).cost),
+            };
             let aim = match goal {
-                Some(goal) if cells[0] == cells[1] || terrain.is_walkable(from, goal, radius, f32::INFINITY) => None,
+                Some(goal) if cells[0] == cells[1] || terrain.is_walkable(from, goal, radius, worst_ground(goal)) => {
+                    None
+                }
                 Some(goal) => self.toward(rules, goal).aim(terrain, from, radius),
                 None if terrain.ground_at(from).solid => rules.nearest_exit(from),
                 None => self.toward_exits(rules).aim(terrain, from, radius),

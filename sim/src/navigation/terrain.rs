@@ -6,8 +6,20 @@ use sandtable_content::{Id, Project, defs};
 /// A unit keeps at most this far from walls, so that any unit fits through any gap that a route takes.
 pub(super) const MAX_CLEARANCE: f32 = 0.45;
 
+/// A tile's place among the project's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TileKey(usize);
+
+impl TileKey {
+    pub(crate) fn of(project: &Project, id: &Id) -> Self {
+        Self(project.tiles.keys().take_while(|other| *other != id).count())
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ground {
+    /// Nothing where no tile gives the cell a meaning.
+    pub tile: Option<TileKey>,
     pub solid: bool,
     pub buildable: bool,
     pub speed: f32,
@@ -18,6 +30,7 @@ pub struct Ground {
 impl From<&defs::Tile> for Ground {
     fn from(tile: &defs::Tile) -> Self {
         Self {
+            tile: None,
             solid: tile.solid,
             buildable: tile.buildable && !tile.solid,
             speed: tile.speed.0 as f32,
@@ -33,6 +46,8 @@ pub struct Terrain {
     cells: Vec<u16>,
     grounds: Vec<Ground>,
     has_walls: bool,
+    /// For each row, the first row from which all cells down to its end are open and cost the same, if its own do.
+    even_since: Vec<u32>,
 }
 
 const BORDER: u16 = 0;
@@ -47,6 +62,7 @@ impl Terrain {
             cells: vec![BORDER; (width as usize + 2) * (height as usize + 2)],
             grounds: vec![Ground { solid: true, buildable: false, ..open }, open],
             has_walls: false,
+            even_since: Vec::new(),
         };
         let layers: Vec<_> = (project.layers_of(level))
             .map(|(_, layer)| {
@@ -54,7 +70,11 @@ impl Terrain {
                     layer,
                     layer
                         .palette()
-                        .map(|tile| project.meaning(tile).map(|(_, tile)| terrain.number(tile.into())))
+                        .map(|tile| {
+                            project.meaning(tile).map(|(id, tile)| {
+                                terrain.number(Ground { tile: Some(TileKey::of(project, id)), ..tile.into() })
+                            })
+                        })
                         .collect::<Vec<_>>(),
                 )
             })
@@ -70,7 +90,12 @@ impl Terrain {
                     }
                 }
             }
-            terrain.has_walls = terrain.has_walls || row.iter().any(|&cell| terrain.grounds[usize::from(cell)].solid);
+            let grounds = || row.iter().map(|&cell| &terrain.grounds[usize::from(cell)]);
+            let cost = terrain.grounds[usize::from(row[0])].cost;
+            let is_even = grounds().all(|ground| !ground.solid && ground.cost == cost);
+            terrain.has_walls = terrain.has_walls || grounds().any(|ground| ground.solid);
+            let above = terrain.even_since.last().filter(|_| terrain.ground(start - terrain.stride()).cost == cost);
+            terrain.even_since.push(if is_even { above.map_or(y, |&since| since.min(y)) } else { u32::MAX });
         }
         terrain
     }
@@ -135,13 +160,16 @@ impl Terrain {
 
     /// Whether a unit of this radius can walk straight between two points, over cells that cost at most `cost`.
     pub(super) fn is_walkable(&self, from: Vec2, to: Vec2, radius: f32, cost: f32) -> bool {
-        if !self.has_walls && cost == f32::INFINITY {
+        let [top, bottom] =
+            [from.min(to) - MAX_CLEARANCE, from.max(to) + MAX_CLEARANCE].map(|corner| self.cell_at(corner).y);
+        if (!self.has_walls && cost == f32::INFINITY)
+            || (self.even_since[bottom as usize] <= top as u32 && self.ground_at(to).cost <= cost)
+        {
             return true;
         }
         // A little less than the clearance, so that a unit which touches a wall can still walk along it.
         let side = (to - from).normalize_or_zero().perp() * radius.min(MAX_CLEARANCE) * 0.9;
-        self.is_line_open(from, to, cost)
-            && [side, -side].iter().all(|&side| self.is_open_between(from + side, to + side))
+        [Vec2::ZERO, side, -side].iter().all(|&side| self.is_line_open(from + side, to + side, cost))
     }
 
     pub(crate) fn is_open_between(&self, from: Vec2, to: Vec2) -> bool {

@@ -65,7 +65,7 @@ impl Contacts {
         let top_speed = units.velocity.iter().map(|velocity| velocity.length_squared()).fold(0.0, f32::max).sqrt();
         let margin = SKIN + (2.0 * top_speed * rules.dt).min(MAX_LOOKAHEAD);
         let mut earlier = &self.last_tick[..];
-        for row in (0..units.len()).filter(|&row| units.is_alive(row) && rules.units[units.kind[row]].body.is_some()) {
+        for row in (0..units.len()).filter(|&row| units.collides(row)) {
             let (at, radius, id) = (units.position[row], units.radius[row], units.id[row]);
             earlier = &earlier[earlier.iter().take_while(|contact| contact.ids[0] < id).count()..];
             let mut overlaps = 0;
@@ -100,7 +100,7 @@ fn contact(units: &Units, rules: &Rules, a: usize, b: usize) -> Option<Contact> 
     let kinds = [a, b].map(|row| &rules.units[units.kind[row]]);
     let bodies = [kinds[0].body?, kinds[1].body?];
     let inverse_masses = bodies.map(|body| body.inverse_mass);
-    if kinds[0].flying != kinds[1].flying || !units.is_alive(b) || inverse_masses == [0.0; 2] {
+    if units.modifiers[a].flying != units.modifiers[b].flying || !units.collides(b) || inverse_masses == [0.0; 2] {
         return None;
     }
     if units.giving_way[a] | units.giving_way[b] > 0 && units.team[a] == units.team[b] {

@@ -48,7 +48,7 @@ pub(crate) fn move_and_collide(world: &mut World, rules: &Rules) {
             continue;
         }
         let free = from + motion.moved;
-        let to = match rules.units[units.kind[row]].flying {
+        let to = match rules.units[units.kind[row]].flying || !units.modifiers[row].meets_walls {
             true => rules.terrain.keep_inside(free, radius),
             false => rules.terrain.slide(from, motion.moved, radius),
         };

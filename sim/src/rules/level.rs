@@ -7,13 +7,17 @@ use sandtable_content::{
 };
 
 use super::{Compiler, Tags, vector};
-use crate::{CardKind, ResourceKind, Team, Teams, Ticks, UnitKind, WaveKind, physics::SUBSTEPS};
+use crate::{CardKind, Placed, ResourceKind, Team, Teams, Ticks, UnitKind, WaveKind, physics::SUBSTEPS};
 
 #[derive(Clone, Debug)]
 pub struct TeamRule {
     pub color: defs::Color,
     pub person: bool,
     pub neutral: bool,
+    pub home: Option<Vec2>,
+    /// Straight up, or down for a team that is turned.
+    pub forward: Vec2,
+    pub level: u8,
     pub resources: Vec<ResourceKind>,
     pub deck: Vec<CardKind>,
     pub hand_size: Option<usize>,
@@ -31,6 +35,7 @@ impl TeamRule {
 
 #[derive(Clone, Copy, Debug)]
 pub struct BotRule {
+    pub style: defs::BotStyle,
     pub think_time: Ticks,
     pub care: u32,
 }
@@ -39,7 +44,34 @@ pub struct BotRule {
 pub struct ResourceRule {
     pub start: f64,
     pub cap: f64,
-    pub per_tick: f64,
+    /// What it gains in each tick from each moment on, the latest first.
+    rates: Vec<(Ticks, f64)>,
+}
+
+impl ResourceRule {
+    pub fn per_tick(&self, now: Ticks) -> f64 {
+        self.rates.iter().find(|(from, _)| *from <= now).map_or(0.0, |(_, rate)| *rate)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct RegionRule {
+    pub low: Vec2,
+    pub high: Vec2,
+    pub purpose: Purpose,
+}
+
+impl RegionRule {
+    pub fn contains(&self, point: Vec2) -> bool {
+        point.cmpge(self.low).all() && point.cmplt(self.high).all()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Purpose {
+    Deploy { team: Team, once_fallen: Option<Placed> },
+    Closed { while_standing: Option<Placed> },
+    Lane { leads_to: Placed },
 }
 
 #[derive(Clone, Debug)]
@@ -113,6 +145,13 @@ pub enum Condition {
     Gathers(ResourceKind, f64),
     UnitsGone(Tags),
     TimeUp(Ticks),
+    Leads { after: Ticks, by: Vec<Measure>, sudden_death: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Measure {
+    Resource(ResourceKind),
+    Health(Tags),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -146,10 +185,17 @@ impl Compiler<'_> {
             color: team.color,
             person: team.person,
             neutral: team.neutral,
+            home: team.home.map(vector),
+            forward: if team.turned { Vec2::Y } else { Vec2::NEG_Y },
+            level: team.level.0 as u8,
             resources,
             deck: team.deck.iter().map(|id| self.cards.key(id)).collect(),
             hand_size: team.hand_size.map(|size| size.0 as usize),
-            bot: team.bot.as_ref().map(|bot| BotRule { think_time: self.ticks(bot.think_time), care: bot.care.0 }),
+            bot: team.bot.as_ref().map(|bot| BotRule {
+                style: bot.style,
+                think_time: self.ticks(bot.think_time),
+                care: bot.care.0,
+            }),
             sides: [
                 teams_where(&|other_id, other| other_id != id && !other.neutral && !team.neutral),
                 teams_where(&|other_id, _| other_id == id),
@@ -158,9 +204,36 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn resource(&self, resource: &defs::Resource) -> ResourceRule {
-        let cap = resource.cap.map_or(f64::MAX, |cap| cap.0);
-        ResourceRule { start: resource.start.0.min(cap), cap, per_tick: self.per_tick(resource.regeneration.0) }
+    pub(super) fn resource(&self, id: &Id) -> Option<ResourceRule> {
+        let resource = self.project.resources.get(id)?;
+        let (cap, rate) = (resource.cap.map_or(f64::MAX, |cap| cap.0), self.per_tick(resource.regeneration.0));
+        let boosts = self
+            .level
+            .boosts
+            .iter()
+            .filter(|boost| *boost.resource == *id)
+            .map(|boost| (self.ticks(boost.from), rate * boost.factor.0));
+        let mut rates: Vec<_> = std::iter::once((Ticks(0), rate)).chain(boosts).collect();
+        rates.sort_by_key(|(from, _)| *from);
+        rates.reverse();
+        Some(ResourceRule { start: resource.start.0.min(cap), cap, rates })
+    }
+
+    pub(super) fn region(&self, region: &defs::Region) -> Option<RegionRule> {
+        let placed = |id: &defs::PlacedId| self.placed.key(id);
+        let purpose = match &region.purpose {
+            defs::Purpose::None => return None,
+            defs::Purpose::Deploy(deploy) => Purpose::Deploy {
+                team: self.teams.key(&deploy.team),
+                once_fallen: deploy.once_fallen.as_ref().map(placed),
+            },
+            defs::Purpose::Closed(closed) => {
+                Purpose::Closed { while_standing: closed.while_standing.as_ref().map(placed) }
+            }
+            defs::Purpose::Lane(lane) => Purpose::Lane { leads_to: placed(&lane.leads_to) },
+        };
+        let low = vector(region.at);
+        Some(RegionRule { low, high: low + Vec2::from(region.size.map(|side| side.0 as f32)), purpose })
     }
 
     pub(super) fn placed(&self, unit: &defs::PlacedUnit) -> PlacedRule {
@@ -220,6 +293,17 @@ impl Compiler<'_> {
             defs::Condition::Gathers(of) => Condition::Gathers(self.resources.key(&of.resource), of.amount.0),
             defs::Condition::UnitsGone(gone) => Condition::UnitsGone(self.tags(&gone.tags)),
             defs::Condition::TimeUp(time) => Condition::TimeUp(self.ticks(time.after)),
+            defs::Condition::Leads(leads) => {
+                let measure = |measure: &defs::Measure| match measure {
+                    defs::Measure::Resource(held) => Measure::Resource(self.resources.key(&held.resource)),
+                    defs::Measure::Health(units) => Measure::Health(self.tags(&units.tags)),
+                };
+                Condition::Leads {
+                    after: self.ticks(leads.after).max(Ticks(1)),
+                    by: leads.by.iter().map(measure).collect(),
+                    sudden_death: leads.sudden_death,
+                }
+            }
         };
         EndRule { team: self.teams.key(&end.team), when, verdict: end.result }
     }

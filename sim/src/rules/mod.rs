@@ -1,8 +1,11 @@
 //! A level and its definitions, compiled: dense keys in place of ids, and ticks in place of seconds.
 
+mod card;
 mod catalog;
 mod effect;
+mod growth;
 mod level;
+mod spawn;
 mod unit;
 
 use std::sync::Arc;
@@ -14,13 +17,18 @@ use sandtable_content::{
     defs::{self, Seconds},
 };
 
+pub use card::*;
 pub use catalog::Catalog;
 use catalog::Names;
 pub use effect::*;
+pub use growth::*;
 pub use level::*;
+pub use spawn::*;
 pub use unit::*;
 
-use crate::{CardKind, ResourceKind, StatusKind, Team, Ticks, UnitKind, WaveKind, navigation::Terrain};
+use crate::{
+    CardKind, GrowthKind, Placed, ResourceKind, StatusKind, Team, Ticks, UnitKind, WaveKind, navigation::Terrain,
+};
 
 /// Everything that stays the same from tick to tick.
 #[derive(Clone, Debug)]
@@ -38,7 +46,13 @@ pub struct Rules {
     pub statuses: Catalog<StatusKind, StatusRule>,
     pub teams: Catalog<Team, TeamRule>,
     pub terrain: Arc<Terrain>,
-    pub placed: Vec<PlacedRule>,
+    pub growths: Catalog<GrowthKind, GrowthRule>,
+    growth: Option<GrowthKind>,
+    pub placed: Catalog<Placed, PlacedRule>,
+    pub regions: Vec<RegionRule>,
+    /// From playing a card until its first unit is there.
+    pub card_delay: Ticks,
+    pub shots_from_behind: Option<f32>,
     pub spawnpoints: Vec<SpawnpointRule>,
     pub exits: Vec<ExitRule>,
     pub plan: Option<PlanRule>,
@@ -56,7 +70,10 @@ impl Rules {
         let mut tags = earlier.map(|rules| rules.tags.clone()).unwrap_or_default();
         tags.extend(project.units.values().flat_map(|unit| unit.tags.iter().cloned()));
         let compiler = Compiler {
+            project,
             tags,
+            growths: Names::new(project.growths.keys(), earlier.map(|rules| &rules.growths)),
+            placed: Names::new(level.units.keys(), earlier.map(|rules| &rules.placed)),
             level,
             units: Names::new(project.units.keys(), earlier.map(|rules| &rules.units)),
             cards: Names::new(project.cards.keys(), earlier.map(|rules| &rules.cards)),
@@ -81,11 +98,18 @@ impl Rules {
             units: catalog!(units, unit),
             cards: catalog!(cards, card),
             waves: catalog!(waves, wave),
-            resources: catalog!(resources, resource),
+            resources: compiler.resources.compile(earlier.map(|rules| &rules.resources), |id| compiler.resource(id)),
             statuses: catalog!(statuses, status),
             teams: compiler.teams.compile(None, |id| Some(compiler.team(id))),
             terrain: terrain.unwrap_or_else(|| Arc::new(Terrain::new(project, id))),
-            placed: level.units.values().map(|unit| compiler.placed(unit)).collect(),
+            growths: catalog!(growths, growth),
+            growth: level.growth.as_ref().map(|id| compiler.growths.key(id)),
+            placed: compiler
+                .placed
+                .compile(earlier.map(|rules| &rules.placed), |id| Some(compiler.placed(level.units.get(id)?))),
+            regions: level.regions.values().filter_map(|region| compiler.region(region)).collect(),
+            card_delay: compiler.ticks(level.deployment.delay),
+            shots_from_behind: level.deployment.shots_from_behind.map(|distance| distance.0 as f32),
             spawnpoints: level.spawnpoints.values().map(SpawnpointRule::from).collect(),
             exits: level
                 .exits
@@ -113,7 +137,10 @@ impl Rules {
 
 /// What turning any one definition into a rule needs to know.
 struct Compiler<'a> {
+    project: &'a Project,
     level: &'a defs::Level,
+    growths: Names<GrowthKind>,
+    placed: Names<Placed>,
     units: Names<UnitKind>,
     cards: Names<CardKind>,
     waves: Names<WaveKind>,
@@ -124,9 +151,12 @@ struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
-    /// Rounds up, but not for the last digit's error: 0.15 s at 20 ticks a second is 3 ticks.
     fn ticks(&self, time: Seconds) -> Ticks {
-        Ticks((time.0 * f64::from(self.level.tick_rate.0) - 1e-6).ceil() as u32)
+        Ticks::rounded_up(self.exact_ticks(time))
+    }
+
+    fn exact_ticks(&self, time: Seconds) -> f64 {
+        time.0 * f64::from(self.level.tick_rate.0)
     }
 
     fn per_tick(&self, per_second: f64) -> f64 {

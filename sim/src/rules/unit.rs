@@ -1,21 +1,33 @@
 //! Kinds of unit, their parts and the statuses that they can have.
 
-use sandtable_content::defs::{self, Goal};
+use sandtable_content::defs::{self, Goal, Presence, Side};
 
-use super::{Compiler, Effects, Filter, Tags};
-use crate::Ticks;
+use super::{Compiler, Effects, Filter, SpawnRule, SpawnerRule, Tags};
+use crate::{DeathStep, GrowthKind, ResourceKind, StatusKind, Ticks, UnitKind, navigation::TileKey};
 
 #[derive(Clone, Debug)]
 pub struct UnitRule {
+    /// Before level scaling. 0 for a bomb.
     pub health: f32,
+    pub shield: f32,
     pub radius: f32,
     pub flying: bool,
     pub tags: Tags,
     pub movement: Option<MovementRule>,
     pub body: Option<BodyRule>,
     pub weapons: Vec<WeaponRule>,
+    pub deploy_time: Ticks,
     pub lifetime: Option<Ticks>,
-    pub on_death: Effects,
+    pub decays: bool,
+    /// In the order of the steps.
+    pub on_death: Vec<(DeathStep, Effects)>,
+    pub spawner: Option<Box<SpawnerRule>>,
+    pub transformation: Option<TransformationRule>,
+    pub riders: Option<Box<SpawnRule>>,
+    pub abilities: Vec<AbilityRule>,
+    pub stances: Vec<StanceRule>,
+    pub health_growth: Option<GrowthKind>,
+    pub damage_growth: Option<GrowthKind>,
     pub exit_cost: f64,
 }
 
@@ -25,6 +37,7 @@ pub struct MovementRule {
     pub goal: Goal,
     /// The most that velocity can change in one tick, unless it changes at once.
     pub speed_change: Option<f32>,
+    pub hovers: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -32,24 +45,74 @@ pub struct BodyRule {
     /// Zero for a pinned body.
     pub inverse_mass: f32,
     pub restitution: f32,
+    pub steadfast: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct WeaponRule {
     pub range: f32,
+    pub min_range: f32,
     /// How far it looks for targets: its range, or its sight if the unit can walk there.
     pub reach: f32,
-    pub cooldown: Ticks,
-    pub stops_to_attack: bool,
+    /// In ticks.
+    pub cooldown: f32,
+    /// The ticks of the cooldown that pass without a target.
+    pub load: f32,
+    pub lunge: Ticks,
     pub targets: Filter,
     pub effects: Effects,
+    pub handling: defs::Handling,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct TransformationRule {
+    pub into: UnitKind,
+    pub at_health: f32,
+    pub keeps_exact_health: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct AbilityRule {
+    pub when: Trigger,
+    pub effects: Effects,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Trigger {
+    Enters,
+    Every { first: Ticks, interval: Ticks, needs_room_in: Option<ResourceKind> },
+    Struck { within: f32 },
+    FirstHurt,
+}
+
+#[derive(Clone, Debug)]
+pub struct StanceRule {
+    pub status: StatusKind,
+    pub during: Situation,
+    pub after: Ticks,
+    pub lingers: Ticks,
+    pub from_the_start: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Situation {
+    NotAttacking,
+    NoTarget,
+    OnTile(TileKey),
 }
 
 #[derive(Clone, Debug)]
 pub struct StatusRule {
     pub speed: f32,
     pub attack_rate: f32,
+    pub spawn_rate: f32,
     pub damage_per_tick: f32,
+    pub stuns: bool,
+    pub presence: Presence,
+    pub grounds: bool,
+    pub strikes_at_once: bool,
+    pub on_attack: Effects,
+    pub on_death: Effects,
     pub color: defs::Color,
 }
 
@@ -57,13 +120,37 @@ impl UnitRule {
     pub fn is_pinned(&self) -> bool {
         self.body.is_some_and(|body| body.inverse_mass == 0.0)
     }
+
+    pub fn is_bomb(&self) -> bool {
+        self.health == 0.0
+    }
+
+    /// Whether it has to be watched for dying or changing of its own accord.
+    pub(crate) fn ages(&self) -> bool {
+        self.is_bomb() || self.lifetime.is_some() || self.transformation.is_some()
+    }
+}
+
+fn death_step(effect: &defs::Effect) -> DeathStep {
+    match effect {
+        defs::Effect::Grant(grant) if grant.to == Side::Friends => DeathStep::OwnerGrant,
+        defs::Effect::Area(_) => DeathStep::Blast,
+        defs::Effect::Spawn(_) => DeathStep::Spawn,
+        defs::Effect::Grant(_) => DeathStep::OpponentGrant,
+        defs::Effect::Projectile(_) => DeathStep::Projectile,
+        _ => DeathStep::Zone,
+    }
 }
 
 impl Compiler<'_> {
     pub(super) fn unit(&self, unit: &defs::Unit) -> UnitRule {
         let movement = unit.movement.as_ref().filter(|_| !unit.body.as_ref().is_some_and(|body| body.pinned));
+        let mut on_death: Vec<_> =
+            unit.on_death.iter().map(|effect| (death_step(effect), Effects::from([self.effect(effect)]))).collect();
+        on_death.sort_by_key(|(step, _)| *step);
         UnitRule {
             health: unit.health.0 as f32,
+            shield: unit.shield.0 as f32,
             radius: unit.radius.0 as f32,
             flying: unit.flying,
             tags: self.tags(&unit.tags),
@@ -71,34 +158,89 @@ impl Compiler<'_> {
                 speed: movement.speed.0 as f32,
                 goal: movement.goal,
                 speed_change: movement.acceleration.map(|acceleration| self.per_tick(acceleration.0) as f32),
+                hovers: movement.hovers,
             }),
             body: unit.body.as_ref().map(|body| BodyRule {
                 inverse_mass: if body.pinned { 0.0 } else { body.mass.0.recip() as f32 },
                 restitution: body.restitution.0 as f32,
+                steadfast: body.steadfast,
             }),
             weapons: unit.weapons.iter().map(|weapon| self.weapon(weapon, movement.is_some())).collect(),
-            lifetime: unit.lifetime.map(|time| self.ticks(time)),
-            on_death: self.effects(&unit.on_death),
+            deploy_time: self.ticks(unit.deploy_time),
+            lifetime: unit.lifetime.map(|time| self.ticks(time).max(Ticks(1))),
+            decays: unit.decays,
+            on_death,
+            spawner: unit.spawner.as_ref().map(|spawner| Box::new(self.spawner(spawner))),
+            transformation: unit.transformation.as_ref().map(|change| TransformationRule {
+                into: self.units.key(&change.into),
+                at_health: change.at_health.0 as f32,
+                keeps_exact_health: change.keeps_exact_health,
+            }),
+            riders: unit.riders.as_ref().map(|riders| Box::new(self.spawn(riders))),
+            abilities: unit.abilities.iter().map(|ability| self.ability(ability)).collect(),
+            stances: unit.stances.iter().map(|stance| self.stance(stance)).collect(),
+            health_growth: unit.health_growth.as_ref().map(|id| self.growths.key(id)),
+            damage_growth: unit.damage_growth.as_ref().map(|id| self.growths.key(id)),
             exit_cost: unit.exit_cost.0,
         }
     }
 
     fn weapon(&self, weapon: &defs::Weapon, can_walk: bool) -> WeaponRule {
+        let cooldown = self.ticks(weapon.cooldown).max(self.ticks(weapon.wind_up)).max(Ticks(1));
         WeaponRule {
             range: weapon.range.0 as f32,
+            min_range: weapon.handling.min_range.0 as f32,
             reach: weapon.range.0.max(if can_walk { weapon.sight.0 } else { 0.0 }) as f32,
-            cooldown: self.ticks(weapon.cooldown).max(Ticks(1)),
-            stops_to_attack: weapon.stops_to_attack,
-            targets: self.filter(&weapon.targets),
+            cooldown: cooldown.0 as f32,
+            load: (cooldown - self.ticks(weapon.wind_up)).0 as f32,
+            lunge: self.ticks(weapon.handling.lunge),
+            targets: self.filter(&weapon.targets).by_sight(),
             effects: self.effects(&weapon.effects),
+            handling: weapon.handling.clone(),
+        }
+    }
+
+    fn ability(&self, ability: &defs::Ability) -> AbilityRule {
+        let when = match &ability.when {
+            defs::Trigger::Enters => Trigger::Enters,
+            defs::Trigger::Every(every) => Trigger::Every {
+                first: self.ticks(every.first.unwrap_or(every.interval)),
+                interval: self.ticks(every.interval).max(Ticks(1)),
+                needs_room_in: every.needs_room_in.as_ref().map(|id| self.resources.key(id)),
+            },
+            defs::Trigger::Struck(struck) => Trigger::Struck { within: struck.within.0 as f32 },
+            defs::Trigger::FirstHurt => Trigger::FirstHurt,
+        };
+        AbilityRule { when, effects: self.effects(&ability.effects) }
+    }
+
+    fn stance(&self, stance: &defs::Stance) -> StanceRule {
+        StanceRule {
+            status: self.statuses.key(&stance.status),
+            during: match &stance.during {
+                defs::Situation::NotAttacking => Situation::NotAttacking,
+                defs::Situation::NoTarget => Situation::NoTarget,
+                defs::Situation::OnTile(on) => Situation::OnTile(TileKey::of(self.project, &on.tile)),
+            },
+            after: self.ticks(stance.after),
+            lingers: self.ticks(stance.lingers),
+            from_the_start: stance.from_the_start,
         }
     }
 
     pub(super) fn status(&self, status: &defs::Status) -> StatusRule {
+        let unless_stunned = |factor: defs::Factor| if status.stuns { 0.0 } else { factor.0 as f32 };
         StatusRule {
-            speed: status.speed.0 as f32,
-            attack_rate: status.attack_rate.0 as f32,
+            speed: unless_stunned(status.speed),
+            attack_rate: unless_stunned(status.attack_rate),
+            spawn_rate: unless_stunned(status.spawn_rate),
             damage_per_tick: self.per_tick(status.damage.0) as f32,
+            stuns: status.stuns,
+            presence: status.presence,
+            grounds: status.grounds,
+            strikes_at_once: status.strikes_at_once,
+            on_attack: self.effects(&status.on_attack),
+            on_death: self.effects(&status.on_death),
             color: status.color,
         }
     }

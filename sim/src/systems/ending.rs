@@ -1,10 +1,10 @@
 //! Decides when the match is over, and who won.
 
-use sandtable_content::defs::Verdict;
+use sandtable_content::defs::{Side, Verdict};
 
 use crate::{
     Event, Outcome, Rules, Team, Teams, World,
-    rules::{Condition, Tags},
+    rules::{Condition, Measure, Tags},
 };
 
 pub(super) fn judge(world: &mut World, rules: &Rules) {
@@ -57,6 +57,29 @@ fn is_met(world: &mut World, rules: &Rules, index: usize) -> bool {
             world.ends_armed[index] && !is_present
         }
         Condition::TimeUp(after) => world.tick >= after,
+        Condition::Leads { after, ref by, sudden_death } => {
+            let scores = |team| {
+                by.iter().map(move |&measure| (team, measure)).map(|(team, measure)| score(world, rules, team, measure))
+            };
+            let is_time = world.tick == after || (sudden_death && world.tick > after);
+            is_time
+                && rules.teams[end.team]
+                    .side(Side::Enemies)
+                    .iter()
+                    .all(|enemy| world.team(enemy).is_out || scores(end.team).gt(scores(enemy)))
+        }
+    }
+}
+
+fn score(world: &World, rules: &Rules, team: Team, measure: Measure) -> f64 {
+    let units = &world.units;
+    match measure {
+        Measure::Resource(resource) => world.team(team).stock(resource).map_or(0.0, |stock| stock.held),
+        Measure::Health(tags) => {
+            let rows = (0..units.len())
+                .filter(|&row| units.team[row] == team && tags.admit(rules.units[units.kind[row]].tags));
+            rows.map(|row| f64::from(units.health[row])).sum()
+        }
     }
 }
 

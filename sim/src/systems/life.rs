@@ -2,54 +2,93 @@
 
 use sandtable_content::defs::{Goal, Side};
 
+use super::carried;
 use crate::{
-    Event, Rules, World,
+    DeathStep, Event, Rules, Ticks, World,
     effects::{self, Cast},
-    world::WeaponState,
+    world::{Arrival, Parts, Rider},
 };
 
-pub(crate) fn admit_arrivals(world: &mut World, rules: &Rules) {
-    for mut arrival in world.arrivals.drain(..) {
-        let rule = &rules.units[arrival.kind];
-        arrival.at = rules.terrain.keep_inside(arrival.at, 0.001);
-        world.last_id.0 += 1;
-        let row = world.units.add(world.last_id, arrival, rule, world.tick);
-        world.weapons.extend((0..rule.weapons.len()).map(|slot| WeaponState::new(world.units.handle(row), slot)));
-        world.events.push(Event::Spawn(world.units.state(row)));
+pub(super) fn admit_arrivals(world: &mut World, rules: &Rules) {
+    if world.arrivals.is_empty() {
+        return;
     }
+    let (mut arrivals, now) = (std::mem::take(&mut world.arrivals), world.tick);
+    arrivals.extract_if(.., |arrival| arrival.due <= now).for_each(|arrival| _ = enter(world, rules, arrival));
+    world.arrivals = arrivals;
 }
 
-pub(super) fn expire(world: &mut World, rules: &Rules) {
+/// Puts a unit on the map, with its riders, and gives its row.
+pub(crate) fn enter(world: &mut World, rules: &Rules, mut arrival: Arrival) -> usize {
+    let goal = arrival.at;
+    if arrival.tunnel.is_some() {
+        arrival.at = rules.teams[arrival.team].home.unwrap_or(goal);
+    }
+    let row = add(world, rules, &arrival);
+    carried::start_digging(world, rules, row, &arrival, goal);
+    let Some(riders) = rules.units[arrival.kind].riders.as_ref().filter(|_| !arrival.lineage.is_clone) else {
+        return row;
+    };
+    for index in 0..riders.formation.count.min(crate::limits::UNITS.saturating_sub(world.units.len()) as u32) {
+        let offset = riders.formation.offset_for(index, rules, arrival.team, arrival.at);
+        let seat = Arrival {
+            kind: riders.kind,
+            at: arrival.at + offset,
+            deploy_time: Some(Ticks(0)),
+            health: None,
+            ..arrival.clone()
+        };
+        let rider = add(world, rules, &seat);
+        world.riders.push(Rider { unit: world.units.handle(rider), carrier: world.units.handle(row), offset });
+    }
+    row
+}
+
+fn add(world: &mut World, rules: &Rules, arrival: &Arrival) -> usize {
+    world.last_id.0 += 1;
     let units = &mut world.units;
-    for row in 0..units.len() {
-        if rules.units[units.kind[row]].lifetime.is_some_and(|lifetime| world.tick >= units.born[row] + lifetime) {
-            units.health[row] = 0.0;
-        }
+    let row = units.add(world.last_id, arrival, rules, world.tick);
+    world.parts.fit(&mut Parts::default(), units, rules, row);
+    if let Some(age) = world.parts.ageing.last_mut().filter(|part| part.row() == row) {
+        age.state.is_new_form = arrival.health.is_some();
     }
+    world.events.push(Event::Spawn(units.state(row)));
+    units.position[row] = rules.terrain.keep_inside(arrival.at, 0.001);
+    row
 }
 
-/// Leaving is not dying: it has no death effects.
+/// The health of a unit whose leaving has been dealt with.
+const GONE: f32 = f32::NEG_INFINITY;
+
+/// Takes a unit away at the end of the tick. That is not dying: it has no death effects.
+pub(super) fn take_away(world: &mut World, row: usize) {
+    world.units.health[row] = GONE;
+    world.scratch.departed.push(row);
+}
+
 pub(super) fn leave_by_exits(world: &mut World, rules: &Rules) {
     for exit in &rules.exits {
         let cell = rules.terrain.cell_at(exit.at);
-        let (units, scratch) = (&mut world.units, &mut *world.scratch);
-        let first = scratch.departed.len();
-        scratch.index.visit_centres_near(cell.as_vec2() + 0.5, 0.5, |entries| {
-            for row in
-                entries.iter().filter(|entry| rules.terrain.cell_at(entry.at) == cell).map(|entry| entry.row as usize)
-            {
-                if units.is_alive(row)
+        let choose = |world: &World, rows: &mut Vec<usize>, _| {
+            let units = &world.units;
+            let leaves = |&row: &usize| {
+                units.is_alive(row)
                     && rules.units[units.kind[row]].movement.is_some_and(|movement| movement.goal == Goal::Exit)
-                {
-                    scratch.departed.push(row);
-                }
-            }
-        });
-        for index in first..world.scratch.departed.len() {
-            let row = world.scratch.departed[index];
+            };
+            world.scratch.index.visit_centres_near(cell.as_vec2() + 0.5, 0.5, |entries| {
+                rows.extend(
+                    entries
+                        .iter()
+                        .filter(|entry| rules.terrain.cell_at(entry.at) == cell)
+                        .map(|entry| entry.row as usize)
+                        .filter(leaves),
+                );
+            });
+        };
+        world.for_each_chosen(choose, |world, row| {
             let unit = world.units.state(row);
             world.events.push(Event::Exit(unit));
-            world.units.health[row] = GONE;
+            take_away(world, row);
             if let Some(resource) = exit.drains {
                 world.grant(
                     rules,
@@ -58,29 +97,47 @@ pub(super) fn leave_by_exits(world: &mut World, rules: &Rules) {
                     -rules.units[unit.kind].exit_cost,
                 );
             }
-        }
+        });
     }
 }
 
-/// The health of a unit whose leaving has been dealt with.
-const GONE: f32 = f32::NEG_INFINITY;
-
 /// Whoever is killed by these deaths dies in this tick too, after all who were already dead.
 pub(super) fn die(world: &mut World, rules: &Rules) {
-    loop {
-        let first = world.scratch.departed.len();
-        let dying = world.units.health.iter().enumerate().filter(|&(_, &health)| health <= 0.0 && health != GONE);
-        world.scratch.departed.extend(dying.map(|(row, _)| row));
-        if world.scratch.departed.len() == first {
-            return;
-        }
-        for index in first..world.scratch.departed.len() {
-            let row = world.scratch.departed[index];
-            let unit = world.units.state(row);
-            world.units.health[row] = GONE;
-            world.events.push(Event::Death(unit));
-            effects::run(world, rules, &rules.units[unit.kind].on_death, Cast::at(unit.team, unit.at));
-        }
+    let is_dying = |health: f32| health <= 0.0 && health != GONE;
+    while world.units.health.iter().fold(false, |any, &health| any | is_dying(health)) {
+        let choose = |world: &World, rows: &mut Vec<usize>, _| {
+            rows.extend((0..world.units.len()).filter(|&row| is_dying(world.units.health[row])))
+        };
+        world.for_each_chosen(choose, |world, row| run_death(world, rules, row));
+    }
+}
+
+fn run_death(world: &mut World, rules: &Rules, row: usize) {
+    let unit = world.units.state(row);
+    take_away(world, row);
+    world.events.push(Event::Death(unit));
+    for (step, effects) in &rules.units[unit.kind].on_death {
+        world.events.push(Event::DeathStep { unit, step: *step });
+        effects::run(world, rules, effects, &Cast::by(world, rules, row));
+    }
+    // A curse counts even if it came with the killing blow.
+    let fresh = world.scratch.new_statuses.iter().filter(|status| status.unit.id == unit.id);
+    let mut curses: Vec<_> = world
+        .statuses_of(row)
+        .chain(fresh)
+        .filter(|status| !rules.statuses[status.kind].on_death.is_empty())
+        .map(|status| (status.kind, status.giver))
+        .collect();
+    curses.sort_by_key(|(kind, _)| *kind);
+    curses.dedup_by_key(|(kind, _)| *kind);
+    for (kind, giver) in curses {
+        world.events.push(Event::DeathStep { unit, step: DeathStep::Curse });
+        effects::run(
+            world,
+            rules,
+            &rules.statuses[kind].on_death,
+            &Cast { from: unit.at, at: unit.at, target: None, ..giver },
+        );
     }
 }
 
@@ -92,6 +149,6 @@ pub(super) fn remove_departed(world: &mut World) {
     departed.sort_unstable();
     units.remove(departed);
     departed.clear();
-    world.weapons.retain_mut(|weapon| units.locate(&mut weapon.owner).is_some());
+    world.parts.drop_orphans(units);
     world.statuses.retain_mut(|status| units.locate(&mut status.unit).is_some());
 }

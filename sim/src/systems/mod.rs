@@ -1,35 +1,49 @@
 //! One tick: each system is a plain function over the world, and `step` lists them in order.
 
+mod abilities;
+mod ageing;
+mod carried;
 mod combat;
 mod ending;
 mod life;
+mod shots;
+mod spawners;
 mod statuses;
 mod steering;
 mod waves;
 
-pub(crate) use life::admit_arrivals;
+pub(crate) use life::enter;
+pub(crate) use shots::fire;
+pub(crate) use statuses::cure;
 pub(crate) use waves::WaveState;
 
 use crate::{Rules, Ticks, World, bot, effects, physics};
 
 pub(crate) fn step(world: &mut World, rules: &Rules) {
     waves::send(world, rules);
-    admit_arrivals(world, rules);
-    // Nothing moves or leaves from here until `move_and_collide`, so one index serves the whole tick.
+    life::admit_arrivals(world, rules);
+    // Nobody leaves, and nobody moves far, from here until `move_and_collide`, so one index serves the whole tick.
     world.scratch.index.rebuild(&world.units, world.teams.len());
+    statuses::apply(world, rules);
+    carried::mark(world);
     bot::play(world, rules);
     regenerate(world, rules);
     run_pending(world, rules);
-    statuses::apply(world, rules);
-    life::expire(world, rules);
+    spawners::run(world, rules);
+    abilities::run(world, rules);
     // Everyone aims before anyone strikes, and the slain still strike, so list order decides no fight.
     combat::choose_targets(world, rules);
     combat::attack(world, rules);
-    combat::fly_shots(world, rules);
+    shots::fly(world, rules);
+    abilities::take_stances(world, rules);
+    carried::arrive(world, rules);
+    ageing::age(world, rules);
     life::leave_by_exits(world, rules);
     life::die(world, rules);
     steering::steer(world, rules);
+    carried::drive(world, rules);
     physics::move_and_collide(world, rules);
+    carried::seat_riders(world);
     statuses::admit_new(world);
     life::remove_departed(world);
     world.tick = world.tick + Ticks(1);
@@ -40,14 +54,23 @@ pub(crate) fn step(world: &mut World, rules: &Rules) {
 fn regenerate(world: &mut World, rules: &Rules) {
     for stock in world.teams.iter_mut().flat_map(|team| &mut team.stocks) {
         let resource = &rules.resources[stock.resource];
-        stock.add(resource.per_tick, resource.cap);
+        stock.add(resource.per_tick(world.tick), resource.cap);
     }
 }
 
+/// Runs the cards, zones and delayed effects that are due, in the order in which they were set going.
 fn run_pending(world: &mut World, rules: &Rules) {
-    let mut pending = std::mem::take(&mut world.pending);
-    for waiting in pending.drain(..) {
-        effects::run(world, rules, &waiting.effects, waiting.cast);
+    for index in 0..world.pending.len() {
+        while let pending = &mut world.pending[index]
+            && pending.due <= world.tick
+            && pending.runs < pending.rule.times
+        {
+            pending.runs += 1;
+            pending.due =
+                pending.since + Ticks::rounded_up(pending.rule.first + pending.rule.interval * f64::from(pending.runs));
+            let (rule, cast) = (pending.rule.clone(), pending.cast);
+            effects::run(world, rules, &rule.effects, &cast);
+        }
     }
-    world.pending = pending;
+    world.pending.retain(|pending| pending.runs < pending.rule.times);
 }

@@ -1,19 +1,30 @@
-//! Statuses: slows, poisons and the like. One that is applied in a tick acts from the next.
+//! Statuses: slows, stuns, poisons and the like. One that is applied in a tick acts from the next.
 
-use crate::{Rules, World, world::Pace};
+use crate::{Rules, StatusKind, World, world::Modifiers};
 
+/// Works out each unit's modifiers afresh.
 pub(super) fn apply(world: &mut World, rules: &Rules) {
-    if world.statuses.is_empty() {
-        return;
-    }
     let units = &mut world.units;
-    units.pace.fill(Pace::NORMAL);
+    if !world.scratch.is_unmodified {
+        units
+            .modifiers
+            .iter_mut()
+            .zip(&units.kind)
+            .for_each(|(modifiers, &kind)| *modifiers = Modifiers::of(&rules.units[kind]));
+    }
+    world.scratch.is_unmodified =
+        world.statuses.is_empty() && world.forced.is_empty() && world.diggers.is_empty() && world.riders.is_empty();
     world.statuses.retain_mut(|status| {
         let Some(row) = units.locate(&mut status.unit).filter(|_| world.tick <= status.until) else { return false };
-        let rule = &rules.statuses[status.kind];
-        units.pace[row].speed *= rule.speed;
-        units.pace[row].attack_rate *= rule.attack_rate;
-        units.health[row] -= rule.damage_per_tick;
+        let (rule, modifiers) = (&rules.statuses[status.kind], &mut units.modifiers[row]);
+        modifiers.speed *= rule.speed;
+        modifiers.attack_rate *= rule.attack_rate;
+        modifiers.spawn_rate *= rule.spawn_rate;
+        modifiers.is_stunned |= rule.stuns;
+        modifiers.flying &= !rule.grounds;
+        modifiers.strikes_at_once |= rule.strikes_at_once;
+        modifiers.fade_to(rule.presence);
+        units.health[row] -= status.giver.scale.unrounded(rule.damage_per_tick);
         true
     });
 }
@@ -24,6 +35,14 @@ pub(super) fn admit_new(world: &mut World) {
         return;
     }
     world.statuses.append(&mut world.scratch.new_statuses);
-    world.statuses.sort_unstable_by_key(|status| (status.unit.id, status.kind, std::cmp::Reverse(status.until)));
+    world.statuses.sort_by_key(|status| (status.unit.id, status.kind, std::cmp::Reverse(status.until)));
     world.statuses.dedup_by_key(|status| (status.unit.id, status.kind));
+}
+
+pub(crate) fn cure(world: &mut World, row: usize, kind: StatusKind) {
+    if let Ok(index) =
+        world.statuses.binary_search_by_key(&(world.units.id[row], kind), |status| (status.unit.id, status.kind))
+    {
+        world.statuses.remove(index);
+    }
 }

@@ -1,76 +1,106 @@
 //! Gives each unit the velocity that takes it where it wants to go.
 
 use glam::Vec2;
-use sandtable_content::defs::{Goal, Side};
+use sandtable_content::defs::{Goal, Presence, Side};
 
 use crate::{
-    Rules, World,
+    Rules, Ticks, World,
     navigation::Destination,
-    physics::SpatialIndex,
-    world::{Intent, Units},
+    rules::{MovementRule, Purpose},
+    world::Intent,
 };
 
 /// How often a unit that heads for the nearest enemy looks for a nearer one.
 const QUARRY_CHECKS_PER_SECOND: u32 = 2;
 
 pub(super) fn steer(world: &mut World, rules: &Rules) {
-    let (units, scratch) = (&mut world.units, &mut *world.scratch);
-    let check_period = rules.tick_rate.div_ceil(QUARRY_CHECKS_PER_SECOND);
-    for row in 0..units.len() {
-        let rule = &rules.units[units.kind[row]];
-        let Some(movement) = rule.movement else {
-            units.velocity[row] = Vec2::ZERO;
+    for row in 0..world.units.len() {
+        let rule = &rules.units[world.units.kind[row]];
+        let Some(movement) = &rule.movement else {
+            world.units.velocity[row] = Vec2::ZERO;
             continue;
         };
+        let aim = aim(world, rules, row, movement, rule.flying);
+        let units = &mut world.units;
         let at = units.position[row];
-        let destination = match (units.intent[row], movement.goal) {
-            (Intent::Hold, _) | (Intent::Travel, Goal::Stay) => None,
-            (Intent::Chase(target), _) => Some(Destination::Point(target)),
-            (Intent::Travel, Goal::Exit) => Some(Destination::NearestExit),
-            (Intent::Travel, Goal::Enemy) => {
-                let looks_again = (world.tick - units.born[row]).0.is_multiple_of(check_period);
-                quarry(units, &scratch.index, rules, row, looks_again).map(Destination::Point)
-            }
-        };
-        let aim = destination.and_then(|destination| match destination {
-            Destination::Point(goal) if rule.flying => Some(goal),
-            Destination::NearestExit if rule.flying => rules.nearest_exit(at),
-            _ => scratch.routes.aim(rules, &mut units.waypoint[row], at, units.radius[row], destination),
-        });
-        let ground = if rule.flying { 1.0 } else { rules.terrain.ground_at(at).speed };
-        let top_speed = movement.speed * units.pace[row].speed * ground;
-        let (heading, distance) = aim.map_or((Vec2::ZERO, 0.0), |aim| (aim - at).normalize_and_length());
-        let heading = if distance > 0.0 { heading } else { Vec2::ZERO };
+        let (heading, distance) =
+            aim.filter(|&aim| aim != at).map_or((Vec2::ZERO, 0.0), |aim| (aim - at).normalize_and_length());
+        let ground =
+            if rule.flying || movement.hovers || aim.is_none() { 1.0 } else { rules.terrain.ground_at(at).speed };
+        let top_speed = movement.speed * units.modifiers[row].speed * ground;
         let velocity = units.velocity[row];
         units.velocity[row] = match movement.speed_change {
             None if units.giving_way[row] > 0 => {
                 units.giving_way[row] -= 1;
                 Vec2::ZERO
             }
-            None => heading * top_speed.min(distance / rules.dt),
+            None => heading * top_speed.min(distance * rules.tick_rate as f32),
             Some(change) if heading == Vec2::ZERO => velocity.move_towards(Vec2::ZERO, change),
             Some(change) => (velocity + heading * change).clamp_length_max(top_speed),
         };
-        if heading != Vec2::ZERO {
+        if heading != Vec2::ZERO && !matches!(units.intent[row], Intent::Lunge(_)) {
             units.facing[row] = heading;
         }
     }
 }
 
-/// Where the nearest enemy is that one of the unit's weapons could attack. An unarmed unit takes any.
-fn quarry(units: &mut Units, index: &SpatialIndex, rules: &Rules, row: usize, looks_again: bool) -> Option<Vec2> {
-    let mut handle = units.quarry[row];
-    let mut found = units.locate_living(&mut handle);
-    if looks_again || (found.is_none() && handle.is_some()) {
+/// The point that a unit should head straight for, unless it should stand.
+fn aim(world: &mut World, rules: &Rules, row: usize, movement: &MovementRule, is_flier: bool) -> Option<Vec2> {
+    let (units, at) = (&world.units, world.units.position[row]);
+    if !units.is_deployed(row, world.tick) || units.held_until[row] > world.tick {
+        return None;
+    }
+    let goal = match (units.intent[row], movement.goal) {
+        (Intent::Hold, _) | (Intent::Travel, Goal::Stay) => return None,
+        (Intent::Lunge(heading), _) => return Some(at + heading),
+        (Intent::Chase(target), _) => Some(target),
+        (Intent::Travel, Goal::Exit) => None,
+        (Intent::Travel, Goal::Enemy) => Some(quarry(world, rules, row)?),
+        (Intent::Travel, Goal::Base) => Some(base(world, rules, row)?),
+    };
+    let destination = match goal {
+        _ if is_flier => return goal.or_else(|| rules.nearest_exit(at)),
+        Some(goal) if movement.hovers => Destination::PointOverAnyGround(goal),
+        Some(goal) => Destination::Point(goal),
+        None => Destination::NearestExit,
+    };
+    world.scratch.routes.aim(rules, &mut world.units.waypoint[row], at, world.units.radius[row], destination)
+}
+
+/// The enemy that the unit's lane leads to, or else the nearest enemy home.
+fn base(world: &World, rules: &Rules, row: usize) -> Option<Vec2> {
+    let (units, at) = (&world.units, world.units.position[row]);
+    let enemies = rules.teams[units.team[row]].side(Side::Enemies);
+    let in_lane = rules.regions.iter().find_map(|region| match region.purpose {
+        Purpose::Lane { leads_to } if enemies.contains(rules.placed[leads_to].team) && region.contains(at) => {
+            world.placed(leads_to)
+        }
+        _ => None,
+    });
+    let homes = || enemies.iter().filter(|&team| !world.team(team).is_out).filter_map(|team| rules.teams[team].home);
+    in_lane
+        .map(|tower| units.position[tower])
+        .or_else(|| homes().min_by(|a, b| a.distance_squared(at).total_cmp(&b.distance_squared(at))))
+}
+
+/// Where the nearest enemy is that one of the unit's weapons could attack. An unarmed unit takes any that it sees.
+fn quarry(world: &mut World, rules: &Rules, row: usize) -> Option<Vec2> {
+    let units = &world.units;
+    let mut found = units.living(units.quarry[row]);
+    let since_ready = world.tick + Ticks(1) - units.ready[row];
+    if since_ready.0 <= 1
+        || since_ready.0.is_multiple_of(rules.tick_rate.div_ceil(QUARRY_CHECKS_PER_SECOND))
+        || (found.is_none() && units.quarry[row].is_some())
+    {
         let weapons = &rules.units[units.kind[row]].weapons;
-        let can_attack = |other: usize| {
-            weapons.is_empty() || weapons.iter().any(|weapon| weapon.targets.admits(&rules.units[units.kind[other]]))
+        let is_prey = |other: usize| match &weapons[..] {
+            [] => units.is_alive(other) && units.modifiers[other].presence == Presence::InSight,
+            weapons => weapons.iter().any(|weapon| world.admits(rules, &weapon.targets, other)),
         };
         let enemies = rules.teams[units.team[row]].side(Side::Enemies);
-        found = index.nearest(units, units.position[row], rules.terrain.size().length(), enemies, |other| {
-            units.is_alive(other) && can_attack(other)
-        });
+        found =
+            world.scratch.index.nearest(units, units.position[row], rules.terrain.size().length(), enemies, is_prey);
     }
-    units.quarry[row] = found.map(|other| units.handle(other));
-    found.map(|other| units.position[other])
+    world.units.quarry[row] = found.map(|other| world.units.handle(other));
+    found.map(|other| world.units.position[other])
 }

@@ -91,7 +91,7 @@ fn begin(world: &mut World, rules: &Rules, plan: &PlanRule) {
         let due = world.tick + wave.delay + Ticks((random.random::<f64>() * f64::from(wave.window.0)).ceil() as u32);
         let spawnpoint = rules.spawnpoints.get(*wave.spawnpoints.choose(random)?)?;
         let offset = direction(random.random()) * random.random::<f32>().sqrt() * spawnpoint.scatter;
-        Some((due, Arrival { kind, team: plan.team, at: rules.place(kind, spawnpoint.at, offset) }))
+        Some((due, Arrival::new(rules, kind, plan.team, rules.place(kind, spawnpoint.at, offset))))
     }));
     queue.sort_by_key(|(due, _)| Reverse(*due));
 }

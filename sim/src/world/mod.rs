@@ -1,29 +1,26 @@
 //! All the state of a match.
 
+mod adoption;
+mod parts;
 mod team;
 mod units;
 
-use std::{
-    ops::{Deref, DerefMut},
-    sync::Arc,
-};
+use std::ops::{Deref, DerefMut};
 
-use glam::Vec2;
 use rand_pcg::Pcg32;
 use serde::Serialize;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+pub use parts::*;
 pub use team::{Stock, TeamState};
-pub use units::{Handle, Intent, Pace, Units};
+pub use units::{Engagement, Handle, Intent, Lineage, Modifiers, Units};
 
 pub use crate::physics::CollisionStats;
 use crate::{
-    Event, ResourceKind, Rules, StatusKind, Team, Teams, Ticks, UnitId, UnitKind,
-    effects::Cast,
-    limits,
-    navigation::{Routes, Waypoint},
+    Event, Placed, ResourceKind, Rules, StatusKind, Team, Teams, Ticks, UnitId, limits,
+    navigation::Routes,
     physics::{Contacts, Motion, SpatialIndex},
-    rules::{Effects, ShotRule},
+    rules::Filter,
     systems::{self, WaveState},
 };
 
@@ -35,53 +32,6 @@ pub enum Outcome {
     Halted(String),
 }
 
-/// A unit that enters at the start of the next tick.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Arrival {
-    pub kind: UnitKind,
-    pub team: Team,
-    pub at: Vec2,
-}
-
-/// One weapon of one unit.
-#[derive(Clone, Debug, Serialize)]
-pub struct WeaponState {
-    pub owner: Handle,
-    /// Which of its kind's weapons this is.
-    pub slot: u32,
-    pub target: Option<Handle>,
-    /// Ticks of its cooldown that have passed.
-    pub charge: f32,
-    pub(crate) in_range: bool,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct StatusState {
-    pub unit: Handle,
-    pub kind: StatusKind,
-    /// The last tick in which it acts.
-    pub until: Ticks,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Shot {
-    #[serde(skip)]
-    pub rule: Arc<ShotRule>,
-    pub team: Team,
-    pub position: Vec2,
-    pub previous_position: Vec2,
-    pub aim: Vec2,
-    pub(crate) target: Option<Handle>,
-}
-
-/// Effects that wait for their turn in the tick.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Pending {
-    #[serde(skip)]
-    pub effects: Effects,
-    pub cast: Cast,
-}
-
 /// The hash covers every field that is not marked as skipped, so new state joins it by itself.
 #[derive(Clone, Debug, Serialize)]
 pub struct World {
@@ -89,8 +39,12 @@ pub struct World {
     pub(crate) units: Units,
     pub(crate) last_id: UnitId,
     pub(crate) arrivals: Vec<Arrival>,
-    /// In the order of their owners.
-    pub(crate) weapons: Vec<WeaponState>,
+    pub(crate) parts: Parts,
+    /// The units that were placed in the level.
+    placed: Vec<Handle>,
+    pub(crate) forced: Vec<Forced>,
+    pub(crate) diggers: Vec<Digger>,
+    pub(crate) riders: Vec<Rider>,
     /// By unit, then by kind.
     pub(crate) statuses: Vec<StatusState>,
     pub(crate) shots: Vec<Shot>,
@@ -120,6 +74,8 @@ pub(crate) struct Scratch {
     pub departed: Vec<usize>,
     pub new_statuses: Vec<StatusState>,
     pub effects_run: u32,
+    /// Whether every unit's modifiers are known to be those of its kind.
+    pub is_unmodified: bool,
 }
 
 /// A clone of this starts empty.
@@ -156,7 +112,11 @@ impl World {
             units: Units::default(),
             last_id: UnitId(0),
             arrivals: Vec::new(),
-            weapons: Vec::new(),
+            parts: Parts::default(),
+            placed: Vec::new(),
+            forced: Vec::new(),
+            diggers: Vec::new(),
+            riders: Vec::new(),
             statuses: Vec::new(),
             shots: Vec::new(),
             pending: Vec::new(),
@@ -168,10 +128,10 @@ impl World {
             events: Vec::new(),
             scratch: NotCloned::default(),
         };
-        for placed in &rules.placed {
-            world.spawn(rules, Arrival { kind: placed.kind, team: placed.team, at: placed.at });
+        for (_, placed) in rules.placed.iter() {
+            let row = systems::enter(&mut world, rules, Arrival::new(rules, placed.kind, placed.team, placed.at));
+            world.placed.push(world.units.handle(row));
         }
-        systems::admit_arrivals(&mut world, rules);
         world
     }
 
@@ -184,8 +144,41 @@ impl World {
         &self.units
     }
 
-    pub fn weapons(&self) -> &[WeaponState] {
-        &self.weapons
+    pub fn weapons(&self) -> &[Part<WeaponState>] {
+        &self.parts.weapons
+    }
+
+    /// Cards that have been paid for, zones, and whatever else is yet to happen.
+    pub fn pending(&self) -> &[Pending] {
+        &self.pending
+    }
+
+    /// The row of a unit that was placed in the level, while it stands.
+    pub fn placed(&self, placed: Placed) -> Option<usize> {
+        self.units.living(self.placed.get(placed.index()).copied())
+    }
+
+    pub fn statuses_of(&self, row: usize) -> impl Iterator<Item = &StatusState> {
+        let id = self.units.id[row];
+        let own = self.statuses[self.statuses.partition_point(|status| status.unit.id < id)..]
+            .iter()
+            .take_while(move |status| status.unit.id == id);
+        own.filter(|status| status.until >= self.tick)
+    }
+
+    pub(crate) fn has_status(&self, row: usize, kind: StatusKind) -> bool {
+        self.statuses_of(row).any(|status| status.kind == kind)
+    }
+
+    /// Whether a filter lets a unit be touched now, whichever side it is on.
+    #[inline]
+    pub(crate) fn admits(&self, rules: &Rules, filter: &Filter, row: usize) -> bool {
+        let modifiers = &self.units.modifiers[row];
+        self.units.is_alive(row)
+            && modifiers.presence <= filter.faintest
+            && (if modifiers.flying { filter.air } else { filter.ground })
+            && filter.admits_tags(rules.units[self.units.kind[row]].tags)
+            && filter.except_status.is_none_or(|kind| !self.has_status(row, kind))
     }
 
     pub fn statuses(&self) -> &[StatusState] {
@@ -246,47 +239,8 @@ impl World {
         for team in teams.iter() {
             if let Some(stock) = self.teams[team.index()].stock_mut(resource) {
                 stock.add(amount, rules.resources[resource].cap);
+                self.events.push(Event::Grant { team, resource, amount });
             }
         }
-    }
-
-    /// Carries the match over from `old` rules to `new` ones. Units keep their share of health.
-    pub(crate) fn adopt(&mut self, old: &Rules, new: &Rules) {
-        let units = &mut self.units;
-        let mut weapons = std::mem::take(&mut self.weapons).into_iter().peekable();
-        for row in 0..units.len() {
-            let (before, after) = (&old.units[units.kind[row]], &new.units[units.kind[row]]);
-            if before.health != after.health {
-                units.health[row] = units.health[row] / before.health * after.health;
-            }
-            units.radius[row] = after.radius;
-            let mut kept = std::iter::from_fn(|| weapons.next_if(|weapon| weapon.owner.id == units.id[row]));
-            self.weapons.extend(
-                (0..after.weapons.len())
-                    .map(|slot| kept.next().unwrap_or_else(|| WeaponState::new(units.handle(row), slot))),
-            );
-            kept.for_each(drop);
-        }
-        if !Arc::ptr_eq(&old.terrain, &new.terrain) || old.exits != new.exits {
-            self.scratch.routes = Routes::default();
-            units.waypoint.fill(Waypoint::default());
-        }
-        for (team, state) in new.teams.keys().zip(&mut self.teams) {
-            state.open_stocks(new, team);
-            let (before, after) = (&old.teams[team], &new.teams[team]);
-            if (&before.deck, before.hand_size) != (&after.deck, after.hand_size) {
-                state.deal(after);
-            }
-        }
-        if old.ends != new.ends {
-            self.ends_armed = vec![false; new.ends.len()];
-        }
-    }
-}
-
-impl WeaponState {
-    /// A new weapon is ready to fire.
-    pub(crate) fn new(owner: Handle, slot: usize) -> Self {
-        Self { owner, slot: slot as u32, target: None, charge: f32::MAX, in_range: false }
     }
 }

@@ -4,7 +4,7 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg32;
 use serde::Serialize;
 
-use crate::{CardKind, ResourceKind, Rules, Team, bot::BotState, rules::TeamRule};
+use crate::{CardKind, ResourceKind, Rules, Team, bot::BotState};
 
 /// Regeneration adds up rounding errors, which must not delay a card by a tick.
 const TOLERANCE: f64 = 1e-6;
@@ -48,6 +48,8 @@ pub struct TeamState {
     hand_size: usize,
     /// It has lost.
     pub is_out: bool,
+    /// The last card that was not a mirror, and which of its forms it had.
+    pub(crate) last_played: Option<(CardKind, usize)>,
     pub(crate) bot: BotState,
     shuffler: Pcg32,
 }
@@ -59,11 +61,12 @@ impl TeamState {
             cards: Vec::new(),
             hand_size: 0,
             is_out: false,
+            last_played: None,
             bot: BotState::new(stream("bot")),
             shuffler: stream("deck"),
         };
         state.open_stocks(rules, team);
-        state.deal(&rules.teams[team]);
+        state.deal(rules, team);
         state
     }
 
@@ -77,11 +80,22 @@ impl TeamState {
             .collect();
     }
 
-    pub(crate) fn deal(&mut self, rule: &TeamRule) {
+    pub(crate) fn deal(&mut self, rules: &Rules, team: Team) {
+        let rule = &rules.teams[team];
         self.cards.clone_from(&rule.deck);
         self.hand_size = rule.hand_size.unwrap_or(usize::MAX).min(self.cards.len());
         if rule.hand_size.is_some() {
             self.cards.shuffle(&mut self.shuffler);
+            // A mirror needs a card to repeat, so it is neither in the first hand nor the first card drawn.
+            let is_mirror = |card: CardKind| rules.cards[card].mirror.is_some();
+            for early in 0..self.cards.len().min(self.hand_size + 1) {
+                if is_mirror(self.cards[early])
+                    && let Some(late) =
+                        (self.hand_size + 1..self.cards.len()).find(|&late| !is_mirror(self.cards[late]))
+                {
+                    self.cards.swap(early, late);
+                }
+            }
         }
     }
 

@@ -1,9 +1,10 @@
 //! The units on the map, in columns, in the order in which they entered.
 
 use glam::Vec2;
+use sandtable_content::defs::Presence;
 use serde::Serialize;
 
-use crate::{Team, Ticks, UnitId, UnitKind, UnitState, navigation::Waypoint, rules::UnitRule};
+use crate::{Rules, Team, Ticks, UnitId, UnitKind, UnitState, navigation::Waypoint, rules::UnitRule};
 
 /// A unit, with the row that it was last seen in. Rows only ever move down, and seldom far.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -13,6 +14,12 @@ pub struct Handle {
     row: u32,
 }
 
+impl Handle {
+    pub(super) fn last_row(self) -> usize {
+        self.row as usize
+    }
+}
+
 /// What a unit's weapons want of its legs in this tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub enum Intent {
@@ -20,18 +27,72 @@ pub enum Intent {
     #[default]
     Travel,
     Chase(Vec2),
+    /// A dart along this heading, in the middle of an attack.
+    Lunge(Vec2),
     Hold,
 }
 
-/// What a unit's statuses multiply in this tick.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Pace {
-    pub speed: f32,
-    pub attack_rate: f32,
+/// What a unit's weapons did in this tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Engagement {
+    #[default]
+    NoTarget,
+    HasTarget,
+    Attacking,
 }
 
-impl Pace {
-    pub(crate) const NORMAL: Self = Self { speed: 1.0, attack_rate: 1.0 };
+/// How a unit is in this tick: its kind's nature, changed by its statuses and by whatever is moving it.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Modifiers {
+    pub speed: f32,
+    pub attack_rate: f32,
+    pub spawn_rate: f32,
+    pub presence: Presence,
+    pub flying: bool,
+    pub is_stunned: bool,
+    pub strikes_at_once: bool,
+    pub(crate) has_body: bool,
+    pub(crate) meets_walls: bool,
+    pub(crate) is_rider: bool,
+}
+
+impl Modifiers {
+    pub(crate) fn of(rule: &UnitRule) -> Self {
+        Self {
+            speed: 1.0,
+            attack_rate: 1.0,
+            spawn_rate: 1.0,
+            presence: if rule.is_bomb() { Presence::Untouchable } else { Presence::InSight },
+            flying: rule.flying,
+            is_stunned: false,
+            strikes_at_once: false,
+            has_body: rule.body.is_some(),
+            meets_walls: true,
+            is_rider: false,
+        }
+    }
+
+    /// A unit that is not in plain sight does not collide.
+    pub(crate) fn fade_to(&mut self, presence: Presence) {
+        self.presence = self.presence.max(presence);
+        self.has_body &= presence == Presence::InSight;
+    }
+}
+
+/// What a unit has from whatever made it.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Lineage {
+    pub level: u8,
+    pub is_clone: bool,
+}
+
+impl Lineage {
+    /// Full health and shield. A bomb and a clone have 1 HP, and a clone's shield is at most 1.
+    pub(crate) fn vitals(self, rules: &Rules, rule: &UnitRule) -> [f32; 2] {
+        let scale = rules.scale(rule.health_growth, self.level);
+        let [health, shield] = [rule.health, rule.shield].map(|amount| scale.apply(amount));
+        if self.is_clone { [1.0, shield.min(1.0)] } else { [if health > 0.0 { health } else { 1.0 }, shield] }
+    }
 }
 
 macro_rules! columns {
@@ -71,9 +132,16 @@ columns! {
     pub facing: Vec2,
     pub radius: f32,
     pub health: f32,
-    pub born: Ticks,
+    pub full_health: f32,
+    pub shield: f32,
+    pub lineage: Lineage,
+    /// When it has deployed. It acts from the tick before, which is the one in which its timer ends.
+    pub ready: Ticks,
+    /// Before this tick something else has hold of it, and it neither walks nor attacks.
+    pub(crate) held_until: Ticks,
     pub intent: Intent,
-    pub pace: Pace,
+    pub engagement: Engagement,
+    pub modifiers: Modifiers,
     pub(crate) waypoint: Waypoint,
     /// Ticks for which it still stands aside, touching no friend, to let one through a gap.
     pub(crate) giving_way: u8,
@@ -98,7 +166,9 @@ impl Units {
         self.id.is_empty()
     }
 
-    pub(crate) fn add(&mut self, id: UnitId, arrival: super::Arrival, rule: &UnitRule, now: Ticks) -> usize {
+    pub(crate) fn add(&mut self, id: UnitId, arrival: &super::Arrival, rules: &Rules, now: Ticks) -> usize {
+        let rule = &rules.units[arrival.kind];
+        let [full_health, shield] = arrival.lineage.vitals(rules, rule);
         self.push(Row {
             id,
             kind: arrival.kind,
@@ -108,10 +178,15 @@ impl Units {
             velocity: Vec2::ZERO,
             facing: Vec2::X,
             radius: rule.radius,
-            health: rule.health,
-            born: now,
+            health: arrival.health.map_or(full_health, |health| health.min(full_health)),
+            full_health,
+            shield,
+            lineage: arrival.lineage,
+            ready: now + arrival.deploy_time.unwrap_or(rule.deploy_time),
+            held_until: Ticks(0),
             intent: Intent::Travel,
-            pace: Pace::NORMAL,
+            engagement: Engagement::NoTarget,
+            modifiers: Modifiers::of(rule),
             waypoint: Waypoint::default(),
             giving_way: 0,
             quarry: None,
@@ -122,6 +197,19 @@ impl Units {
     /// A unit that was killed keeps its row until the end of the tick.
     pub fn is_alive(&self, row: usize) -> bool {
         self.health[row] > 0.0
+    }
+
+    pub fn is_deployed(&self, row: usize, now: Ticks) -> bool {
+        now + Ticks(1) >= self.ready[row]
+    }
+
+    pub(crate) fn collides(&self, row: usize) -> bool {
+        self.modifiers[row].has_body && self.is_alive(row)
+    }
+
+    /// From edge to edge.
+    pub(crate) fn gap(&self, a: usize, b: usize) -> f32 {
+        self.position[a].distance(self.position[b]) - self.radius[a] - self.radius[b]
     }
 
     pub fn row_of(&self, id: UnitId) -> Option<usize> {
@@ -144,6 +232,11 @@ impl Units {
         Some(handle.row as usize)
     }
 
+    /// The row of a living unit, for a handle that is not worth updating.
+    pub(crate) fn living(&self, mut handle: Option<Handle>) -> Option<usize> {
+        self.locate_living(&mut handle)
+    }
+
     pub(crate) fn locate_living(&self, handle: &mut Option<Handle>) -> Option<usize> {
         self.locate(handle.as_mut()?).filter(|&row| self.is_alive(row))
     }
@@ -156,6 +249,7 @@ impl Units {
             at: self.position[row],
             radius: self.radius[row],
             health: self.health[row].max(0.0),
+            shield: self.shield[row],
         }
     }
 }

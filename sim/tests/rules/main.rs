@@ -5,6 +5,7 @@ mod collisions;
 mod combat;
 mod determinism;
 mod endings;
+mod oracle;
 mod routes;
 mod scenario;
 mod tuning;

@@ -81,7 +81,11 @@ pub struct Game {
 
 impl Game {
     pub fn new(source: Source, seed: u64) -> Self {
-        let playtest = Playtest::new(source, None, seed).unwrap_or_else(|error| panic!("{error}"));
+        Self::of_level(source, "main", seed)
+    }
+
+    pub fn of_level(source: Source, level: &str, seed: u64) -> Self {
+        let playtest = Playtest::new(source, Some(level), seed).unwrap_or_else(|error| panic!("{error}"));
         Self { playtest, log: Vec::new(), dropped: 0 }
     }
 

@@ -98,6 +98,13 @@ impl Form<'_> {
             _ if name.is_empty() => if is_optional { "None" } else { "Choose…" }.to_owned(),
             (Some(key), _) => project.title(&key),
             (_, Target::Art) => name.to_owned(),
+            (_, Target::Placed) => {
+                let placed = DefKey::split(path).and_then(|(level, _)| project.levels.get(&level.id)?.units.get(name));
+                placed.map_or_else(
+                    || name.to_owned(),
+                    |placed| format!("{} at {}, {}", in_words(&placed.unit), placed.at[0].0, placed.at[1].0),
+                )
+            }
             _ => in_words(name),
         };
         let linked = key(present).filter(|key| self.source.has(key));
@@ -153,7 +160,8 @@ fn number_box(ui: &mut Ui, name: &str, number: &Number, value: &mut f64, width: 
         .speed(step)
         .range(number.min..=number.max)
         .clamp_existing_to_range(false)
-        .custom_parser(parse_number);
+        .custom_parser(parse_number)
+        .clip_text(true);
     let field = field.custom_formatter(|value, _| value.to_string()).suffix(egui::RichText::new(unit).weak().small());
     let field = if number.integer { field.max_decimals(0) } else { field };
     named(ui.add_sized([width, ui.spacing().interact_size.y], field), name);

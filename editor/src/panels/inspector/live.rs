@@ -2,24 +2,16 @@
 
 use egui::Ui;
 use sandtable_content::{DefKey, Kind};
-use sandtable_sim::{UnitId, world::Intent};
+use sandtable_sim::{UnitId, UnitKind, world::Intent};
 
 use super::{form, header};
 use crate::{editor::Editor, play::Frame, theme::color32};
 
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: UnitId) {
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: UnitId, kind: UnitKind) {
     let Some(frame) = editor.play.frame() else { return };
     let (rules, units) = (&frame.rules, frame.world.units());
     let row = units.row_of(id);
-    // Its kind's sliders stay when it dies, since one of them may be in the middle of a drag.
-    let memory = egui::Id::unique("kind of the live unit");
-    let Some(key) = row
-        .map(|row| DefKey::new(Kind::Unit, rules.units.id(units.kind[row]).clone()))
-        .or(ui.data(|data| data.get_temp(memory)))
-    else {
-        return;
-    };
-    ui.data_mut(|data| data.insert_temp(memory, key.clone()));
+    let key = DefKey::new(Kind::Unit, rules.units.id(kind).clone());
     header(
         ui,
         editor,
@@ -28,9 +20,17 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: UnitId) {
         "One unit of the playtest. The sliders below change every unit of its kind.",
     );
 
-    let (health, full) = row.map_or((0.0, 1.0), |row| (units.health[row], rules.units[units.kind[row]].health));
-    let text =
-        if row.is_some() { format!("{} of {full} HP", health.ceil()) } else { "Dead, or gone by an exit".to_owned() };
+    let (health, full) = row.map_or((0.0, 1.0), |row| (units.health[row], units.full_health[row]));
+    let shield = row
+        .map(|row| units.shield[row])
+        .filter(|&shield| shield > 0.0)
+        .map(|shield| format!(", shield {shield}"))
+        .unwrap_or_default();
+    let text = if row.is_some() {
+        format!("{} of {full} HP{shield}", health.ceil())
+    } else {
+        "No longer on the map".to_owned()
+    };
     let color = row.map_or(egui::Color32::TRANSPARENT, |row| color32(rules.teams[units.team[row]].color.faded(0.6)));
     ui.add(egui::ProgressBar::new(health / full).fill(color).corner_radius(4).text(text));
     let facts = row.map(|row| facts(&frame, row)).unwrap_or_default();
@@ -52,7 +52,7 @@ fn facts(frame: &Frame, row: usize) -> [String; 5] {
         .weapons()
         .iter()
         .filter(|weapon| weapon.owner.id == id)
-        .find_map(|weapon| units.row_of(weapon.target?.id));
+        .find_map(|weapon| units.row_of(weapon.state.target?.id));
     let name = |row: usize| {
         format!(
             "{} {}",
@@ -62,19 +62,21 @@ fn facts(frame: &Frame, row: usize) -> [String; 5] {
     };
     let speed = units.velocity[row].length();
     let doing = match (units.intent[row], target) {
+        _ if !units.is_deployed(row, world.tick()) => "Deploying".to_owned(),
         (Intent::Chase(_), Some(target)) => format!("Chasing {}", name(target)),
         (_, Some(target)) => format!("Attacking {}", name(target)),
         _ if speed > 0.01 => "Travelling".to_owned(),
         _ => "Standing".to_owned(),
     };
-    let statuses = world.statuses().iter().filter(|status| status.unit.id == id).map(|status| {
+    let statuses = world.statuses_of(row).map(|status| {
         let title = rules.project.title(&DefKey::new(Kind::Status, rules.statuses.id(status.kind).clone()));
-        format!("{title} ({:.1} s)", rules.seconds(status.until - world.tick()))
+        let left = rules.seconds(status.until - world.tick());
+        if left < 3600.0 { format!("{title} ({left:.1} s)") } else { title }
     });
     let statuses = statuses.reduce(|all, next| format!("{all}, {next}")).unwrap_or_else(|| "None".to_owned());
     let at = units.position[row];
     [
-        rules.team_title(units.team[row]),
+        format!("{}, level {}", rules.team_title(units.team[row]), units.lineage[row].level),
         format!("{:.2}, {:.2}", at.x, at.y),
         format!("{speed:.2} tiles/s"),
         doing,

@@ -3,6 +3,7 @@
 mod controls;
 mod form;
 mod live;
+mod previews;
 
 use egui::{Align, Layout, RichText, Ui};
 use egui_material_icons::icons::{ICON_CONTENT_COPY, ICON_DELETE, ICON_EDIT};
@@ -37,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                 header(ui, editor, None, &counted(paths.len(), "thing"), "Drag them on the map to move them together.");
             }
             Selection::Pictures(tileset, cells) => pictures(ui, editor, &tileset, &cells),
-            Selection::Live(unit) => live::show(ui, editor, unit),
+            Selection::Live(unit, kind) => live::show(ui, editor, unit, kind),
             _ if editor.level().is_some() => value(ui, editor, &editor.level_path()),
             _ => advice(ui, "Select something in the Project panel to edit it here."),
         }

@@ -1,98 +1,20 @@
-//! Checks that look at more than one value. Types, ranges and references are checked by `fields`.
+//! Checks on one level.
 
 use std::collections::BTreeSet;
 
 use crate::{
-    DefKey, FieldPath, Id, Kind, Problem, Project, Source,
-    defs::{Condition, Effect, Level, Point},
-    did_you_mean, limits,
+    DefKey, FieldPath, Id, Kind, Problem, Project,
+    defs::{Condition, Level, Point},
+    limits,
 };
 
-pub(crate) fn run(source: &Source, project: &Project, problems: &mut Vec<Problem>) {
-    for (id, level) in &project.levels {
-        let mut check = LevelCheck { project, id, level, path: DefKey::new(Kind::Level, id.clone()).path(), problems };
-        check.layers_and_teams();
-        check.placed_things();
-        check.wave_plan();
-        check.decks();
-        check.end_conditions();
-    }
-    for id in project.resources.keys().filter(|id| matches!(id.as_str(), "hp" | "units" | "collisions")) {
-        let path = DefKey::new(Kind::Resource, id.clone()).path();
-        problems.push(Problem::error(path, format!("`{id}` is the name of a built-in metric; rename the resource")));
-    }
-    too_many_tags(project, problems);
-    empty_waves(project, problems);
-    for (id, card) in &project.cards {
-        effects_without_a_unit(&card.effects, &DefKey::new(Kind::Card, id.clone()).path().join("effects"), problems);
-    }
-    for (id, unit) in &project.units {
-        effects_without_a_unit(&unit.on_death, &DefKey::new(Kind::Unit, id.clone()).path().join("on_death"), problems);
-    }
-    painted_tiles(source, project, problems);
-}
-
-/// `effects` run at a bare point, where there is no unit to hit.
-fn effects_without_a_unit(effects: &[Effect], path: &FieldPath, problems: &mut Vec<Problem>) {
-    for (index, effect) in effects.iter().enumerate() {
-        match effect {
-            Effect::Damage(_) | Effect::Heal(_) | Effect::Status(_) => {
-                problems.push(Problem::warning(
-                    path.join(index),
-                    "no unit is hit here, so this does nothing; put it inside an area",
-                ));
-            }
-            Effect::Projectile(shot) => {
-                effects_without_a_unit(&shot.effects, &path.join(index).join("projectile").join("effects"), problems)
-            }
-            _ => {}
-        }
-    }
-}
-
-fn too_many_tags(project: &Project, problems: &mut Vec<Problem>) {
-    let mut tags = BTreeSet::new();
-    for (id, unit) in &project.units {
-        tags.extend(&unit.tags);
-        if tags.len() > limits::UNIT_TAGS {
-            let message = format!("the units of a project have at most {} different tags", limits::UNIT_TAGS);
-            return problems.push(Problem::error(DefKey::new(Kind::Unit, id.clone()).path().join("tags"), message));
-        }
-    }
-}
-
-fn empty_waves(project: &Project, problems: &mut Vec<Problem>) {
-    for (id, wave) in &project.waves {
-        if wave.units.iter().all(|unit| unit.weight.0 == 0.0) {
-            let cure = if wave.units.is_empty() { "add a unit" } else { "give a unit a weight above 0" };
-            problems.push(Problem::warning(
-                DefKey::new(Kind::Wave, id.clone()).path().join("units"),
-                format!("nothing comes in this wave; {cure}"),
-            ));
-        }
-    }
-}
-
-fn painted_tiles(source: &Source, project: &Project, problems: &mut Vec<Problem>) {
-    for (key, layer) in &project.layers {
-        let unknown: BTreeSet<DefKey> =
-            layer.palette().map(|tile| tile.definition()).filter(|definition| !source.has(definition)).collect();
-        for definition in unknown {
-            let Some(cell) = layer.find(|tile| tile.definition() == definition) else { continue };
-            let hint = did_you_mean(&definition.id, source.ids(definition.kind));
-            let message = format!("there is no {} `{}`{hint}", definition.kind.noun(), definition.id);
-            problems.push(Problem::at_cell(key, cell, &message));
-        }
-        let is_unlisted = match project.levels.get(&key.level) {
-            Some(level) => level.layers.iter().all(|layer| layer.id != key.layer),
-            None => !source.has(&DefKey::new(Kind::Level, key.level.clone())),
-        };
-        if let Some(cell) = is_unlisted.then(|| layer.find(|_| true)).flatten() {
-            let message =
-                format!("these tiles are not used, because level `{}` lists no layer `{}`", key.level, key.layer);
-            problems.push(Problem { severity: crate::Severity::Warning, ..Problem::at_cell(key, cell, &message) });
-        }
-    }
+pub(super) fn run(project: &Project, id: &Id, level: &Level, problems: &mut Vec<Problem>) {
+    let mut check = LevelCheck { project, id, level, path: DefKey::new(Kind::Level, id.clone()).path(), problems };
+    check.layers_and_teams();
+    check.placed_things();
+    check.wave_plan();
+    check.decks();
+    check.end_conditions();
 }
 
 struct LevelCheck<'a> {

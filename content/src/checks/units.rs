@@ -1,0 +1,72 @@
+//! Checks on what units and cards do.
+
+use std::collections::BTreeSet;
+
+use crate::{
+    DefKey, FieldPath, Id, Kind, Problem, Project,
+    defs::{Effect, Unit},
+};
+
+pub(super) fn run(project: &Project, problems: &mut Vec<Problem>) {
+    let path = |kind, id: &Id| DefKey::new(kind, id.clone()).path();
+    for (id, card) in &project.cards {
+        effects_at_a_bare_point(&card.effects, &|| path(Kind::Card, id).join("effects"), problems);
+    }
+    for (id, unit) in &project.units {
+        effects_at_a_bare_point(&unit.on_death, &|| path(Kind::Unit, id).join("on_death"), problems);
+        let endless: [(&str, &str, Leads); 3] = [
+            (
+                "on_death",
+                "it dies at once and brings itself back without end; give it health, a deploy time or a lifetime",
+                left_by_instant_death,
+            ),
+            ("transformation", "its transformations lead back to itself", |unit| {
+                unit.transformation.iter().map(|change| &*change.into).collect()
+            }),
+            ("riders", "it would have to carry itself", |unit| {
+                unit.riders.iter().map(|riders| &*riders.unit).collect()
+            }),
+        ];
+        for (field, message, _) in endless.into_iter().filter(|(.., leads)| comes_back(project, id, *leads)) {
+            problems.push(Problem::error(path(Kind::Unit, id).join(field), message));
+        }
+    }
+}
+
+fn effects_at_a_bare_point(effects: &[Effect], path: &dyn Fn() -> FieldPath, problems: &mut Vec<Problem>) {
+    for (index, effect) in effects.iter().enumerate() {
+        if effect.needs_a_unit() {
+            problems.push(Problem::warning(
+                path().join(index),
+                "no unit is hit here, so this does nothing; put it inside an area",
+            ));
+        }
+        for (within, inner, _) in effect.nested().into_iter().filter(|(.., gives_a_unit)| !gives_a_unit) {
+            effects_at_a_bare_point(inner, &|| format!("{}.{index}.{within}", path()).into(), problems);
+        }
+    }
+}
+
+/// The units that one unit leads to.
+type Leads = fn(&Unit) -> Vec<&Id>;
+
+fn left_by_instant_death(unit: &Unit) -> Vec<&Id> {
+    let dies_at_once =
+        unit.deploy_time.0 == 0.0 && (unit.health.0 == 0.0 || unit.lifetime.is_some_and(|time| time.0 == 0.0));
+    let spawns = if dies_at_once { Effect::spawns(&unit.on_death) } else { Vec::new() };
+    spawns
+        .into_iter()
+        .filter(|spawn| spawn.deploy_time.is_none_or(|time| time.0 == 0.0))
+        .map(|spawn| &*spawn.unit)
+        .collect()
+}
+
+fn comes_back(project: &Project, start: &Id, leads: Leads) -> bool {
+    let (mut seen, mut waiting) = (BTreeSet::new(), leads(&project.units[start]));
+    while let Some(id) = waiting.pop() {
+        if seen.insert(id) {
+            waiting.extend(project.units.get(id).into_iter().flat_map(|unit| leads(unit)));
+        }
+    }
+    seen.contains(start)
+}

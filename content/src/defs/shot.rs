@@ -1,0 +1,99 @@
+use super::{Count, Degrees, Effect, Filter, Look, Speed, Tiles};
+
+record! {
+    /// One or more shots.
+    pub struct Projectile {
+        /// How fast it flies.
+        #[default(Speed(10.0))]
+        #[schemars(range(min = 0.01), extend("x-slider" = 30))]
+        pub speed: Speed,
+        /// How it finds its way.
+        #[default(Flight::Homing(Homing::default()))]
+        pub flight: Flight,
+        /// What happens where it lands, or to each unit that a straight shot hits.
+        #[schemars(extend("x-starter" = [{"damage": {}}]))]
+        pub effects: Vec<Effect>,
+        /// Where it starts.
+        pub origin: Origin,
+        /// How it is drawn.
+        pub look: Look,
+    }
+}
+
+choice! {
+    /// Where a shot starts.
+    #[derive(Copy, Default)]
+    pub enum Origin {
+        /// At the acting unit, or the centre of the area that fires it. From a card it starts at the point itself.
+        #[default]
+        Source,
+        /// At the team's home, or at the point itself if it has none.
+        Home,
+        /// At the point that was hit. A straight shot flies on from there.
+        Point,
+    }
+}
+
+choice! {
+    /// How a shot finds its way.
+    pub enum Flight {
+        /// It follows its target.
+        Homing(Homing),
+        /// It flies to where its target stood.
+        Aimed(Aimed),
+        /// It flies straight on and hits whatever it meets: a piercing bolt, a boomerang, a fan of pellets.
+        Straight(Straight),
+    }
+}
+
+record! {
+    /// A shot that follows its target.
+    pub struct Homing {
+        /// It vanishes if its target dies. Otherwise it lands where the target last was.
+        pub fizzles: bool,
+    }
+}
+
+record! {
+    /// A shot that flies to where its target stood.
+    pub struct Aimed {
+        /// It hits its target wherever that has gone. Otherwise it can miss.
+        pub never_misses: bool,
+    }
+}
+
+record! {
+    /// A shot that flies straight on, and hits each unit that it meets once.
+    pub struct Straight {
+        /// How far it flies.
+        #[default(Tiles(7.0))]
+        pub range: Tiles,
+        /// How near it must pass to a unit's edge.
+        #[default(Tiles(0.25))]
+        #[schemars(extend("x-slider" = 3))]
+        pub radius: Tiles,
+        /// Who it hits.
+        pub targets: Filter,
+        /// It stops after hitting this many.
+        #[schemars(range(min = 1))]
+        pub hits: Option<Count>,
+        /// At full range it turns back and can hit everyone again. Its thrower waits for it.
+        pub returns: bool,
+        /// How many are fired, in a fan.
+        #[default(Count(1))]
+        #[schemars(range(min = 1, max = 1000))]
+        pub count: Count,
+        /// The angle from one shot of the fan to the next.
+        #[default(Degrees(10.0))]
+        pub spread: Degrees,
+        /// Turns the whole fan.
+        pub turn: Degrees,
+        /// It starts this far ahead.
+        #[schemars(extend("x-slider" = 3))]
+        pub head_start: Tiles,
+        /// It hits nothing until it has flown this far.
+        pub harmless_for: Tiles,
+        /// What happens where its flight ends.
+        pub at_end: Vec<Effect>,
+    }
+}

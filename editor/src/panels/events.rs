@@ -1,0 +1,136 @@
+//! What has happened in the playtest, in order. Clicking a row selects its unit.
+
+use egui::{RichText, Ui};
+use sandtable_content::{DefKey, Id, Kind};
+use sandtable_sim::{DeathStep, Event, Rules, UnitState};
+
+use super::{ROW, scrolling};
+use crate::{
+    editor::{Editor, Selection},
+    widgets::{advice, list_row, named},
+};
+
+const GROUPS: [&str; 5] = ["Plays", "Spawns", "Deaths", "Resources", "Match"];
+
+#[derive(Default)]
+pub(super) struct Events {
+    hidden: [bool; GROUPS.len()],
+    search: String,
+    /// The numbers of the log's entries that pass the filter, and how many entries have been looked at.
+    shown: (Vec<usize>, usize),
+    /// When the playtest that `shown` is of began.
+    playtest: Option<std::time::Instant>,
+}
+
+fn group(event: &Event) -> usize {
+    match event {
+        Event::Play { .. } | Event::Refused(_) => 0,
+        Event::Spawn(_) | Event::Surface(_) | Event::Transform(_) => 1,
+        Event::Death(_) | Event::DeathStep { .. } | Event::Exit(_) => 2,
+        Event::Grant { .. } => 3,
+        _ => 4,
+    }
+}
+
+impl Events {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let Some((session, frame)) =
+            editor.play.session.as_ref().and_then(|session| Some((session, session.frame.as_ref()?)))
+        else {
+            return advice(
+                ui,
+                "Press Play (F5). Every play, spawn and death is listed here, with the steps of each death.",
+            );
+        };
+        let mut is_stale = self.playtest.replace(session.began) != Some(session.began);
+        ui.horizontal(|ui| {
+            for (name, is_hidden) in GROUPS.into_iter().zip(&mut self.hidden) {
+                if named(ui.selectable_label(!*is_hidden, name), &format!("Show {name}")).clicked() {
+                    (*is_hidden, is_stale) = (!*is_hidden, true);
+                }
+            }
+            is_stale |= named(
+                ui.add(egui::TextEdit::singleline(&mut self.search).hint_text("Filter").desired_width(160.0)),
+                "Filter events",
+            )
+            .changed();
+        });
+        let (log, rules, search) = (&session.log, &*frame.rules, self.search.to_lowercase());
+        let (shown, seen) = &mut self.shown;
+        if is_stale {
+            (*shown, *seen) = (Vec::new(), 0);
+        }
+        let passes = |event: &Event| {
+            !self.hidden[group(event)] && (search.is_empty() || describe(event, rules).to_lowercase().contains(&search))
+        };
+        shown.drain(..shown.partition_point(|&number| number < log.first));
+        shown.extend(((*seen).max(log.first)..log.end()).filter(|&number| passes(&log.entry(number).1)));
+        *seen = log.end();
+
+        let mut clicked = None;
+        ui.spacing_mut().item_spacing.y = 0.0;
+        scrolling().stick_to_bottom(true).show_rows(ui, ROW, shown.len(), |ui, rows| {
+            for (tick, event) in shown[rows].iter().map(|&number| log.entry(number)) {
+                let (unit, text) = (event.unit(), describe(event, rules));
+                let time = RichText::new(format!("{:>7.2} s", rules.seconds(*tick))).monospace().weak();
+                let is_selected = unit.is_some_and(|unit| editor.selection == Selection::Live(unit.id, unit.kind));
+                if named(list_row(ui, is_selected, (time, &text)), text.trim()).clicked() {
+                    clicked = unit.copied();
+                }
+            }
+        });
+        if let Some(unit) = clicked {
+            let place = frame.world.units().row_of(unit.id).map_or(unit.at, |row| frame.world.units().position[row]);
+            let kind = DefKey::new(Kind::Unit, rules.units.id(unit.kind).clone());
+            editor.selection = if editor.play.live().is_some() {
+                Selection::Live(unit.id, unit.kind)
+            } else {
+                Selection::Value(kind.path())
+            };
+            editor.viewport.bring_into_view(place);
+        }
+    }
+}
+
+fn describe(event: &Event, rules: &Rules) -> String {
+    let title = |kind, id: &Id| rules.project.title(&DefKey::new(kind, id.clone()));
+    let name = |unit: &UnitState| format!("{} {}", title(Kind::Unit, rules.units.id(unit.kind)), unit.id.0);
+    let who = |unit: &UnitState| format!("{} ({})", name(unit), rules.team_title(unit.team));
+    let place = |at: glam::Vec2| format!("at {:.1}, {:.1}", at.x, at.y);
+    match event {
+        Event::Spawn(unit) => format!("{} enters {} with {} HP", who(unit), place(unit.at), unit.health),
+        Event::Surface(unit) => format!("{} comes up {}", who(unit), place(unit.at)),
+        Event::Transform(unit) => format!("{} transforms with {} HP left", who(unit), unit.health),
+        Event::Death(unit) => format!("{} dies {}", who(unit), place(unit.at)),
+        Event::Exit(unit) => format!("{} leaves by an exit", who(unit)),
+        Event::DeathStep { unit, step } => {
+            let does = match step {
+                DeathStep::OwnerGrant => "pays its own team",
+                DeathStep::Blast => "blasts the area",
+                DeathStep::Spawn => "leaves units",
+                DeathStep::Zone => "leaves a zone or another effect",
+                DeathStep::OpponentGrant => "pays its enemies",
+                DeathStep::Projectile => "fires a shot",
+                DeathStep::Curse => "sets off its curse",
+            };
+            format!("      Step {}: {} {does}", *step as u8, name(unit))
+        }
+        Event::Grant { team, resource, amount } => {
+            let verb = if *amount < 0.0 { "loses" } else { "gains" };
+            format!(
+                "{} {verb} {} {}",
+                rules.team_title(*team),
+                (amount.abs() * 100.0).round() / 100.0,
+                title(Kind::Resource, rules.resources.id(*resource))
+            )
+        }
+        Event::Play { team, card, at } => {
+            format!("{} plays {} {}", rules.team_title(*team), title(Kind::Card, rules.cards.id(*card)), place(*at))
+        }
+        Event::Refused(refusal) => format!("Refused: {refusal}"),
+        Event::Wave { number } => format!("Wave {number} begins"),
+        Event::End { winner: Some(team) } => format!("{} wins", rules.team_title(*team)),
+        Event::End { winner: None } => "The match is drawn".to_owned(),
+        Event::Strike { .. } | Event::Blast { .. } => String::new(),
+    }
+}

@@ -1,0 +1,77 @@
+//! Computer players. They work out what each card is for from its effects, so they can play any level.
+
+mod builder;
+mod duelist;
+mod reading;
+
+use glam::Vec2;
+use rand::{RngExt, seq::IndexedRandom};
+use rand_pcg::Pcg32;
+use sandtable_content::defs::{BotStyle, Side};
+use serde::Serialize;
+
+use crate::{CardKind, Rules, Team, Ticks, World};
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct BotState {
+    pub enabled: bool,
+    next_thought: Ticks,
+    /// The card that it is saving up for.
+    wish: Option<CardKind>,
+    random: Pcg32,
+}
+
+impl BotState {
+    pub fn new(random: Pcg32) -> Self {
+        Self { enabled: true, next_thought: Ticks(0), wish: None, random }
+    }
+}
+
+/// One bot, in the middle of a decision.
+struct Mind<'a> {
+    rules: &'a Rules,
+    team: Team,
+    /// How many places it tries.
+    care: u32,
+    random: Pcg32,
+}
+
+/// No bot looks at the plays of this tick, so it does not matter which team thinks first.
+pub(crate) fn play(world: &mut World, rules: &Rules) {
+    for (team, rule) in rules.teams.iter() {
+        let state = &mut world.teams[team.index()];
+        let Some(bot) = rule.bot.filter(|_| state.bot.enabled && !state.is_out && world.tick >= state.bot.next_thought)
+        else {
+            continue;
+        };
+        state.bot.next_thought = world.tick + bot.think_time;
+        let mut mind = Mind { rules, team, care: bot.care, random: state.bot.random.clone() };
+        let homes = rule.home.zip(rule.side(Side::Enemies).iter().find_map(|enemy| rules.teams[enemy].home));
+        let choice = match (bot.style, homes) {
+            (BotStyle::Random, _) => mind.at_random(world),
+            (BotStyle::Tactical, Some((home, enemy_home))) => mind.duel(world, home, enemy_home),
+            (BotStyle::Tactical, None) => mind.build(world),
+        };
+        world.teams[team.index()].bot.random = mind.random;
+        if let Some((card, at)) = choice {
+            _ = world.play(rules, team, card, at, false);
+        }
+    }
+}
+
+impl Mind<'_> {
+    fn anywhere(&mut self) -> Vec2 {
+        self.rules.terrain.size() * Vec2::new(self.random.random(), self.random.random())
+    }
+
+    fn around(&mut self, centre: Vec2, spread: f32) -> Vec2 {
+        centre + crate::rules::direction(self.random.random()) * self.random.random::<f32>() * spread
+    }
+
+    fn at_random(&mut self, world: &World) -> Option<(CardKind, Vec2)> {
+        let (rules, team) = (self.rules, self.team);
+        let card = *world.team(team).hand().choose(&mut self.random)?;
+        let offer = world.offer(rules, team, card).ok().filter(|offer| world.team(team).can_pay(offer.price))?;
+        Some((card, (0..self.care).find_map(|_| world.landing_place(rules, team, &offer, self.anywhere()).ok())?))
+    }
+}

@@ -1,0 +1,204 @@
+//! The one interpreter of effects, for weapons, cards, shots, abilities and deaths alike.
+
+mod area;
+mod motion;
+mod spawn;
+
+use glam::Vec2;
+use sandtable_content::defs::Presence;
+use serde::Serialize;
+
+pub(crate) use spawn::arrival;
+
+use crate::{
+    GrowthKind, Rules, Team, Ticks, World, limits,
+    rules::{Effect, Scale, Tags, Test, Trigger},
+    systems,
+    world::{Handle, Lineage, Pending, StatusState},
+};
+
+/// Who acts, where, and on whom.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Cast {
+    pub team: Team,
+    pub lineage: Lineage,
+    pub scale: Scale,
+    /// The acting unit.
+    pub source: Option<Handle>,
+    /// Where the blow comes from.
+    pub from: Vec2,
+    pub at: Vec2,
+    /// The unit that was hit.
+    pub target: Option<Handle>,
+    /// How long the weapon has had its target, and the number of this blow.
+    pub focus: Ticks,
+    pub blow: u32,
+}
+
+impl Cast {
+    pub fn new(rules: &Rules, team: Team, lineage: Lineage, growth: Option<GrowthKind>, at: Vec2) -> Self {
+        Self {
+            team,
+            lineage,
+            scale: rules.scale(growth, lineage.level),
+            source: None,
+            from: at,
+            at,
+            target: None,
+            focus: Ticks(0),
+            blow: 0,
+        }
+    }
+
+    /// By a unit, where it stands, on nobody.
+    pub fn by(world: &World, rules: &Rules, row: usize) -> Self {
+        let units = &world.units;
+        let growth = rules.units[units.kind[row]].damage_growth;
+        Self {
+            source: Some(units.handle(row)),
+            ..Self::new(rules, units.team[row], units.lineage[row], growth, units.position[row])
+        }
+    }
+
+    pub fn on(self, world: &World, row: usize) -> Self {
+        Self { at: world.units.position[row], target: Some(world.units.handle(row)), ..self }
+    }
+
+    /// The way that the blow is going. One that comes from the very spot goes the team's way.
+    pub fn heading(&self, rules: &Rules) -> Vec2 {
+        (self.at - self.from).normalize_or(rules.teams[self.team].forward)
+    }
+}
+
+pub(crate) fn run(world: &mut World, rules: &Rules, effects: &[Effect], cast: &Cast) {
+    for effect in effects {
+        if !world.spend_effort(1) {
+            return;
+        }
+        match effect {
+            Effect::Spawn(rule) => spawn::spawn(world, rules, rule, cast),
+            Effect::Area(area) => area::run_in_area(world, rules, area, cast),
+            Effect::Projectile(rule) => systems::fire(world, rules, rule, cast),
+            &Effect::Grant { resource, amount, to } => {
+                world.grant(rules, rules.teams[cast.team].side(to), resource, amount)
+            }
+            Effect::Later(_) if world.pending.len() >= limits::SHOTS => {
+                world.halt(|| {
+                    format!(
+                        "team `{}` has more than {} zones and delayed effects waiting",
+                        rules.teams.id(cast.team),
+                        limits::SHOTS
+                    )
+                });
+            }
+            Effect::Later(rule) => {
+                let due = world.tick + Ticks::rounded_up(rule.first).max(Ticks(1));
+                world.pending.push(Pending {
+                    rule: rule.clone(),
+                    card: None,
+                    cast: *cast,
+                    since: world.tick,
+                    runs: 0,
+                    due,
+                });
+            }
+            Effect::If { test, then, otherwise } => {
+                run(world, rules, if holds(world, rules, test, cast) { then } else { otherwise }, cast)
+            }
+            Effect::OnSelf(effects) => {
+                if let Some(row) = cast.source.and_then(|mut source| world.units.locate(&mut source)) {
+                    run(world, rules, effects, &Cast { from: cast.at, ..cast.on(world, row) });
+                }
+            }
+            _ => {
+                if let Some(row) = world.units.living(cast.target) {
+                    run_on_unit(world, rules, effect, cast, row);
+                }
+            }
+        }
+    }
+}
+
+fn run_on_unit(world: &mut World, rules: &Rules, effect: &Effect, cast: &Cast, row: usize) {
+    let units = &mut world.units;
+    match *effect {
+        Effect::Damage { .. } if units.modifiers[row].presence == Presence::Untouchable => {}
+        Effect::Damage { amount, ref factors } => {
+            let amount = damage_against(rules.units[units.kind[row]].tags, amount, factors, cast.scale);
+            if units.shield[row] > 0.0 {
+                units.shield[row] = (units.shield[row] - amount).max(0.0);
+            } else {
+                units.health[row] -= amount;
+            }
+        }
+        Effect::Heal(amount) => {
+            units.health[row] = (units.health[row] + cast.scale.apply(amount)).min(units.full_health[row])
+        }
+        Effect::Kill => units.health[row] = 0.0,
+        Effect::Clone => spawn::clone(world, rules, row),
+        Effect::Status { kind, duration } => {
+            world.scratch.new_statuses.push(StatusState {
+                unit: units.handle(row),
+                kind,
+                until: world.tick + duration,
+                giver: *cast,
+            });
+        }
+        Effect::Cure(kind) => systems::cure(world, row, kind),
+        _ => motion::begin(world, rules, effect, cast, row),
+    }
+}
+
+fn damage_against(tags: Tags, amount: f32, factors: &[(Tags, f32)], scale: Scale) -> f32 {
+    let applying = factors.iter().filter(|(wanted, _)| wanted.overlap(tags));
+    applying.fold(scale.apply(amount), |amount, (_, factor)| scale.round(amount * factor))
+}
+
+fn holds(world: &World, rules: &Rules, test: &Test, cast: &Cast) -> bool {
+    let units = &world.units;
+    match *test {
+        Test::Target(ref filter) => units.living(cast.target).is_some_and(|row| {
+            rules.teams[cast.team].side(filter.side).contains(units.team[row]) && world.admits(rules, filter, row)
+        }),
+        Test::SelfHas(kind) => {
+            cast.source.and_then(|mut source| units.locate(&mut source)).is_some_and(|row| world.has_status(row, kind))
+        }
+        Test::HeldTarget(time) => cast.focus >= time,
+        Test::NthBlow { every, number } => cast.blow % every == number,
+        Test::FewAround { radius, ref targets, at_most } => {
+            let mut count = 0;
+            world.visit_admitted(rules, cast.team, targets, cast.at, radius, |_| count += 1);
+            count <= at_most
+        }
+    }
+}
+
+/// Runs a blow or a shot on the unit that it was aimed at, which may then strike back.
+pub(crate) fn strike(world: &mut World, rules: &Rules, effects: &[Effect], cast: &Cast) {
+    let victim = world.units.living(cast.target);
+    run(world, rules, effects, cast);
+    let Some(victim) = victim else { return };
+    for ability in &rules.units[world.units.kind[victim]].abilities {
+        let units = &world.units;
+        if let Trigger::Struck { within } = ability.when
+            && let Some(attacker) = units
+                .living(cast.source)
+                .filter(|&attacker| units.gap(attacker, victim) + units.radius[victim] <= within)
+        {
+            run(world, rules, &ability.effects, &Cast::by(world, rules, victim).on(world, attacker));
+        }
+    }
+}
+
+impl World {
+    /// Says whether the tick may go on.
+    fn spend_effort(&mut self, effects: u32) -> bool {
+        self.scratch.effects_run = self.scratch.effects_run.saturating_add(effects);
+        if self.scratch.effects_run > limits::EFFECTS_PER_TICK {
+            self.halt(|| {
+                format!("one tick ran more than {} effects; look for areas within areas", limits::EFFECTS_PER_TICK)
+            });
+        }
+        self.outcome.is_none()
+    }
+}

@@ -1,0 +1,44 @@
+//! Carries a match over from one set of rules to the next, for live tuning.
+
+use std::sync::Arc;
+
+use crate::{
+    Rules, World,
+    navigation::{Routes, Waypoint},
+};
+
+impl World {
+    /// Units keep their share of health and shield, and their parts keep their timers.
+    pub(crate) fn adopt(&mut self, old: &Rules, new: &Rules) {
+        let units = &mut self.units;
+        let mut old_parts = std::mem::take(&mut self.parts).reversed();
+        for row in 0..units.len() {
+            let [before, after] =
+                [old, new].map(|rules| units.lineage[row].vitals(rules, &rules.units[units.kind[row]]));
+            for (amount, before, after) in
+                [(&mut units.health[row], before[0], after[0]), (&mut units.shield[row], before[1], after[1])]
+            {
+                if before != after {
+                    *amount = if before > 0.0 { *amount / before * after } else { after };
+                }
+            }
+            (units.full_health[row], units.radius[row]) = (after[0], new.units[units.kind[row]].radius);
+            self.parts.fit(&mut old_parts, units, new, row);
+        }
+        self.scratch.is_unmodified = false;
+        if !Arc::ptr_eq(&old.terrain, &new.terrain) || old.exits != new.exits {
+            self.scratch.routes = Routes::default();
+            units.waypoint.fill(Waypoint::default());
+        }
+        for (team, state) in new.teams.keys().zip(&mut self.teams) {
+            state.open_stocks(new, team);
+            let (before, after) = (&old.teams[team], &new.teams[team]);
+            if (&before.deck, before.hand_size) != (&after.deck, after.hand_size) {
+                state.deal(new, team);
+            }
+        }
+        if old.ends != new.ends {
+            self.ends_armed = vec![false; new.ends.len()];
+        }
+    }
+}
