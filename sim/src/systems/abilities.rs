@@ -2,7 +2,7 @@
 
 use super::cure;
 use crate::{
-    Rules, Ticks, World,
+    Rules, StatusKind, Ticks, World,
     effects::{self, Cast},
     rules::{Situation, Trigger},
     world::{Engagement, StatusState},
@@ -21,7 +21,8 @@ pub(super) fn run(world: &mut World, rules: &Rules) {
                 let wait = if state.has_run { interval } else { first }.0 as f32;
                 let stock = needs_room_in.and_then(|resource| world.teams[units.team[row].index()].stock(resource));
                 let is_full = stock.is_some_and(|stock| stock.covers(rules.resources[stock.resource].cap));
-                state.waited = state.waited.min(wait) + units.modifiers[row].spawn_rate;
+                // Time spent waiting for room does not count toward the next run.
+                state.waited = if state.waited < wait { state.waited + units.modifiers[row].spawn_rate } else { wait };
                 let is_due = state.waited >= wait && units.modifiers[row].spawn_rate > 0.0 && !is_full;
                 state.waited -= if is_due { wait } else { 0.0 };
                 is_due
@@ -33,6 +34,19 @@ pub(super) fn run(world: &mut World, rules: &Rules) {
             effects::run(world, rules, &ability.effects, &Cast::by(world, rules, row).on(world, row));
         }
     }
+}
+
+/// Gives the newest unit the statuses that it enters with, so that they act in its very first tick.
+pub(super) fn take_first_stances(world: &mut World, rules: &Rules, row: usize) {
+    let stances = rules.units[world.units.kind[row]].stances.iter().filter(|stance| stance.from_the_start);
+    let mut statuses: Vec<_> = stances.map(|stance| lasting(world, rules, row, stance.status)).collect();
+    statuses.sort_by_key(|status| status.kind);
+    statuses.dedup_by_key(|status| status.kind);
+    world.statuses.append(&mut statuses);
+}
+
+fn lasting(world: &World, rules: &Rules, row: usize, kind: StatusKind) -> StatusState {
+    StatusState { unit: world.units.handle(row), kind, until: Ticks::NEVER, giver: Cast::by(world, rules, row) }
 }
 
 pub(super) fn take_stances(world: &mut World, rules: &Rules) {
@@ -54,18 +68,11 @@ pub(super) fn take_stances(world: &mut World, rules: &Rules) {
         if state.at_odds >= if *is_on { stance.lingers } else { stance.after }.max(Ticks(1)) {
             (*is_on, state.at_odds) = (is_so, Ticks(0));
         }
-        match (was_on.unwrap_or(false), *is_on) {
-            (false, true) => {
-                let status = StatusState {
-                    unit: units.handle(row),
-                    kind: stance.status,
-                    until: Ticks::NEVER,
-                    giver: Cast::by(world, rules, row),
-                };
-                world.scratch.new_statuses.push(status);
-            }
-            (true, false) => cure(world, row, stance.status),
-            _ => {}
+        if *is_on && was_on != Some(true) {
+            let status = lasting(world, rules, row, stance.status);
+            world.scratch.new_statuses.push(status);
+        } else if !*is_on && was_on.unwrap_or(stance.from_the_start) {
+            cure(world, row, stance.status);
         }
     }
 }

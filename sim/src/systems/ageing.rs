@@ -3,6 +3,9 @@
 use super::life::take_away;
 use crate::{Event, Rules, Ticks, World, rules::TransformationRule, world::Arrival};
 
+/// A share such as 0.53 is not exact in binary, and 53 HP of 100 must still meet it.
+const SLACK: f32 = 1.0 + 2.0 * f32::EPSILON;
+
 pub(super) fn age(world: &mut World, rules: &Rules) {
     for index in 0..world.parts.ageing.len() {
         let (part, units) = (&world.parts.ageing[index], &mut world.units);
@@ -24,7 +27,7 @@ pub(super) fn age(world: &mut World, rules: &Rules) {
         let may_transform = units.is_alive(row) && !part.state.is_new_form && !units.lineage[row].is_clone;
         if let Some(change) = rule
             .transformation
-            .filter(|change| may_transform && units.health[row] <= units.full_health[row] * change.at_health)
+            .filter(|change| may_transform && units.health[row] <= units.full_health[row] * change.at_health * SLACK)
         {
             transform(world, rules, row, change);
         }

@@ -5,9 +5,9 @@ use sandtable_content::defs::Presence;
 
 use super::life::take_away;
 use crate::{
-    Event, Rules, Ticks, World,
+    Event, Rules, Ticks, UnitId, World,
     effects::{self, Cast},
-    world::{Arrival, Digger},
+    world::{Arrival, Digger, Forced},
 };
 
 /// A digger lets go of its waypoint once it is this near.
@@ -79,7 +79,9 @@ pub(super) fn arrive(world: &mut World, rules: &Rules) {
             );
         }
     }
-    world.forced.retain(|motion| motion.ticks_left > Ticks(0));
+    // A throw outlasts the thrower. A dash or a drag ends with the acting unit.
+    let is_driven = |motion: &Forced| motion.recovery.is_none() || world.units.living(motion.cast.source).is_some();
+    world.forced.retain(|motion| motion.ticks_left > Ticks(0) && is_driven(motion));
 
     let mut diggers = std::mem::take(&mut world.diggers);
     diggers
@@ -135,6 +137,16 @@ pub(super) fn drive(world: &mut World, rules: &Rules) {
             units.held_until[held] = units.held_until[held].max(free_from);
         }
         world.scratch.is_unmodified = false;
+    }
+}
+
+/// Riders whose carrier leaves by an exit go with it, rather than die there.
+pub(super) fn take_riders_away(world: &mut World, carrier: UnitId) {
+    for index in 0..world.riders.len() {
+        let rider = &world.riders[index];
+        if let Some(row) = world.units.living(Some(rider.unit).filter(|_| rider.carrier.id == carrier)) {
+            take_away(world, row);
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use sandtable_content::defs::{Goal, Side};
 
-use super::carried;
+use super::{abilities, carried};
 use crate::{
     DeathStep, Event, Rules, Ticks, World,
     effects::{self, Cast},
@@ -54,6 +54,7 @@ fn add(world: &mut World, rules: &Rules, arrival: &Arrival) -> usize {
     }
     world.events.push(Event::Spawn(units.state(row)));
     units.position[row] = rules.terrain.keep_inside(arrival.at, 0.001);
+    abilities::take_first_stances(world, rules, row);
     row
 }
 
@@ -89,6 +90,7 @@ pub(super) fn leave_by_exits(world: &mut World, rules: &Rules) {
             let unit = world.units.state(row);
             world.events.push(Event::Exit(unit));
             take_away(world, row);
+            carried::take_riders_away(world, unit.id);
             if let Some(resource) = exit.drains {
                 world.grant(
                     rules,

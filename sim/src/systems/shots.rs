@@ -117,8 +117,10 @@ fn fly_straight(world: &mut World, rules: &Rules, index: usize) -> bool {
         units.held_until[row] = units.held_until[row].max(world.tick + Ticks(2));
     }
     shot.position = shot.position.move_towards(shot.aim, rule.step);
-    if shot.is_returning || flight.range - left + rule.step >= flight.harmless_for {
-        hit_along_the_way(world, rules, index, &rule, flight);
+    let still_harmless = if shot.is_returning { 0.0 } else { (flight.harmless_for - (flight.range - left)).max(0.0) };
+    if still_harmless <= rule.step.min(left) {
+        let from = shot.previous_position.move_towards(shot.position, still_harmless);
+        hit_along_the_way(world, rules, index, &rule, flight, from);
     }
     let shot = &mut world.shots[index];
     let is_spent = shot.victims.len() >= flight.hits;
@@ -134,10 +136,17 @@ fn fly_straight(world: &mut World, rules: &Rules, index: usize) -> bool {
 }
 
 /// Tests the whole stretch flown in this tick, so that a fast shot passes through nobody.
-fn hit_along_the_way(world: &mut World, rules: &Rules, index: usize, rule: &ShotRule, flight: &StraightRule) {
+fn hit_along_the_way(
+    world: &mut World,
+    rules: &Rules,
+    index: usize,
+    rule: &ShotRule,
+    flight: &StraightRule,
+    from: Vec2,
+) {
     let shot = &world.shots[index];
-    let (from, to, cast) = (shot.previous_position, shot.position, shot.cast);
-    let (heading, length) = ((to - from).normalize_or_zero(), from.distance(to));
+    let (to, cast) = (shot.position, shot.cast);
+    let (heading, length) = ((to - shot.previous_position).normalize_or_zero(), from.distance(to));
     let choose = |world: &World, rows: &mut Vec<usize>, first: usize| {
         let (units, victims) = (&world.units, &world.shots[index].victims);
         world.visit_admitted(
