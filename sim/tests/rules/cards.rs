@@ -97,6 +97,38 @@ fn a_played_card_goes_to_the_back_and_the_next_takes_its_place() {
 }
 
 #[test]
+fn a_refused_play_leaves_the_hand_as_it_was() {
+    let mut game = shop().level("teams.blue.hand_size", json!(1)).start();
+    let dealt = hand(&game);
+    game.play("blue", &dealt[0], [2.5, 1.5]);
+    assert_eq!(hand(game.run(1)), dealt);
+}
+
+#[test]
+fn a_mirror_is_neither_in_the_first_hand_nor_the_first_card_drawn() {
+    let scenario = shop()
+        .with("cards/echo", "(mirror: ())")
+        .level("teams.blue.deck", json!(["echo", "summon", "tower", "rare"]))
+        .level("teams.blue.hand_size", json!(2));
+    for seed in 0..20 {
+        let mut dealt = hand(&scenario.start_with_seed(seed));
+        dealt.sort();
+        assert_eq!(dealt, ["rare", "summon", "tower"]);
+    }
+}
+
+#[test]
+fn a_boost_multiplies_regeneration_from_its_time_and_replaces_the_one_before() {
+    let boosts =
+        json!([{"resource": "elixir", "from": 1, "factor": 2}, {"resource": "elixir", "from": 2, "factor": 3}]);
+    let mut game = shop().level("boosts", boosts).start();
+    game.set_elixir("blue", 0.0);
+    for held in [1.0, 3.0, 6.0] {
+        assert_near(game.run(20).metric("elixir.blue"), held, 1e-6);
+    }
+}
+
+#[test]
 fn the_bot_builds_beside_the_road_and_not_on_it() {
     let scenario = Scenario::from_map(&[
         "............",

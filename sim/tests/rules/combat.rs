@@ -4,9 +4,9 @@ use serde_json::json;
 
 use crate::{assert_near, scenario::Scenario, seeded};
 
-/// A blue unit at (10, 10) with one weapon of these fields.
-fn gunner(weapon: &str) -> Scenario {
-    Scenario::open_field().with("units/gunner", &format!("(radius: 0.5, weapons: [({weapon})])"))
+/// A unit called `gunner`, with one weapon of these fields.
+pub fn gunner(weapon: &str) -> Scenario {
+    Scenario::proving_ground().with("units/gunner", &format!("(radius: 0.5, weapons: [({weapon})])"))
 }
 
 #[test]
@@ -69,9 +69,9 @@ fn a_shot_takes_time_to_arrive() {
 
 #[test]
 fn a_homing_shot_hits_a_runner_that_an_aimed_one_misses() {
-    for (homing, health) in [(true, 90.0), (false, 100.0)] {
+    for (flight, health) in [("homing()", 90.0), ("aimed()", 100.0), ("aimed(never_misses: true)", 90.0)] {
         let scenario = gunner(&format!(
-            "range: 9, cooldown: 9, effects: [projectile(speed: 8, homing: {homing}, effects: [damage(amount: 10)])]"
+            "range: 9, cooldown: 9, effects: [projectile(speed: 8, flight: {flight}, effects: [damage(amount: 10)])]"
         ));
         let mut game = scenario
             .with("units/runner", "(movement: (speed: 3))")
@@ -130,7 +130,8 @@ fn a_death_runs_its_effects_once_and_can_set_off_another() {
 fn a_unit_dies_at_the_end_of_its_lifetime() {
     let mut game = Scenario::open_field().with("units/mayfly", "(lifetime: 1.5)").start();
     game.spawn("red", "mayfly", [5.0, 5.0]);
-    assert_eq!(game.run(50).column("death", "tick"), json!([30]));
+    // Ticks count from 0, so this is the end of its thirtieth.
+    assert_eq!(game.run(50).column("death", "tick"), json!([29]));
 }
 
 #[test]

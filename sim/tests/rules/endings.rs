@@ -43,7 +43,7 @@ fn a_team_is_out_when_its_tagged_units_are_gone_but_not_before_it_had_any() {
     let mut game = last_stand().start();
     game.spawn("blue", "dummy", [1.0, 1.0]);
     game.run(10).spawn("blue", "king", [5.0, 5.0]);
-    assert_eq!(game.run(20).winner(), None);
+    assert_eq!(game.run(19).winner(), None);
     assert_eq!(game.run(1).winner(), Some("red"));
 }
 

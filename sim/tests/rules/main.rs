@@ -1,15 +1,28 @@
 //! The rules of a match, as a designer would state them.
 
+mod abilities;
+mod arena;
 mod cards;
 mod collisions;
 mod combat;
+mod deaths;
+mod deployment;
 mod determinism;
 mod endings;
+mod formations;
+mod motions;
+mod newcomers;
 mod oracle;
+mod placement;
 mod routes;
 mod scenario;
+mod shots;
+mod spawners;
+mod statuses;
+mod transformation;
 mod tuning;
 mod waves;
+mod weapons;
 
 /// The same cases on every run.
 fn seeded(cases: u32) -> proptest::test_runner::Config {

@@ -16,6 +16,33 @@ impl Scenario {
         Self::from_map(&[&*".".repeat(40); 20])
     }
 
+    /// An open field where cards act at once, with spells for `Game::cast`: `stun` for a second,
+    /// `hit` for 10 HP, `smite` and `clone`.
+    pub fn proving_ground() -> Self {
+        Self::open_field()
+            .level("deployment.delay", json!(0))
+            .with("statuses/stunned", "(stuns: true)")
+            .spell("stun", r#"status(status: "stunned", duration: 1)"#)
+            .spell("hit", "damage(amount: 10)")
+            .spell("smite", "kill")
+            .spell("clone", "clone")
+    }
+
+    /// Adds a card that runs `effects` on whoever stands at the point.
+    pub fn spell(self, name: &str, effects: &str) -> Self {
+        let card = format!(
+            "(placement: anywhere, effects: [area(radius: 0.01, targets: (side: everyone), effects: [{effects}])])"
+        );
+        self.with(&format!("cards/{name}"), &card)
+    }
+
+    /// Puts a team at a level. Health and damage are doubled at level 2, and tripled from level 3.
+    pub fn team_level(self, team: &str, level: u32) -> Self {
+        self.with("growths/steep", "(factors: [1, 2, 3])")
+            .level("growth", json!("steep"))
+            .level(&format!("teams.{team}.level"), json!(level))
+    }
+
     /// `#` is a wall, `~` mud at half speed, `S` a spawnpoint and `E` an exit that drains lives.
     pub fn from_map(rows: &[&str]) -> Self {
         let tile = |cell| match cell {
@@ -105,6 +132,16 @@ impl Game {
         self.playtest.command(Command::by(team, Action::Play { card: card.into(), at: at.into(), free: true }));
     }
 
+    /// Red plays a card for nothing.
+    pub fn cast(&mut self, card: &str, at: [f32; 2]) -> &mut Self {
+        self.play_free("red", card, at);
+        self
+    }
+
+    pub fn set_elixir(&mut self, team: &str, amount: f64) {
+        self.playtest.command(Command::by(team, Action::Resource { id: "elixir".into(), amount }));
+    }
+
     pub fn tune(&mut self, path: &str, value: impl Into<Value>) {
         self.playtest.command(Command::tune(path.into(), value.into()));
     }
@@ -116,6 +153,45 @@ impl Game {
             self.log.extend(self.playtest.world().events().iter().map(|event| (tick, event.clone())));
         }
         self
+    }
+
+    /// Plays on, and gives each tick in which the unit lost health, with how much.
+    pub fn wounds(&mut self, id: UnitId, ticks: u32) -> Vec<(u32, f32)> {
+        let wound = |_| {
+            let (Ticks(tick), before) = (self.playtest.world().tick(), self.unit(id));
+            self.run(1);
+            let before = before
+                .or_else(|| self.entries().find(|(at, unit)| (*at, unit.id) == (tick, id)).map(|(_, unit)| unit))?;
+            Some((tick, before.health - self.health(id))).filter(|(_, lost)| *lost > 0.0)
+        };
+        (0..ticks).filter_map(wound).collect()
+    }
+
+    pub fn wound_ticks(&mut self, id: UnitId, ticks: u32) -> Vec<u32> {
+        self.wounds(id, ticks).into_iter().map(|(tick, _)| tick).collect()
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (u32, UnitState)> {
+        self.log
+            .iter()
+            .filter_map(|(tick, event)| if let Event::Spawn(unit) = event { Some((*tick, *unit)) } else { None })
+    }
+
+    /// The units of one kind that have entered, as they were then.
+    pub fn entered(&self, kind: &str) -> Vec<UnitState> {
+        let kind = self.playtest.rules().units.key(kind).expect("there is such a unit");
+        self.entries().map(|(_, unit)| unit).filter(|unit| unit.kind == kind).collect()
+    }
+
+    /// Where the units of one kind entered, to a thousandth of a tile.
+    pub fn entry_places(&self, kind: &str) -> Vec<[f32; 2]> {
+        self.entered(kind).iter().map(|unit| ((unit.at * 1000.0).round() / 1000.0).into()).collect()
+    }
+
+    /// The ticks of the events of one name that befell one kind of unit.
+    pub fn ticks_of(&self, name: &str, kind: &str) -> Vec<u32> {
+        let events = self.events(name).into_iter().filter(|event| event["kind"] == kind);
+        events.map(|event| event["tick"].as_u64().unwrap() as u32).collect()
     }
 
     pub fn unit(&self, id: UnitId) -> Option<UnitState> {
