@@ -15,6 +15,11 @@ pub(crate) struct Reference {
 }
 
 impl Reference {
+    /// The path of the definition or map entry that this refers to.
+    pub fn named(&self) -> FieldPath {
+        self.target.collection(&self.from).join(&self.name)
+    }
+
     /// Whether this refers to the definition or map entry at `path`.
     pub fn names(&self, path: &FieldPath) -> bool {
         self.name == path.last() && self.target.collection(&self.from) == path.parent()

@@ -1,5 +1,7 @@
 //! Creating, copying, renaming and deleting things, with everything that refers to them.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::{EditError, LayerKey, Source};
@@ -59,7 +61,7 @@ impl Source {
     /// Renames a definition or an entry of a map, and every reference to it.
     pub fn rename(&mut self, path: &FieldPath, id: &Id) -> Result<(), EditError> {
         self.duplicate(path, id)?;
-        for from in self.references_to(path) {
+        for from in self.references_to(std::slice::from_ref(path)) {
             self.set(&from, id.as_str())?;
         }
         self.replace_tiles(path, |tile| match tile {
@@ -82,12 +84,17 @@ impl Source {
     /// Removes a thing, its painted cells, and whatever makes no sense without it, such as a
     /// placed unit of its kind or its place in a deck.
     pub fn remove_with_uses(&mut self, path: &FieldPath) -> Result<(), EditError> {
-        let mut doomed: Vec<FieldPath> = self.references_to(path).iter().map(smallest_removable).collect();
-        // Later items of a list go first, so that the indices of the others still hold.
-        let order = |path: &FieldPath| path.steps().iter().map(|step| (step.len(), step.clone())).collect::<Vec<_>>();
-        doomed.sort_by_cached_key(order);
-        doomed.dedup();
-        doomed.iter().rev().try_for_each(|path| self.set(path, Value::Null))?;
+        // What goes may be named in turn, as a placed unit is by a lane.
+        let mut gone = vec![path.clone()];
+        while !gone.is_empty() {
+            gone = self.references_to(&gone).iter().map(smallest_removable).collect();
+            // Later items of a list go first, so that the indices of the others still hold.
+            let order =
+                |path: &FieldPath| path.steps().iter().map(|step| (step.len(), step.clone())).collect::<Vec<_>>();
+            gone.sort_by_cached_key(order);
+            gone.dedup();
+            gone.iter().rev().try_for_each(|path| self.set(path, Value::Null))?;
+        }
         self.replace_tiles(path, |_| None)?;
         self.remove(path)
     }
@@ -100,15 +107,17 @@ impl Source {
         self.rearrange(&list, |layers| layers.retain(|layer| layer["id"] != key.layer.as_str()))
     }
 
-    fn references_to(&self, path: &FieldPath) -> Vec<FieldPath> {
+    fn references_to(&self, paths: &[FieldPath]) -> Vec<FieldPath> {
         // What lies within a file can be named only from that file.
-        let only = DefKey::split(path).filter(|(_, steps)| !steps.is_empty()).map(|(key, _)| key);
+        let holder = |path| DefKey::split(path).filter(|(_, steps)| !steps.is_empty()).map(|(key, _)| key);
+        let only: Option<BTreeSet<DefKey>> = paths.iter().map(holder).collect();
+        let named: BTreeSet<&FieldPath> = paths.iter().collect();
         let all = self
             .defs
             .iter()
-            .filter(|(key, _)| only.as_ref().is_none_or(|only| only == *key))
+            .filter(|(key, _)| only.as_ref().is_none_or(|only| only.contains(key)))
             .flat_map(|(key, file)| validate(key.kind.shape(), &file.value, &key.path()).1.references);
-        all.filter(|reference| reference.names(path)).map(|reference| reference.from).collect()
+        all.filter(|reference| named.contains(&reference.named())).map(|reference| reference.from).collect()
     }
 
     fn replace_tiles(

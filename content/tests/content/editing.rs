@@ -53,7 +53,7 @@ fn a_value_set_to_its_default_is_left_out() {
 fn a_wrong_setting_is_refused_and_changes_nothing() {
     let source = template("tower-defense").unwrap();
     for (path, value, cause) in [
-        ("units.imp.health", json!(0), "out of range"),
+        ("units.imp.health", json!(-1), "out of range"),
         ("units.imp.health", json!("ten"), "expected a number"),
         ("units.impp.health", json!(5), "did you mean `imp`?"),
         ("unit.imp.health", json!(5), "did you mean `units`?"),
