@@ -37,7 +37,7 @@ fn a_dangling_reference_names_its_line_and_the_near_id() {
 fn a_value_out_of_range_names_its_line_and_the_range() {
     assert_eq!(
         only_problem("units/imp.ron", "(\n\n  health: -3,\n)"),
-        "units/imp.ron:3: error: units.imp.health: -3 is out of range; it must be from 1 to 10000000 HP"
+        "units/imp.ron:3: error: units.imp.health: -3 is out of range; it must be from 0 to 10000000 HP"
     );
 }
 
@@ -62,6 +62,40 @@ fn each_kind_of_mistake_has_its_cause_named() {
     ] {
         let problem = only_problem(file, text);
         assert!(problem.starts_with(file) && problem.contains(cause), "{text} gave {problem}");
+    }
+}
+
+#[test]
+fn a_unit_that_dies_at_once_and_brings_itself_back_is_an_error() {
+    for dies_at_once in ["health: 0", "lifetime: 0"] {
+        for again in [r#"spawn(unit: "a")"#, r#"projectile(effects: [spawn(unit: "a")])"#] {
+            let problem = only_problem("units/a.ron", &format!("(\n{dies_at_once},\non_death: [{again}],\n)"));
+            assert!(problem.starts_with("units/a.ron:3: error: units.a.on_death: it dies at once"), "{problem}");
+        }
+    }
+}
+
+#[test]
+fn a_unit_may_bring_itself_back_if_it_lasts_a_while() {
+    for lasts in ["health: 1", "health: 0, deploy_time: 1", "lifetime: 1"] {
+        let unit = format!(r#"({lasts}, on_death: [spawn(unit: "a")])"#);
+        assert_eq!(problems(&project(&[("units/a.ron", &unit)])), [""; 0]);
+    }
+}
+
+#[test]
+fn a_cycle_of_bombs_transformations_or_riders_is_an_error_for_each_unit_on_it() {
+    for (leads_to, cause) in [
+        (r#"(health: 0, on_death: [spawn(unit: "NEXT")])"#, "brings itself back without end"),
+        (r#"(transformation: (into: "NEXT"))"#, "its transformations lead back to itself"),
+        (r#"(riders: (unit: "NEXT"))"#, "it would have to carry itself"),
+    ] {
+        let [to_a, to_b] = ["a", "b"].map(|next| leads_to.replace("NEXT", next));
+        let found = problems(&project(&[("units/a.ron", &to_b), ("units/b.ron", &to_a), ("units/c.ron", &to_a)]));
+        assert_eq!(found.len(), 2, "{found:#?}");
+        for (problem, start) in found.iter().zip(["units/a.ron:1: error", "units/b.ron:1: error"]) {
+            assert!(problem.starts_with(start) && problem.contains(cause), "{problem}");
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a designer can rely on from project files, edits, checks and imports.
 
+mod card_sets;
 mod checking;
 mod editing;
 mod importing;

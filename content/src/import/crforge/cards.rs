@@ -14,7 +14,10 @@ impl<'a> Converter<'a> {
             Ok(id) => id,
             Err(cause) => return card.mistake(&cause),
         };
-        let is_spell = card.text("type") == Some("SPELL");
+        let is_spell = card.choice("type", &["TROOP", "HERO", "BUILDING", "SPELL"]) == Some("SPELL");
+        if !is_spell && !card.has("variants") {
+            card.require("unit");
+        }
         let placement = match (card.flag("canDeployOnEnemySide"), card.flag("spellAsDeploy")) {
             (false, true) => "own_side",
             _ if is_spell => "anywhere",
@@ -25,6 +28,7 @@ impl<'a> Converter<'a> {
             (card.number("cost"), if is_spell { self.spell(card) } else { self.troops(card) });
         let mut variants = Vec::new();
         for variant in card.objects("variants") {
+            variant.require("summonCharacter");
             let spawn = json!({"spawn": {"unit": self.unit(&variant, "summonCharacter")}});
             variants.push(
                 json!({"needs": variant.number("manaTrigger"), "cost": variant.given("cost"), "effects": [spawn]}),
@@ -45,16 +49,19 @@ impl<'a> Converter<'a> {
             "variants": variants,
             "mirror": card.flag("mirror").then(|| json!({})),
         });
-        self.definitions.insert(DefKey::new(Kind::Card, id), definition);
+        let key = DefKey::new(Kind::Card, id);
+        if self.origins.insert(key.clone(), card.place()).is_some() {
+            card.mistake("an earlier card has this id too");
+        }
+        self.definitions.insert(key, definition);
     }
 
     fn troops(&mut self, card: &Fields<'a>) -> Vec<Value> {
-        let counts =
-            [card.given("count").unwrap_or(1.0), card.number("secondaryCount")].map(|count| count.min(1e4) as usize);
+        let counts = [card.count("count").unwrap_or(1), card.count("secondaryCount").unwrap_or(0)];
         let (total, radius) = (counts[0] + counts[1], rounded(card.number("summonRadius") / RADIUS_UNITS));
-        let listed = card.values("formationOffsets");
+        let listed = card.points("formationOffsets");
         let offset = |index: usize| match listed.get(index) {
-            Some(offset) => json!([offset[0], offset[1].as_f64().map(|y| -y)]),
+            Some([x, y]) => json!([x, -y]),
             None => {
                 let angle =
                     std::f64::consts::TAU * (index as f64 / total as f64 + if total % 2 == 1 { 0.25 } else { 0.0 });

@@ -2,9 +2,10 @@
 
 use std::{cell::RefCell, collections::HashSet, path::Path, rc::Rc};
 
+use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{FileError, read_text};
+use crate::{FileError, did_you_mean, read_text};
 
 /// Fields that crforge itself never acts on, so that leaving them out loses nothing.
 const INERT: &str = "name rarity heroAbility evolvedCard prestigeCount summonCharacterLevelIndex touchdownLimitedDeploy \
@@ -15,6 +16,12 @@ const INERT: &str = "name rarity heroAbility evolvedCard prestigeCount summonCha
     invisible damageReduction noEffectToCrownTowers hitTickFromSource pushSpeedFactor deathSpawnCount deathSpawnIsEnemy \
     deathSpawnDeployDelay deathSpawnSameLocation otherBuffDeathSpawnAllowed enableStacking";
 
+/// No number of a real card set comes near this.
+const LARGEST_NUMBER: f64 = 1e7;
+const LARGEST_COUNT: f64 = 1000.0;
+/// The entries of some lists become effects within effects, so their length bounds a depth.
+const LONGEST_LIST: usize = 100;
+
 pub(super) struct CardSet {
     pub cards: Value,
     pub units: Value,
@@ -24,18 +31,21 @@ pub(super) struct CardSet {
 
 impl CardSet {
     pub fn read(folder: &Path) -> Result<Self, FileError> {
-        let read = |name: &str| {
+        let read = |name: &str, expected: &str, is_as_expected: fn(&Value) -> bool| {
             let path = folder.join(name);
             let text = read_text(&path)
                 .map_err(|error| FileError::new(&path, format!("a crforge card folder needs this file: {error}")))?;
-            serde_json::from_str(&text)
-                .map_err(|error| FileError::at_line(&path, error.line(), format!("this is not valid JSON: {error}")))
+            let value = serde_json::from_str(&text)
+                .map_err(|error| FileError::at_line(&path, error.line(), format!("this is not valid JSON: {error}")))?;
+            Some(value)
+                .filter(is_as_expected)
+                .ok_or_else(|| FileError::new(&path, format!("this should hold {expected}")))
         };
         Ok(Self {
-            cards: read("cards.json")?,
-            units: read("units.json")?,
-            projectiles: read("projectiles.json")?,
-            buffs: read("buffs.json")?,
+            cards: read("cards.json", "a list of cards", Value::is_array)?,
+            units: read("units.json", "an object of units by name", Value::is_object)?,
+            projectiles: read("projectiles.json", "an object of projectiles by name", Value::is_object)?,
+            buffs: read("buffs.json", "an object of buffs by name", Value::is_object)?,
         })
     }
 }
@@ -85,6 +95,11 @@ pub(super) struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
+    /// The file, and the entry within it.
+    pub fn place(&self) -> Rc<str> {
+        self.place.clone()
+    }
+
     pub fn mistake(&self, cause: &str) {
         self.trail.mistakes.borrow_mut().push(format!("{}: {cause}", self.place));
     }
@@ -108,9 +123,42 @@ impl<'a> Fields<'a> {
         self.typed(name, "", Some).is_some_and(|value| !value.is_null())
     }
 
+    pub fn require(&self, name: &str) {
+        if !self.has(name) {
+            self.mistake(&format!("`{name}` is missing"));
+        }
+    }
+
     /// Nothing if it is absent or 0.
     pub fn given(&self, name: &str) -> Option<f64> {
-        self.typed(name, "a number", Value::as_f64).filter(|&number| number != 0.0)
+        let number = self.typed(name, "a number", Value::as_f64)?;
+        let is_signed = name.starts_with("relative") || name.ends_with("Percent") || name.ends_with("Multiplier");
+        let least = if is_signed { -LARGEST_NUMBER } else { 0.0 };
+        let expected = format!("from {least} to {LARGEST_NUMBER}");
+        self.typed(name, &expected, |_| (least..=LARGEST_NUMBER).contains(&number).then_some(number))
+            .filter(|&number| number != 0.0)
+    }
+
+    /// Nothing if it is absent or 0.
+    pub fn count(&self, name: &str) -> Option<usize> {
+        let is_count = |number: &f64| number.fract() == 0.0 && (0.0..=LARGEST_COUNT).contains(number);
+        self.typed(name, &format!("a whole number from 0 to {LARGEST_COUNT}"), |value| value.as_f64().filter(is_count))
+            .map(|count| count as usize)
+            .filter(|&count| count > 0)
+    }
+
+    pub fn numbers(&self, name: &str) -> Vec<f64> {
+        self.typed(name, "a list of numbers", |value| Vec::deserialize(value).ok()).unwrap_or_default()
+    }
+
+    pub fn points(&self, name: &str) -> Vec<[f64; 2]> {
+        self.typed(name, "a list of [x, y] pairs", |value| Vec::deserialize(value).ok()).unwrap_or_default()
+    }
+
+    /// Text that must be one of `choices`.
+    pub fn choice(&self, name: &str, choices: &[&str]) -> Option<&'a str> {
+        let expected = format!("one of {}", choices.join(", "));
+        self.typed(name, &expected, |value| value.as_str().filter(|text| choices.contains(text)))
     }
 
     pub fn number(&self, name: &str) -> f64 {
@@ -134,18 +182,18 @@ impl<'a> Fields<'a> {
         self.typed(name, "text", Value::as_str)
     }
 
-    pub fn values(&self, name: &str) -> &'a [Value] {
-        self.typed(name, "a list", Value::as_array).map_or(&[], Vec::as_slice)
-    }
-
     pub fn object(&self, name: &str) -> Option<Self> {
         self.typed(name, "an object", |value| value.is_object().then_some(value))
             .map(|value| self.trail.open(format!("{}.{name}", self.place), value))
     }
 
     pub fn objects(&self, name: &str) -> Vec<Self> {
-        self.values(name)
-            .iter()
+        let list = self.typed(name, "a list", Value::as_array).map_or(&[][..], Vec::as_slice);
+        if list.len() > LONGEST_LIST {
+            self.mistake(&format!("`{name}` has {} entries, and the limit is {LONGEST_LIST}", list.len()));
+            return Vec::new();
+        }
+        list.iter()
             .enumerate()
             .map(|(index, value)| self.trail.open(format!("{}.{name}.{index}", self.place), value))
             .collect()
@@ -156,7 +204,8 @@ impl<'a> Fields<'a> {
         let key = self.text(name)?;
         let entry = table.get(key);
         if entry.is_none() {
-            self.mistake(&format!("`{name}` names `{key}`, which is not in {file}"));
+            let near = did_you_mean(key, table.as_object().into_iter().flat_map(|table| table.keys()));
+            self.mistake(&format!("`{name}` names `{key}`, which is not in {file}{near}"));
         }
         Some((key, self.trail.open(format!("{file}: {key}"), entry?)))
     }

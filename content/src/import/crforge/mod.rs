@@ -13,6 +13,7 @@ mod zones;
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::Path,
+    rc::Rc,
 };
 
 use serde_json::{Value, json};
@@ -39,6 +40,10 @@ struct Converter<'a> {
     /// The units that building cards put down.
     buildings: &'a BTreeSet<&'a str>,
     definitions: Definitions,
+    /// The entry that each definition was made from, for this card and all before it.
+    origins: &'a mut BTreeMap<DefKey, Rc<str>>,
+    /// How many units deep the conversion is.
+    generations: u32,
     /// How many projectiles deep the conversion is, since they can name each other.
     depth: u32,
 }
@@ -100,7 +105,7 @@ fn splash(radius: f64, effects: Vec<Value>) -> Vec<Value> {
 pub(super) fn import(folder: &Path, source: &mut Source) -> Result<Imported, FileError> {
     let set = CardSet::read(folder)?;
     let fail = |cause: String| FileError::new(folder, cause);
-    let cards = set.cards.as_array().ok_or_else(|| fail("cards.json should hold a list of cards".into()))?;
+    let cards = set.cards.as_array().map_or(&[][..], Vec::as_slice);
     let is_base = |card: &&Value| card["evolved"] != true && card["heroForm"] != true;
     let buildings = cards
         .iter()
@@ -109,10 +114,17 @@ pub(super) fn import(folder: &Path, source: &mut Source) -> Result<Imported, Fil
         .filter_map(|card| card["unit"].as_str())
         .collect();
 
-    let (mut definitions, mut not_kept) = (Definitions::new(), Vec::new());
+    let (mut definitions, mut origins, mut not_kept) = (Definitions::new(), BTreeMap::new(), Vec::new());
     for (index, card) in cards.iter().enumerate().filter(|(_, card)| is_base(card)) {
         let (trail, name) = (Trail::default(), card["id"].as_str().map_or_else(|| index.to_string(), str::to_owned));
-        let mut converter = Converter { set: &set, buildings: &buildings, definitions: Definitions::new(), depth: 0 };
+        let mut converter = Converter {
+            set: &set,
+            buildings: &buildings,
+            definitions: Definitions::new(),
+            origins: &mut origins,
+            generations: 0,
+            depth: 0,
+        };
         converter.card(&trail.open(format!("cards.json: {name}"), card));
         if let Some(mistake) = trail.first_mistake() {
             return Err(fail(mistake));
@@ -133,7 +145,10 @@ pub(super) fn import(folder: &Path, source: &mut Source) -> Result<Imported, Fil
                     "the project already has another {path}; import the cards into a new folder"
                 )));
             }
-            _ => source.set(&path, value).map_err(|error| fail(error.0))?,
+            _ => source.set(&path, value).map_err(|error| match origins.get(&key) {
+                Some(origin) => fail(format!("{origin}: this would become {error}")),
+                None => fail(error.0),
+            })?,
         }
     }
     arena::paint(source).map_err(|error| fail(error.0))?;

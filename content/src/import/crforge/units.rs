@@ -6,17 +6,28 @@ use super::{
     BUILDING, Converter, ELIXIR, Fields, STRUCTURE, TROOP, arena::RIVER, damage, knockback, relative, rounded,
     shots::Launch, splash,
 };
-use crate::{Id, Kind};
+use crate::{DefKey, Id, Kind};
+
+/// How many units deep one card may lead, by spawns and transformations.
+const MAX_GENERATIONS: u32 = 16;
 
 impl<'a> Converter<'a> {
     /// Defines the unit that a field names, and gives its id.
     pub(super) fn unit(&mut self, holder: &Fields<'a>, field: &str) -> Option<Id> {
         let (name, unit) = holder.follow(field, "units.json", &self.set.units)?;
-        Some(
-            self.define(Kind::Unit, name, |converter| {
-                converter.unit_definition(&unit, converter.buildings.contains(name))
-            }),
-        )
+        let id = Id::from_name(name);
+        let earlier = self.origins.insert(DefKey::new(Kind::Unit, id.clone()), unit.place());
+        if let Some(other) = earlier.filter(|other| *other != unit.place()) {
+            unit.mistake(&format!("its id would be `{id}`, as would that of {other}; rename one of them"));
+        }
+        if self.generations == MAX_GENERATIONS {
+            unit.mistake(&format!("one card leads through more than {MAX_GENERATIONS} units to this one"));
+            return None;
+        }
+        self.generations += 1;
+        self.define(Kind::Unit, name, |converter| converter.unit_definition(&unit, converter.buildings.contains(name)));
+        self.generations -= 1;
+        Some(id)
     }
 
     /// A spawn of `entry`'s `spawnCharacter`, which deploys for what the entry says and for its own delay.
@@ -59,6 +70,7 @@ impl<'a> Converter<'a> {
         }
         let (spawner, riders) = unit.object("liveSpawn").map(|spawn| self.live_spawn(unit, &spawn)).unwrap_or_default();
         let transformation = unit.object("transformation").map(|change| {
+            change.require("transformCharacter");
             json!({"into": self.unit(&change, "transformCharacter"), "at_health": change.number("healthPercent") / 100.0, "keeps_exact_health": true})
         });
         unit.skip(&["spawnPathfindSpeed", "spawnPathfindMorph"]);

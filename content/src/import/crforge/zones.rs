@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{BUILDING, Converter, Fields, STRUCTURE, TICK, TOWER, TROOP, damage, if_else, knockback, later, rounded};
-use crate::{Id, Kind};
+use crate::{DefKey, Id, Kind};
 
 /// The buffs that crforge turns into statuses. Any other has no lasting effect there.
 const LASTING: [&str; 11] = [
@@ -71,6 +71,7 @@ impl<'a> Converter<'a> {
             buff.given(name)
                 .map_or(1.0, |percent| rounded(if percent > 0.0 { percent / 100.0 } else { 1.0 + percent / 100.0 }))
         };
+        self.origins.insert(DefKey::new(Kind::Status, Id::from_name(name)), buff.place());
         Some(self.define(Kind::Status, name, |converter| match [factor("speedMultiplier"), factor("hitSpeedMultiplier")] {
             [0.0, 0.0] => json!({"stuns": true}),
             [speed, attack_rate] => {
@@ -192,10 +193,8 @@ impl<'a> Converter<'a> {
             each.push(json!({"status": {"status": grounded, "duration": zone.number("airToGroundDuration")}}));
         }
         let pick = strongest(radius, json!({"except_tags": [STRUCTURE]}), &status, each);
-        let delays = zone.values("targetDelays").iter().take(zone.number("targetCount") as usize);
-        delays
-            .map(|delay| later(zone.number("initialDelay") + delay.as_f64().unwrap_or(0.0), vec![pick.clone()]))
-            .collect()
+        let delays = zone.numbers("targetDelays").into_iter().take(zone.number("targetCount") as usize);
+        delays.map(|delay| later(zone.number("initialDelay") + delay, vec![pick.clone()])).collect()
     }
 
     fn zone_spawns(&mut self, zone: &Fields<'a>) -> Vec<Value> {
