@@ -100,7 +100,7 @@ actions! {
         UnitTool "Place unit" ICON_PERSON_ADD [NONE U];
         SpawnpointTool "Place spawnpoint" ICON_INPUT_CIRCLE [NONE I];
         ExitTool "Place exit" ICON_FLAG [NONE O];
-        RegionTool "Draw a region" ICON_CROP_SQUARE [NONE G];
+        RegionTool "Draw a region" ICON_ACTIVITY_ZONE [NONE G];
         FlipAcross "Flip the tile left to right" ICON_SWAP_HORIZ [NONE X];
         FlipDown "Flip the tile top to bottom" ICON_SWAP_VERT [NONE Y];
     }

@@ -1,6 +1,10 @@
 //! Creating, copying, renaming and deleting, as the designer asks for them.
 
-use sandtable_content::{DefKey, EditError, FieldPath, Id, Kind, Source, defs::Level, fields::in_words};
+use sandtable_content::{
+    DefKey, EditError, FieldPath, Id, Kind, Source,
+    defs::{Level, Purpose},
+    fields::in_words,
+};
 use serde_json::json;
 
 use crate::{
@@ -9,7 +13,7 @@ use crate::{
 };
 
 impl Editor {
-    /// Makes a definition or an entry of a map. A new wave or card joins the level, so that it can be played at once.
+    /// Makes a definition or an entry of a map. A new wave, card or unit suits the open level, so that it can be played at once.
     pub fn create(&mut self, path: &FieldPath, name: &str) {
         let (level, level_path) = (self.level(), self.level_path());
         let created = self.edit(&format!("Create {}", path.last()), |source| {
@@ -24,6 +28,9 @@ impl Editor {
                 }
                 (Some((key, [])), Some(level)) if key.kind == Kind::Card => {
                     deal_card(source, &level_path, &level, &key)
+                }
+                (Some((key, [])), Some(level)) if key.kind == Kind::Unit && is_about_bases(&level) => {
+                    source.set(&path.join("movement").join("goal"), "base")
                 }
                 _ => Ok(()),
             }
@@ -106,6 +113,11 @@ pub(crate) fn steps_in_words(steps: &[std::sync::Arc<str>]) -> impl Iterator<Ite
         .map(|step| step.parse::<u16>().map_or_else(|_| in_words(step), |index| (u32::from(index) + 1).to_string()))
 }
 
+/// In such a level a unit that heads for an exit would only stand still.
+fn is_about_bases(level: &Level) -> bool {
+    level.exits.is_empty() && level.teams.values().any(|team| team.home.is_some())
+}
+
 fn schedule_wave(source: &mut Source, path: &FieldPath, level: &Level, wave: &Id) -> Result<(), EditError> {
     let plan = path.join("wave_plan");
     if level.wave_plan.is_none() {
@@ -122,5 +134,8 @@ fn schedule_wave(source: &mut Source, path: &FieldPath, level: &Level, wave: &Id
 fn deal_card(source: &mut Source, path: &FieldPath, level: &Level, card: &DefKey) -> Result<(), EditError> {
     let Some(team) = level.home_team() else { return Ok(()) };
     source.set(&card.path().join("resource"), json!(level.teams[team].resources.first()))?;
+    if level.regions.values().any(|region| matches!(region.purpose, Purpose::Deploy(_))) {
+        source.set(&card.path().join("placement"), "own_side")?;
+    }
     source.rearrange(&path.join("teams").join(team).join("deck"), |deck| deck.push(json!(card.id)))
 }

@@ -86,12 +86,8 @@ impl Artist {
 }
 
 fn health_bar(centre: Vec2, half_width: f32, share: f32, color: Color) -> [Quad; 2] {
-    let half = Vec2::new(half_width, 0.05);
-    let filled = Vec2::new(half_width * (2.0 * share.max(0.0) - 1.0), half.y);
-    [
-        Quad::rectangle(centre - half, centre + half).fill(INK).outline(2.0, INK),
-        Quad::rectangle(centre - half, centre + filled).fill(color),
-    ]
+    let (start, length) = (centre - Vec2::X * half_width, Vec2::X * half_width * 2.0);
+    [Quad::line(start, start + length, 5.0, INK), Quad::line(start, start + length * share.max(0.0), 3.0, color)]
 }
 
 /// The brief mark that an event leaves on the map.

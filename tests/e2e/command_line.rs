@@ -32,7 +32,7 @@ fn set_saves_all_of_its_values_or_none() {
 #[test]
 fn check_lists_every_problem_and_set_can_mend_one() {
     let shell = Shell::with_game("tower-defense");
-    shell.write("game/units/imp.ron", "(\n  health: 0,\n  flyng: true,\n)");
+    shell.write("game/units/imp.ron", "(\n  health: -1,\n  flyng: true,\n)");
     let output = shell.run("check game --json");
     let problems: Value = serde_json::from_str(&output.stdout).unwrap();
 

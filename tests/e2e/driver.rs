@@ -110,6 +110,36 @@ impl Driver {
         self.harness.query_all_by_label_contains(text).next().is_some()
     }
 
+    /// The names of the controls that have this in them, in the order in which they are drawn.
+    pub fn texts(&self, part: &str) -> Vec<String> {
+        self.harness.query_all_by_label_contains(part).filter_map(|node| node.accesskit_node().label()).collect()
+    }
+
+    #[track_caller]
+    pub fn right_click(&mut self, name: &str) {
+        let centre = self.control(name).center();
+        self.drag(&[centre], PointerButton::Secondary);
+    }
+
+    /// The Project panel has controls only for the rows that are in view.
+    pub fn scroll_project_to_top(&mut self) {
+        let over_list = self.control("Project panel").center() + egui::vec2(0.0, 60.0);
+        self.turn_wheel(over_list, 100.0);
+    }
+
+    pub fn turn_wheel(&mut self, pointer: Pos2, lines: f32) {
+        self.harness.hover_at(pointer);
+        self.harness.event(Event::MouseWheel {
+            unit: egui::MouseWheelUnit::Line,
+            delta: egui::vec2(0.0, lines),
+            phase: egui::TouchPhase::Move,
+            source: egui::MouseWheelSource::Wheel,
+            modifiers: Modifiers::NONE,
+        });
+        self.settle();
+        self.settle();
+    }
+
     #[track_caller]
     pub fn click(&mut self, name: &str) {
         let centre = self.control(name).center();
@@ -189,6 +219,13 @@ impl Driver {
         self.drag(&points, PointerButton::Primary);
     }
 
+    /// Drags a card from the hand to a place of the level.
+    #[track_caller]
+    pub fn play_card(&mut self, title: &str, place: [f32; 2]) {
+        let card = self.control(&format!("Play {title}")).center();
+        self.drag(&[card, card - egui::vec2(0.0, 30.0), self.on_map(place)], PointerButton::Primary);
+    }
+
     /// Drags a slider from its left end to this share of its length.
     #[track_caller]
     pub fn slide(&mut self, name: &str, share: f32) {
@@ -213,6 +250,16 @@ impl Driver {
 
     pub fn playtest(&self) -> (&Rules, &World) {
         self.app().playtest().expect("a playtest is under way")
+    }
+
+    /// Where a team's units of one kind stand in the playtest, to a tenth of a tile.
+    pub fn places_of(&self, team: &str, kind: &str) -> Vec<[f32; 2]> {
+        let (rules, world) = self.playtest();
+        let units = (0..world.units().len()).map(|row| world.units().state(row));
+        units
+            .filter(|unit| rules.teams.id(unit.team).as_str() == team && rules.units.id(unit.kind).as_str() == kind)
+            .map(|unit| ((unit.at * 10.0).round() / 10.0).into())
+            .collect()
     }
 
     /// Plays one tick at a time, so that what follows does not depend on the machine's speed.

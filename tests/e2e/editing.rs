@@ -87,16 +87,7 @@ fn things_are_placed_selected_moved_and_deleted() {
 fn the_wheel_zooms_about_the_pointer_and_the_middle_button_pans() {
     let mut editor = Driver::open("example:blank");
     let (anchor, other) = (editor.on_map([8.0, 4.0]), editor.on_map([9.0, 4.0]));
-    editor.harness.hover_at(anchor);
-    editor.harness.event(egui::Event::MouseWheel {
-        unit: egui::MouseWheelUnit::Line,
-        delta: egui::vec2(0.0, 3.0),
-        phase: egui::TouchPhase::Move,
-        source: egui::MouseWheelSource::Wheel,
-        modifiers: egui::Modifiers::NONE,
-    });
-    editor.settle();
-    editor.settle();
+    editor.turn_wheel(anchor, 3.0);
     assert!(editor.on_map([8.0, 4.0]).distance(anchor) < 0.5 && editor.on_map([9.0, 4.0]).x > other.x + 3.0);
 
     editor.drag(&[anchor, anchor + egui::vec2(20.0, 10.0), anchor + egui::vec2(60.0, 30.0)], PointerButton::Middle);
@@ -222,4 +213,34 @@ fn a_save_that_fails_says_why_and_leaves_the_work_unsaved() {
     editor.press_ctrl(Key::S);
     assert!(editor.shows("The project was not saved") && editor.app().document().has_unsaved_changes());
     assert_eq!(editor.get("units.elite.name"), "Élite");
+}
+
+#[test]
+fn an_imported_map_never_replaces_another_level_and_importing_it_again_updates_its_own() {
+    let shell = Shell::new();
+    let mut editor = Driver::open("example:tower-defense");
+    let (level, tiles) = (editor.get("levels.main"), ground(&editor));
+    for row in ["..#", "..#.."] {
+        editor.will_pick(shell.draw_map("main.tmx", &[row]));
+        editor.choose("File menu", "Import a Tiled map…");
+        assert_eq!(editor.get("levels.main_2.size"), json!([row.len(), 1]));
+    }
+    assert_eq!(editor.get("levels").as_object().unwrap().len(), 2);
+    assert!(editor.get("levels.main") == level && ground(&editor) == tiles);
+}
+
+#[test]
+fn deleting_a_level_asks_first() {
+    let mut editor = Driver::open("example:arena");
+    let start = editor.files();
+    editor.click("The ford (level)");
+    editor.press(Key::Delete);
+    editor.click("Cancel");
+    assert!(editor.files() == start);
+
+    editor.press(Key::Delete);
+    editor.click("Delete the level");
+    assert_eq!(editor.get("levels"), json!({}));
+    editor.press_ctrl(Key::Z);
+    assert!(editor.files() == start);
 }

@@ -1,10 +1,12 @@
 //! Sandtable as its users meet it: the binary on a command line, and the editor under a mouse.
 
+mod arena;
 mod binary;
 mod command_line;
 mod corpus;
 mod driver;
 mod editing;
+mod events;
 mod manual;
 mod pictures;
 mod playtest;

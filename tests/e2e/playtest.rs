@@ -1,16 +1,8 @@
 //! The playtest's controls, through the real editor.
 
-use egui::{Key, PointerButton};
+use egui::Key;
 
 use crate::driver::Driver;
-
-fn units_of(editor: &Driver, team: &str) -> Vec<String> {
-    let (rules, world) = editor.playtest();
-    let rows = (0..world.units().len()).map(|row| world.units().state(row));
-    rows.filter(|unit| rules.teams.id(unit.team).as_str() == team)
-        .map(|unit| rules.units.id(unit.kind).to_string())
-        .collect()
-}
 
 #[test]
 fn a_team_left_to_its_bot_wins_at_full_speed_and_playing_changes_nothing() {
@@ -33,12 +25,11 @@ fn a_team_left_to_its_bot_wins_at_full_speed_and_playing_changes_nothing() {
 fn a_card_is_dragged_onto_the_map_and_one_that_cannot_land_says_why() {
     let mut editor = Driver::open("example:tower-defense");
     editor.step(1);
-    let card = editor.control("Play Mortar").center();
-    editor.drag(&[card, card - egui::vec2(0.0, 30.0), editor.on_map([3.5, 2.5])], PointerButton::Primary);
+    editor.play_card("Mortar", [3.5, 2.5]);
     assert!(editor.shows("Nothing can be built on that cell"));
-    editor.drag(&[card, card - egui::vec2(0.0, 30.0), editor.on_map([3.5, 4.5])], PointerButton::Primary);
+    editor.play_card("Mortar", [3.5, 4.5]);
     editor.step(25);
-    assert_eq!(units_of(&editor, "blue"), ["bolt_tower", "mortar"]);
+    assert_eq!(editor.places_of("blue", "mortar"), [[3.5, 4.5]]);
 }
 
 #[test]
@@ -78,4 +69,34 @@ fn an_editor_at_rest_asks_for_no_frames() {
     editor.wait_until("no frame is asked for", |editor| !editor.harness.ctx.has_requested_repaint());
     editor.harness.run_steps(30);
     assert!(!editor.harness.ctx.has_requested_repaint(), "{:?}", editor.harness.ctx.repaint_causes());
+}
+
+#[test]
+fn renaming_or_deleting_a_definition_stops_the_playtest_and_says_so() {
+    let mut editor = Driver::open("example:tower-defense");
+    editor.click("Imp (unit)");
+    editor.step(1);
+    editor.press(Key::F2);
+    editor.type_text("Sprite");
+    editor.press(Key::Enter);
+    assert!(editor.app().playtest().is_none() && editor.shows("The playtest has stopped"));
+
+    editor.step(1);
+    editor.press(Key::Delete);
+    assert!(editor.app().playtest().is_some(), "nothing is deleted yet");
+    editor.click("Delete everywhere");
+    assert!(editor.app().playtest().is_none());
+    assert_eq!(editor.history(), ["Rename imp to sprite", "Delete sprite"]);
+}
+
+#[test]
+fn the_resource_that_cards_cost_is_plotted_first_and_a_curve_is_hidden_by_its_name() {
+    let mut editor = Driver::open("example:arena");
+    editor.step(2);
+    assert_eq!(editor.curve("Elixir held: Blue")[0].floor(), 5.0);
+    let is_plotted = |editor: &Driver| editor.app().plotted().iter().any(|(name, _)| name == "Units alive: Red");
+    for is_shown in [false, true] {
+        editor.click("Curve Red");
+        assert_eq!(is_plotted(&editor), is_shown);
+    }
 }

@@ -1,7 +1,7 @@
 //! What has happened in the playtest, in order. Clicking a row selects its unit.
 
 use egui::{RichText, Ui};
-use sandtable_content::{DefKey, Id, Kind};
+use sandtable_content::{DefKey, Id, Kind, defs::Effect};
 use sandtable_sim::{DeathStep, Event, Rules, UnitState};
 
 use super::{ROW, scrolling};
@@ -72,7 +72,7 @@ impl Events {
         scrolling().stick_to_bottom(true).show_rows(ui, ROW, shown.len(), |ui, rows| {
             for (tick, event) in shown[rows].iter().map(|&number| log.entry(number)) {
                 let (unit, text) = (event.unit(), describe(event, rules));
-                let time = RichText::new(format!("{:>7.2} s", rules.seconds(*tick))).monospace().weak();
+                let time = RichText::new(format!("{:>7.2} s ", rules.seconds(*tick))).monospace().weak();
                 let is_selected = unit.is_some_and(|unit| editor.selection == Selection::Live(unit.id, unit.kind));
                 if named(list_row(ui, is_selected, (time, &text)), text.trim()).clicked() {
                     clicked = unit.copied();
@@ -92,6 +92,17 @@ impl Events {
     }
 }
 
+/// `Bomb and Imp ×3`.
+fn remains(unit: &UnitState, rules: &Rules) -> String {
+    let effects = rules.project.units.get(rules.units.id(unit.kind)).into_iter().flat_map(|unit| &unit.on_death);
+    let names = effects.filter_map(|effect| {
+        let Effect::Spawn(spawn) = effect else { return None };
+        let title = rules.project.title(&DefKey::new(Kind::Unit, (*spawn.unit).clone()));
+        Some(if spawn.count.0 == 1 { title } else { format!("{title} ×{}", spawn.count.0) })
+    });
+    names.reduce(|all, next| format!("{all} and {next}")).unwrap_or_else(|| "units".to_owned())
+}
+
 fn describe(event: &Event, rules: &Rules) -> String {
     let title = |kind, id: &Id| rules.project.title(&DefKey::new(kind, id.clone()));
     let name = |unit: &UnitState| format!("{} {}", title(Kind::Unit, rules.units.id(unit.kind)), unit.id.0);
@@ -107,7 +118,7 @@ fn describe(event: &Event, rules: &Rules) -> String {
             let does = match step {
                 DeathStep::OwnerGrant => "pays its own team",
                 DeathStep::Blast => "blasts the area",
-                DeathStep::Spawn => "leaves units",
+                DeathStep::Spawn => &format!("leaves {}", remains(unit, rules)),
                 DeathStep::Zone => "leaves a zone or another effect",
                 DeathStep::OpponentGrant => "pays its enemies",
                 DeathStep::Projectile => "fires a shot",

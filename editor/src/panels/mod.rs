@@ -5,6 +5,7 @@ mod events;
 mod history;
 mod inspector;
 mod layers;
+mod legend;
 mod manual;
 mod palette;
 mod plots;
@@ -40,6 +41,7 @@ pub(crate) struct PanelMemory {
     events: events::Events,
     manual: manual::Manual,
     palette: palette::Palette,
+    tree: tree::Tree,
 }
 
 pub(crate) fn default_layout() -> DockState<Panel> {
@@ -89,7 +91,7 @@ impl egui_dock::TabViewer for Panels<'_> {
     fn ui(&mut self, ui: &mut Ui, panel: &mut Panel) {
         let Self { editor, memory } = self;
         match panel {
-            Panel::Project => tree::show(ui, editor),
+            Panel::Project => memory.tree.show(ui, editor),
             Panel::Palette => memory.palette.show(ui, editor),
             Panel::Layers => layers::show(ui, editor),
             Panel::Map => viewport::show(ui, editor),

@@ -1,13 +1,16 @@
 //! The playtest's curves, side by side on one time axis.
 
+use std::collections::BTreeSet;
+
 use egui::{Color32, Ui};
-use egui_plot::{Corner, HoverPosition, Legend, Line, LineStyle, Plot};
+use egui_plot::{HoverPosition, Line, LineStyle, Plot};
 use sandtable_content::{DefKey, Kind};
 use sandtable_sim::{Metric, Rules, Team};
 
+use super::legend;
 use crate::{
     editor::Editor,
-    play::{History, Series},
+    play::{Frame, History, Series},
     theme::{HIGHLIGHT, color32},
     widgets::{advice, clock, named},
 };
@@ -19,6 +22,8 @@ const MIN_WIDTH: f32 = 200.0;
 pub(crate) struct Plots {
     /// Which of its views each plot shows.
     chosen: [usize; 4],
+    /// The curves that are switched off, by their plot's title and their name.
+    hidden: BTreeSet<(String, String)>,
     /// When the playtest that was last plotted began.
     playtest: Option<std::time::Instant>,
     /// Each curve's plot and name, with its points in seconds, as last drawn.
@@ -52,7 +57,7 @@ impl Plots {
             );
         };
         let history = session.history();
-        let plots = views(&frame.rules, &history, ui.visuals().hyperlink_color);
+        let plots = views(frame, &history, ui.visuals().hyperlink_color);
         let columns = [4, 2].into_iter().find(|&count| ui.available_width() >= MIN_WIDTH * count as f32).unwrap_or(1);
         let height = ui.available_height() / (4 / columns) as f32 - ui.spacing().item_spacing.y;
         // A new playtest follows its own curves, however the last one's were zoomed.
@@ -65,6 +70,22 @@ impl Plots {
                 }
             });
         }
+    }
+
+    /// Gives the curves that are switched on.
+    fn legend<'a>(&mut self, ui: &mut Ui, view: &'a View<'a>) -> Vec<&'a Curve<'a>> {
+        let key = |curve: &Curve| (view.title.clone(), curve.name.clone());
+        ui.spacing_mut().interact_size.y = 12.0;
+        ui.spacing_mut().item_spacing = egui::vec2(10.0, 1.0);
+        ui.horizontal_wrapped(|ui| {
+            for curve in &view.curves {
+                let is_shown = !self.hidden.contains(&key(curve));
+                if legend::entry(ui, &curve.name, curve.color, curve.style, is_shown).clicked() {
+                    _ = if is_shown { self.hidden.insert(key(curve)) } else { self.hidden.remove(&key(curve)) };
+                }
+            }
+        });
+        view.curves.iter().filter(|curve| !self.hidden.contains(&key(curve))).collect()
     }
 
     fn plot(&mut self, ui: &mut Ui, index: usize, views: &[View], rules: &Rules, is_new: bool) {
@@ -82,16 +103,10 @@ impl Plots {
                 }
             });
         named(picker.response, &format!("Plot {}", index + 1));
+        let curves = self.legend(ui, view);
 
         let (time, unit, rate) = (egui::Id::unique("time axis"), view.unit, f64::from(rules.tick_rate));
         let plot = Plot::new(("plot", index))
-            .legend(
-                Legend::default()
-                    .position(Corner::LeftTop)
-                    .text_style(egui::TextStyle::Small)
-                    .background_alpha(0.6)
-                    .follow_insertion_order(true),
-            )
             .link_axis(time, [true, false])
             .link_cursor(time, [true, false])
             .allow_zoom([true, false])
@@ -132,7 +147,7 @@ impl Plots {
             } else {
                 bounds.start() * rate..=bounds.end() * rate
             };
-            for curve in &view.curves {
+            for curve in curves {
                 let points: Vec<[f64; 2]> = curve
                     .series
                     .points(ticks.clone(), columns)
@@ -174,7 +189,8 @@ fn short(value: f64) -> String {
 }
 
 /// What each of the four plots can show.
-fn views<'a>(rules: &Rules, history: &'a History, plain: Color32) -> [Vec<View<'a>>; 4] {
+fn views<'a>(frame: &Frame, history: &'a History, plain: Color32) -> [Vec<View<'a>>; 4] {
+    let rules = &*frame.rules;
     let curve = |metric: Metric, name: String, color, style| {
         history.metrics.iter().find(|(known, _)| *known == metric).map(|(_, series)| Curve {
             name,
@@ -206,7 +222,9 @@ fn views<'a>(rules: &Rules, history: &'a History, plain: Color32) -> [Vec<View<'
     });
     let health = per_team("", None, &Metric::Health).into_iter().chain(watched.clone()).collect();
     let mut resources = Vec::new();
-    for resource in rules.resources.keys() {
+    let (spent, scores): (Vec<_>, Vec<_>) =
+        rules.resources.keys().partition(|&resource| frame.pays_for_cards(resource));
+    for resource in spent.into_iter().chain(scores) {
         let name = rules.project.title(&DefKey::new(Kind::Resource, rules.resources.id(resource).clone()));
         let spent = per_team(" spent", Some(dashes[0]), &|team| Metric::Spent(team, resource));
         let wasted = per_team(" wasted", Some(dashes[2]), &|team| Metric::Wasted(team, resource));

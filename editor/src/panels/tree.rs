@@ -12,29 +12,55 @@ use crate::{
     widgets::{action_item, icon_button, kind_icon, list_row, named, problem_icon},
 };
 
+const ROW_GAP: f32 = 1.0;
+
 enum Row {
     Heading(Kind),
     Definition(DefKey),
 }
 
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
-    let source = editor.document.source();
-    let mut rows = vec![Row::Definition(DefKey::header())];
-    for &kind in Kind::DEFINITIONS {
-        rows.push(Row::Heading(kind));
-        if is_open(ui, kind) {
-            rows.extend(source.ids(kind).map(|id| Row::Definition(DefKey::new(kind, id.clone()))));
+#[derive(Default)]
+pub(super) struct Tree {
+    /// What was selected in the last frame, and which rows were in view.
+    selection: Selection,
+    shown: std::ops::Range<usize>,
+}
+
+impl Tree {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let source = editor.document.source();
+        let mut rows = vec![Row::Definition(DefKey::header())];
+        for &kind in Kind::DEFINITIONS {
+            rows.push(Row::Heading(kind));
+            if is_open(ui, kind) {
+                rows.extend(source.ids(kind).map(|id| Row::Definition(DefKey::new(kind, id.clone()))));
+            }
         }
+        ui.spacing_mut().item_spacing.y = ROW_GAP;
+        let mut list = scrolling();
+        if let Some(row) = self.newly_selected(editor, &rows).filter(|row| !self.shown.contains(row)) {
+            list = list.vertical_scroll_offset((row as f32 * (ROW + ROW_GAP) - ui.available_height() / 2.0).max(0.0));
+        }
+        list.show_rows(ui, ROW, rows.len(), |ui, shown| {
+            self.shown = shown.clone();
+            for row in &rows[shown] {
+                ui.horizontal(|ui| match row {
+                    Row::Heading(kind) => heading(ui, editor, *kind),
+                    Row::Definition(key) => definition(ui, editor, key),
+                });
+            }
+        });
     }
-    ui.spacing_mut().item_spacing.y = 1.0;
-    scrolling().show_rows(ui, ROW, rows.len(), |ui, shown| {
-        for row in &rows[shown] {
-            ui.horizontal(|ui| match row {
-                Row::Heading(kind) => heading(ui, editor, *kind),
-                Row::Definition(key) => definition(ui, editor, key),
-            });
+
+    /// The row of a definition that has just been made, or chosen in another panel.
+    fn newly_selected(&mut self, editor: &Editor, rows: &[Row]) -> Option<usize> {
+        if self.selection == editor.selection {
+            return None;
         }
-    });
+        self.selection = editor.selection.clone();
+        let selected = editor.selected_definition()?;
+        rows.iter().position(|row| matches!(row, Row::Definition(key) if *key == selected))
+    }
 }
 
 fn fold_id(kind: Kind) -> egui::Id {

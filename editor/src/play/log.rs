@@ -24,6 +24,10 @@ impl Log {
     }
 
     pub(super) fn push(&mut self, entry: (Ticks, Event)) {
+        // A step with several effects is announced once for each.
+        if matches!(entry.1, Event::DeathStep { .. }) && self.entries.back() == Some(&entry) {
+            return;
+        }
         if self.entries.len() == KEPT {
             self.entries.pop_front();
             self.first += 1;

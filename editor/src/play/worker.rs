@@ -39,6 +39,13 @@ pub(crate) struct Frame {
     pub requests_handled: u64,
 }
 
+impl Frame {
+    /// Any other resource is a score, such as lives or crowns.
+    pub fn pays_for_cards(&self, resource: sandtable_sim::ResourceKind) -> bool {
+        self.rules.cards.keys().any(|card| self.rules.cards[card].resource == Some(resource))
+    }
+}
+
 #[derive(Default)]
 pub(super) struct News {
     pub frame: Option<Frame>,

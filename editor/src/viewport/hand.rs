@@ -1,26 +1,48 @@
-//! Under the map in a playtest: one team's resources and cards, and how the waves stand.
+//! Under or beside the map in a playtest: one team's resources and cards, and how the waves stand.
 
 use egui::{Key, Ui};
+use glam::Vec2;
 use sandtable_content::{DefKey, Id, Kind};
-use sandtable_sim::{Action, CardKind, Command, Team, world::Stock};
+use sandtable_sim::{Action, CardKind, Command, Team};
 
+use super::{stocks, to_glam};
 use crate::{
-    card_face::Face,
+    card_face::{self, Face},
     editor::Editor,
     play::Frame,
-    theme::color32,
     widgets::{clock, picker},
 };
 
+/// What the hand takes from the map: its width beside it, for four cards abreast, or its height under it.
+const ROOM: Vec2 = Vec2::new(4.0 * (card_face::SIZE.x + 6.0) + 4.0, card_face::SIZE.y + 8.0);
 const NUMBER_KEYS: [Key; 9] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 
 /// What is carried from the hand to the map. The card itself is `Play::card`.
 pub(super) struct DraggedCard;
 
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor, frame: &Frame) {
+/// The hand goes where it leaves the map larger.
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor, frame: &Frame, bar: egui::Frame) {
     let Some(team) = editor.play.team.as_ref().and_then(|id| frame.rules.teams.key(id)) else { return };
-    let state = frame.world.team(team);
+    let zoom = |side: Vec2| ((to_glam(ui.available_size()) - ROOM * side) / frame.rules.terrain.size()).min_element();
+    let is_beside = zoom(Vec2::X) > zoom(Vec2::Y);
+    let panel =
+        if is_beside { egui::Panel::right("side hand").exact_size(ROOM.x) } else { egui::Panel::bottom("hand") };
+    panel.frame(bar).resizable(false).show_separator_line(false).show(ui, |ui| {
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
+        if is_beside { column(ui, editor, frame, team) } else { row(ui, editor, frame, team) }
+    });
+}
+
+fn column(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
+    players(ui, editor, frame, team);
+    waves(ui, frame);
+    stocks::show(ui, frame, team);
+    ui.add_space(6.0);
+    egui::ScrollArea::vertical().show(ui, |ui| ui.horizontal_wrapped(|ui| cards(ui, editor, frame, team)));
+}
+
+fn row(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
     ui.horizontal_top(|ui| {
         ui.vertical(|ui| {
             ui.set_width(150.0);
@@ -29,21 +51,23 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, frame: &Frame) {
         });
         ui.vertical(|ui| {
             ui.set_width(120.0);
-            state.stocks.iter().for_each(|stock| resource_bar(ui, frame, stock));
+            stocks::show(ui, frame, team);
         });
-        if state.hand().is_empty() {
-            ui.weak("This team has no cards. A card that you make joins the deck of the person's team.");
-        }
-        ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
-        egui::ScrollArea::horizontal().show(ui, |ui| {
-            for (slot, &kind) in state.hand().iter().enumerate() {
-                card(ui, editor, frame, team, kind, NUMBER_KEYS.get(slot).copied());
-            }
-            if let Some(next) = state.next_card() {
-                next_card(ui, editor, frame.rules.cards.id(next));
-            }
-        });
+        egui::ScrollArea::horizontal().show(ui, |ui| cards(ui, editor, frame, team));
     });
+}
+
+fn cards(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
+    let state = frame.world.team(team);
+    if state.hand().is_empty() {
+        ui.weak("This team has no cards. Give it some in the Deck panel.");
+    }
+    for (slot, &kind) in state.hand().iter().enumerate() {
+        card(ui, editor, frame, team, kind, NUMBER_KEYS.get(slot).copied());
+    }
+    if let Some(next) = state.next_card() {
+        next_card(ui, editor, frame.rules.cards.id(next));
+    }
 }
 
 fn players(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
@@ -80,18 +104,6 @@ fn waves(ui: &mut Ui, frame: &Frame) {
     }
 }
 
-fn resource_bar(ui: &mut Ui, frame: &Frame, stock: &Stock) {
-    let (rules, id) = (&frame.rules, frame.rules.resources.id(stock.resource));
-    let Some(resource) = rules.project.resources.get(id) else { return };
-    let full = resource.cap.map_or(resource.start.0.max(stock.held), |cap| cap.0).max(f64::MIN_POSITIVE);
-    let text = egui::RichText::new(format!("{} {}", id.title(&resource.name), stock.whole())).strong();
-    let bar = egui::ProgressBar::new((stock.held / full) as f32)
-        .fill(color32(resource.color.faded(0.6)))
-        .corner_radius(4)
-        .desired_height(18.0);
-    ui.add(bar.text(text));
-}
-
 fn card(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team, kind: CardKind, key: Option<Key>) {
     let (rules, id) = (&frame.rules, frame.rules.cards.id(kind));
     let offer = frame.world.offer(rules, team, kind).ok();
@@ -109,9 +121,11 @@ fn card(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team, kind: CardK
 
 fn next_card(ui: &mut Ui, editor: &mut Editor, card: &Id) {
     let key = DefKey::new(Kind::Card, card.clone());
-    ui.vertical(|ui| {
+    let title = editor.project().title(&key);
+    ui.allocate_ui_with_layout(card_face::SIZE, egui::Layout::top_down(egui::Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
         ui.label(egui::RichText::new("Next").weak().small());
-        editor.portrait(&key, 26.0).into_iter().for_each(|portrait| _ = ui.add(portrait));
-        ui.label(egui::RichText::new(editor.project().title(&key)).small());
+        editor.portrait(&key, 28.0).into_iter().for_each(|portrait| _ = ui.add(portrait));
+        ui.add(egui::Label::new(egui::RichText::new(title).small()).truncate());
     });
 }

@@ -5,6 +5,7 @@ mod hand;
 mod overlays;
 mod regions;
 mod routes;
+mod stocks;
 mod toolbar;
 
 use egui::{Event, Key, PointerButton, Pos2, Rect, Response, Sense, Ui};
@@ -141,7 +142,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor) {
     let bar = egui::Frame::new().inner_margin(4);
     egui::Panel::top("tools").frame(bar).show_separator_line(false).show(ui, |ui| toolbar::show(ui, editor));
     if let Some(frame) = editor.play.frame() {
-        egui::Panel::bottom("hand").frame(bar).show_separator_line(false).show(ui, |ui| hand::show(ui, editor, &frame));
+        hand::show(ui, editor, &frame, bar.fill(ui.visuals().panel_fill));
     }
     let (rect, response) =
         ui.allocate_exact_size(ui.available_size().max(egui::Vec2::splat(8.0)), Sense::click_and_drag());

@@ -8,7 +8,7 @@ use sandtable_content::{
 };
 use sandtable_render::{Marker, Quad, Scene, draw_marker};
 use sandtable_sim::{
-    Action, Outcome,
+    Action, Offer, Outcome, Team,
     rules::{Effect, Flight},
 };
 
@@ -103,6 +103,10 @@ fn layout(scene: &mut Scene, editor: &mut Editor, project: &Project) {
 fn playtest(scene: &mut Scene, editor: &mut Editor, frame: &Frame) {
     let Some(session) = editor.play.live() else { return };
     let (rules, units, progress) = (&frame.rules, frame.world.units(), session.progress());
+    // Under the units, which a player must still be able to read.
+    if let Some((team, offer)) = offer_in_hand(editor, frame) {
+        regions::shade_illegal(scene, frame, team, &offer);
+    }
     if let Selection::Live(id, _) = editor.selection
         && let Some(row) = units.row_of(id)
     {
@@ -155,12 +159,16 @@ fn tool_preview(scene: &mut Scene, editor: &mut Editor, at: Vec2) {
     }
 }
 
-/// Shades where the card in hand cannot go, and shows what it would do at the cursor.
+fn offer_in_hand<'a>(editor: &Editor, frame: &'a Frame) -> Option<(Team, Offer<'a>)> {
+    let rules = &frame.rules;
+    let (card, team) = (rules.cards.key(editor.play.card.as_ref()?)?, rules.teams.key(editor.play.team.as_ref()?)?);
+    Some((team, frame.world.offer(rules, team, card).ok()?))
+}
+
+/// Shows what the card in hand would do at the cursor.
 fn card_preview(scene: &mut Scene, editor: &mut Editor, frame: &Frame) -> Option<()> {
-    let (rules, team_id) = (&frame.rules, editor.play.team.clone()?);
-    let (card, team) = (rules.cards.key(editor.play.card.as_ref()?)?, rules.teams.key(&team_id)?);
-    let offer = frame.world.offer(rules, team, card).ok()?;
-    regions::shade_illegal(scene, frame, team, &offer);
+    let (rules, (team, offer)) = (&frame.rules, offer_in_hand(editor, frame)?);
+    let team_id = rules.teams.id(team);
     let cursor = editor.viewport.cursor?;
     let at = frame.world.landing_place(rules, team, &offer, cursor).unwrap_or(cursor);
     for effect in Effect::unfolded(&offer.form.effects) {
@@ -173,7 +181,7 @@ fn card_preview(scene: &mut Scene, editor: &mut Editor, frame: &Frame) -> Option
                         scene,
                         editor,
                         rules.units.id(kind),
-                        &team_id,
+                        team_id,
                         rules.place(kind, at, spawn.formation.offset_for(index, rules, team, at)),
                     );
                 }
