@@ -204,6 +204,8 @@ fn each_kind_of_mistake_has_its_file_place_and_cause_named() {
         ("/cards/0/count", json!(2.5), "cards.json: newts: `count` should be a whole number"),
         ("/cards/1/formationOffsets", json!([[1, "2"]]), "herons: `formationOffsets` should be a list of [x, y] pairs"),
         ("/units/Heron/health", json!(1e300), "units.json: Heron: `health` should be from 0 to 10000000"),
+        ("/units/Heron/movementType", json!("air"), "units.json: Heron: `movementType` should be one of GROUND, AIR"),
+        ("/units/Heron/targetType", json!("ALL "), "units.json: Heron: `targetType` should be one of GROUND, ALL"),
         ("/units/Heron/damage", json!(-5), "units.json: Heron: `damage` should be from 0 to 10000000, but is -5"),
         (
             "/units/Heron/collisionRadius",

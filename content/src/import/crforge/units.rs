@@ -45,8 +45,11 @@ impl<'a> Converter<'a> {
     }
 
     fn unit_definition(&mut self, unit: &Fields<'a>, is_building: bool) -> Value {
-        let (health, mass, is_flier) =
-            (unit.number("health"), unit.number("mass"), unit.text("movementType") == Some("AIR") && !is_building);
+        let (health, mass, is_flier) = (
+            unit.number("health"),
+            unit.number("mass"),
+            unit.choice("movementType", &["GROUND", "AIR", "BUILDING"]) == Some("AIR") && !is_building,
+        );
         let (jumps, hovers) = (unit.flag("jumpEnabled"), unit.flag("hovering"));
         let (tags, figure, color) = match () {
             () if health == 0.0 => (vec![], "circle", "#3a4050"),

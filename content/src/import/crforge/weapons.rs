@@ -22,6 +22,10 @@ pub(super) struct Fighting {
     pub stances: Vec<Value>,
 }
 
+fn reaches_air(attacker: &Fields) -> bool {
+    attacker.choice("targetType", &["GROUND", "ALL"]) == Some("ALL")
+}
+
 impl<'a> Converter<'a> {
     pub(super) fn fighting(&mut self, unit: &Fields<'a>, is_building: bool) -> Fighting {
         // crforge reads only a unit's first ability.
@@ -124,7 +128,7 @@ impl<'a> Converter<'a> {
             "wind_up": rounded((cooldown - unit.number("loadTime")).max(0.0)),
             "effects": effects,
             "sight": unit.given("sightRange").unwrap_or(DEFAULT_SIGHT),
-            "targets": {"air": unit.text("targetType") == Some("ALL"), "tags": tags.collect::<Vec<_>>(), "except_status": self.lasting_buff(unit, "ignoreTargetsWithBuff")},
+            "targets": {"air": reaches_air(unit), "tags": tags.collect::<Vec<_>>(), "except_status": self.lasting_buff(unit, "ignoreTargetsWithBuff")},
             "handling": {
                 "min_range": unit.number("minimumRange"),
                 "locks_on": !only_buildings,
@@ -166,7 +170,7 @@ impl<'a> Converter<'a> {
                     "cooldown": rounded(wind_up + number("attackCooldown") + TICK),
                     "wind_up": wind_up,
                     "effects": Vec::from_iter(self.projectile(ability, "projectile", Launch { is_aimed_at_a_unit: true, ..Launch::default() })),
-                    "targets": {"air": ability.text("targetType") == Some("ALL")},
+                    "targets": {"air": reaches_air(ability)},
                     "handling": {"min_range": number("minimumRange"), "stops_to_attack": false, "commits": true},
                 }));
             }
