@@ -78,10 +78,12 @@ impl Effect {
 
     /// Every spawn among `effects`, however deep.
     pub fn spawns(effects: &[Effect]) -> Vec<&Spawn> {
-        let of = |effect| match effect {
-            &Self::Spawn(ref spawn) => vec![spawn],
-            other => Self::nested(other).into_iter().flat_map(|(_, inner, _)| Self::spawns(inner)).collect(),
-        };
+        fn of(effect: &Effect) -> Vec<&Spawn> {
+            match effect {
+                Effect::Spawn(spawn) => vec![spawn],
+                other => other.nested().into_iter().flat_map(|(_, inner, _)| Effect::spawns(inner)).collect(),
+            }
+        }
         effects.iter().flat_map(of).collect()
     }
 }
