@@ -20,17 +20,11 @@ impl World {
         radius: f32,
         mut visit: impl FnMut(usize),
     ) {
-        self.scratch.index.visit_touching(
-            &self.units,
-            centre,
-            radius,
-            rules.teams[team].side(filter.side),
-            |entry, _| {
-                if self.admits(rules, filter, entry.row as usize) {
-                    visit(entry.row as usize);
-                }
-            },
-        );
+        self.scratch.index.visit_touching(centre, radius, rules.teams[team].side(filter.side), |entry| {
+            if self.admits(rules, filter, entry.row as usize) {
+                visit(entry.row as usize);
+            }
+        });
     }
 
     /// Chooses rows, then acts on each. Effects nest, so the rows wait on a stack that all of them share.

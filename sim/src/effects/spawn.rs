@@ -38,7 +38,7 @@ pub(crate) fn arrival(world: &World, rules: &Rules, rule: &SpawnRule, cast: &Cas
 fn beside_buildings(world: &World, rules: &Rules, cast: &Cast, at: Vec2, radius: f32) -> Vec2 {
     let (units, everyone) = (&world.units, rules.teams[cast.team].side(Side::Everyone));
     let building =
-        world.scratch.index.nearest(units, at, radius, everyone, |row| rules.units[units.kind[row]].is_pinned());
+        world.scratch.index.nearest(at, radius, everyone, None, |row| rules.units[units.kind[row]].is_pinned());
     building.map_or(at, |row| {
         units.position[row] + (at - units.position[row]).normalize_or(Vec2::X) * (units.radius[row] + radius)
     })

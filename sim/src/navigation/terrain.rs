@@ -1,5 +1,7 @@
 //! What each cell of a level means.
 
+use std::ops::Range;
+
 use glam::{IVec2, Vec2};
 use sandtable_content::{Id, Project, defs};
 
@@ -46,8 +48,8 @@ pub struct Terrain {
     cells: Vec<u16>,
     grounds: Vec<Ground>,
     has_walls: bool,
-    /// For each row, the first row from which all cells down to its end are open and cost the same, if its own do.
-    even_since: Vec<u32>,
+    /// For each row, the rows around it in which all cells are open and cost the same. Empty if its own are not.
+    even_rows: Vec<Range<u32>>,
 }
 
 const BORDER: u16 = 0;
@@ -62,7 +64,7 @@ impl Terrain {
             cells: vec![BORDER; (width as usize + 2) * (height as usize + 2)],
             grounds: vec![Ground { solid: true, buildable: false, ..open }, open],
             has_walls: false,
-            even_since: Vec::new(),
+            even_rows: Vec::new(),
         };
         let layers: Vec<_> = (project.layers_of(level))
             .map(|(_, layer)| {
@@ -94,8 +96,13 @@ impl Terrain {
             let cost = terrain.grounds[usize::from(row[0])].cost;
             let is_even = grounds().all(|ground| !ground.solid && ground.cost == cost);
             terrain.has_walls = terrain.has_walls || grounds().any(|ground| ground.solid);
-            let above = terrain.even_since.last().filter(|_| terrain.ground(start - terrain.stride()).cost == cost);
-            terrain.even_since.push(if is_even { above.map_or(y, |&since| since.min(y)) } else { u32::MAX });
+            let above = terrain.even_rows.last().filter(|_| terrain.ground(start - terrain.stride()).cost == cost);
+            terrain.even_rows.push(if is_even { above.map_or(y, |rows| rows.start)..y + 1 } else { y + 1..y + 1 });
+        }
+        for y in (1..height as usize).rev() {
+            if terrain.even_rows[y].start < y as u32 {
+                terrain.even_rows[y - 1].end = terrain.even_rows[y].end;
+            }
         }
         terrain
     }
@@ -163,7 +170,7 @@ impl Terrain {
         let [top, bottom] =
             [from.min(to) - MAX_CLEARANCE, from.max(to) + MAX_CLEARANCE].map(|corner| self.cell_at(corner).y);
         if (!self.has_walls && cost == f32::INFINITY)
-            || (self.even_since[bottom as usize] <= top as u32 && self.ground_at(to).cost <= cost)
+            || (self.even_rows[bottom as usize].start <= top as u32 && self.ground_at(to).cost <= cost)
         {
             return true;
         }
@@ -176,7 +183,24 @@ impl Terrain {
         !self.has_walls || self.is_line_open(from, to, f32::INFINITY)
     }
 
+    /// Cuts from both ends of a line the even rows that cost at most `cost`, since nothing there can block it.
+    fn uneven_part(&self, from: Vec2, to: Vec2, cost: f32) -> [Vec2; 2] {
+        let skip = |end: Vec2, toward: Vec2| {
+            let cell = self.cell_at(end);
+            let rows = &self.even_rows[cell.y as usize];
+            if rows.is_empty() || self.ground(self.index(cell)).cost > cost {
+                return end;
+            }
+            // It stays inside the last even row, whose cell need not be looked at.
+            let y = toward.y.clamp((rows.start as f32 + 0.5).min(end.y), (rows.end as f32 - 0.5).max(end.y));
+            if y == toward.y { toward } else { end.lerp(toward, (y - end.y) / (toward.y - end.y)) }
+        };
+        let from = skip(from, to);
+        [from, skip(to, from)]
+    }
+
     fn is_line_open(&self, from: Vec2, to: Vec2, cost: f32) -> bool {
+        let [from, to] = self.uneven_part(from, to, cost);
         let (mut cell, end) = (self.cell_at(from), self.cell_at(to));
         let step = (end - cell).signum();
         let per_cell = (to - from).abs().recip();

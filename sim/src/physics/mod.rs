@@ -1,6 +1,8 @@
 //! Where units are and how they push each other.
 
+mod batches;
 mod contacts;
+mod grid;
 mod index;
 mod manners;
 mod solver;
@@ -8,4 +10,4 @@ mod solver;
 pub use contacts::CollisionStats;
 pub(crate) use contacts::Contacts;
 pub(crate) use index::SpatialIndex;
-pub(crate) use solver::{Motion, SUBSTEPS, move_and_collide};
+pub(crate) use solver::{SUBSTEPS, Solver, move_and_collide};

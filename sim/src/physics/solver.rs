@@ -2,10 +2,14 @@
 //!
 //! Pushing each overlapping pair apart once is simpler, but lets a packed crowd sink into itself.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
-use super::{contacts::Contact, manners::make_way};
-use crate::{Rules, World};
+use super::{
+    batches::{Batch, Batches},
+    contacts::{Body, Contact},
+    manners::make_way,
+};
+use crate::{Rules, World, world::Units};
 
 pub(crate) const SUBSTEPS: u32 = 4;
 /// Overlapping contacts give way by this much, which keeps a packed crowd from ringing.
@@ -13,107 +17,118 @@ const STIFFNESS: f32 = 0.94;
 /// A body with several contacts bounces only above this speed, or a crowd would never settle.
 const CROWD_BOUNCE_SPEED: f32 = 1.0;
 
-/// A body's motion within the tick.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Motion {
-    pub(super) velocity: Vec2,
-    moved: Vec2,
-    contacts: u32,
+/// Working space. The columns have a value for each unit.
+#[derive(Debug, Default)]
+pub(crate) struct Solver {
+    velocity: Vec<Vec2>,
+    velocity_before: Vec<Vec2>,
+    moved: Vec<Vec2>,
+    contact_count: Vec<u32>,
+    batches: Batches,
 }
 
 pub(crate) fn move_and_collide(world: &mut World, rules: &Rules) {
     let World { units, contacts, scratch, .. } = world;
-    let scratch = &mut **scratch;
-    let motions = &mut scratch.motions;
-    motions.clear();
-    motions.extend(units.velocity.iter().map(|&velocity| Motion { velocity, moved: velocity * rules.dt, contacts: 0 }));
+    let crate::world::Scratch { solver, index, .. } = &mut **scratch;
+    solver.velocity.clone_from(&units.velocity);
     match rules.collisions {
         Some(collisions) => {
-            contacts.find(units, &scratch.index, rules);
-            make_way(&contacts.list, motions, units, rules);
-            solve(&mut contacts.list, motions, &mut scratch.touching, rules.dt, collisions.separation);
-            for contact in contacts.list.iter().filter(|contact| contact.gap < 0.0 || contact.total_impulse > 0.0) {
-                contacts.stats.contacts += 1;
-                contacts.stats.impulse += contact.total_impulse;
-                contacts.stats.overlap = contacts.stats.overlap.max(-contact.gap);
-            }
+            contacts.find(units, index, rules);
+            make_way(&contacts.list, &contacts.bodies, &mut solver.velocity, units, rules);
+            solver.solve(&mut contacts.list, &contacts.bodies, rules.dt, collisions.separation);
+            contacts.sum_up();
         }
-        None => contacts.clear(),
+        None => {
+            contacts.clear();
+            solver.solve(&mut [], &[], rules.dt, 0.0);
+        }
     }
-    for (row, motion) in motions.iter().enumerate() {
+    units.velocity.copy_from_slice(&solver.velocity);
+    advance(units, &solver.moved, rules);
+}
+
+fn advance(units: &mut Units, moved: &[Vec2], rules: &Rules) {
+    units.previous_position.copy_from_slice(&units.position);
+    for (row, &moved) in moved.iter().enumerate().filter(|(_, moved)| **moved != Vec2::ZERO) {
         let (from, radius) = (units.position[row], units.radius[row]);
-        units.previous_position[row] = from;
-        units.velocity[row] = motion.velocity;
-        if motion.moved == Vec2::ZERO {
-            continue;
-        }
-        let free = from + motion.moved;
+        let free = from + moved;
         let to = match rules.units[units.kind[row]].flying || !units.modifiers[row].meets_walls {
             true => rules.terrain.keep_inside(free, radius),
-            false => rules.terrain.slide(from, motion.moved, radius),
+            false => rules.terrain.slide(from, moved, radius),
         };
         units.position[row] = to;
         // A wall takes away the speed that went into it.
         if to.distance_squared(free) > 1e-6 {
-            let wall = (to - free).normalize();
-            units.velocity[row] -= wall * motion.velocity.dot(wall).min(0.0);
+            let (wall, velocity) = ((to - free).normalize(), &mut units.velocity[row]);
+            *velocity -= wall * velocity.dot(wall).min(0.0);
         }
     }
 }
 
-/// `touching` is working space for the rows that have a contact.
-fn solve(contacts: &mut [Contact], motions: &mut [Motion], touching: &mut Vec<u32>, dt: f32, separation: f32) {
-    touching.clear();
-    for row in contacts.iter().flat_map(|contact| contact.rows) {
-        let motion = &mut motions[row as usize];
-        if motion.contacts == 0 {
-            motion.moved = Vec2::ZERO;
-            touching.push(row);
+impl Solver {
+    fn solve(&mut self, contacts: &mut [Contact], bodies: &[Body], dt: f32, separation: f32) {
+        let substep = dt / SUBSTEPS as f32;
+        self.moved.clear();
+        if contacts.is_empty() {
+            return self.moved.extend(self.velocity.iter().map(|&velocity| velocity * dt));
         }
-        motion.contacts += 1;
-    }
-    let substep = dt / SUBSTEPS as f32;
-    for _ in 0..SUBSTEPS {
-        contacts.iter().for_each(|contact| push(motions, contact, contact.impulse));
-        enforce(contacts, motions, 1.0 / substep, separation, STIFFNESS);
-        for &row in touching.iter() {
-            let motion = &mut motions[row as usize];
-            motion.moved += motion.velocity * substep;
+        self.moved.resize(self.velocity.len(), Vec2::ZERO);
+        self.velocity_before.clone_from(&self.velocity);
+        self.batches.fill(contacts, bodies);
+        let (velocity, moved, batches) = (&mut self.velocity[..], &mut self.moved[..], &mut self.batches.list);
+        batches.iter().for_each(|batch| _ = batch.push(velocity, |_| batch.impulse));
+        for index in 0..SUBSTEPS {
+            if index > 0 {
+                // To give every impulse again is to repeat each body's change of the last substep.
+                for (now, before) in velocity.iter_mut().zip(&mut self.velocity_before) {
+                    (*now, *before) = (*now + (*now - *before), *now);
+                }
+            }
+            batches.iter_mut().for_each(|batch| enforce(batch, velocity, 1.0 / substep, separation, STIFFNESS));
+            moved.iter_mut().zip(&*velocity).for_each(|(moved, &velocity)| *moved += velocity * substep);
+            // A second pass takes back the speed that pushing apart gave, so that overlap never becomes energy.
+            for batch in batches.iter_mut() {
+                batch.measure_gap(moved);
+                enforce(batch, velocity, 1.0 / substep, 0.0, 1.0);
+                batch.total_impulse += batch.impulse;
+            }
         }
-        // A second pass takes back the speed that pushing apart gave, so that overlap never becomes energy.
-        enforce(contacts, motions, 1.0 / substep, 0.0, 1.0);
-        contacts.iter_mut().for_each(|contact| contact.total_impulse += contact.impulse);
+        self.batches.store_impulses(contacts);
+        if bodies.iter().any(|body| body.restitution > 0.0) {
+            self.bounce(contacts, bodies);
+        }
     }
-    for contact in contacts.iter_mut().filter(|contact| contact.restitution > 0.0 && contact.total_impulse > 0.0) {
-        let [a, b] = contact.rows.map(|row| motions[row as usize]);
-        let threshold = if a.contacts.max(b.contacts) > 1 { CROWD_BOUNCE_SPEED } else { 0.0 };
-        if contact.closing_speed > threshold {
-            let parting_speed = (b.velocity - a.velocity).dot(contact.normal);
-            let impulse =
-                (contact.effective_mass * (contact.restitution * contact.closing_speed - parting_speed)).max(0.0);
-            push(motions, contact, impulse);
-            contact.total_impulse += impulse;
-            contact.impulse = 0.0;
+
+    fn bounce(&mut self, contacts: &mut [Contact], bodies: &[Body]) {
+        self.contact_count.clear();
+        self.contact_count.resize(bodies.len(), 0);
+        contacts.iter().flat_map(|contact| contact.rows).for_each(|row| self.contact_count[row as usize] += 1);
+        for contact in contacts.iter_mut().filter(|contact| contact.total_impulse > 0.0) {
+            let [a, b] = contact.rows.map(|row| row as usize);
+            let restitution = bodies[a].restitution.max(bodies[b].restitution);
+            let threshold = if self.contact_count[a].max(self.contact_count[b]) > 1 { CROWD_BOUNCE_SPEED } else { 0.0 };
+            if restitution > 0.0 && contact.closing_speed > threshold {
+                let parting_speed = (self.velocity[b] - self.velocity[a]).dot(contact.normal);
+                let impulse = (restitution * contact.closing_speed - parting_speed).max(0.0)
+                    / (bodies[a].inverse_mass + bodies[b].inverse_mass);
+                self.velocity[a] -= contact.normal * impulse * bodies[a].inverse_mass;
+                self.velocity[b] += contact.normal * impulse * bodies[b].inverse_mass;
+                contact.total_impulse += impulse;
+                contact.impulse = 0.0;
+            }
         }
     }
 }
 
-fn enforce(contacts: &mut [Contact], motions: &mut [Motion], per_substep: f32, separation: f32, stiffness: f32) {
-    for contact in contacts {
-        let [a, b] = contact.rows.map(|row| motions[row as usize]);
-        let gap = contact.gap + (b.moved - a.moved).dot(contact.normal);
-        // Bodies that are apart may close the gap; bodies that overlap must open it.
-        let (allowed_speed, stiffness) =
-            if gap > 0.0 { (gap * per_substep, 1.0) } else { (gap * separation * per_substep, stiffness) };
-        let excess_speed = (a.velocity - b.velocity).dot(contact.normal) - allowed_speed;
-        let impulse = (stiffness * (contact.impulse + contact.effective_mass * excess_speed)).max(0.0);
-        push(motions, contact, impulse - contact.impulse);
-        contact.impulse = impulse;
-    }
-}
-
-fn push(motions: &mut [Motion], contact: &Contact, impulse: f32) {
-    let impulse = contact.normal * impulse;
-    motions[contact.rows[0] as usize].velocity -= impulse * contact.inverse_masses[0];
-    motions[contact.rows[1] as usize].velocity += impulse * contact.inverse_masses[1];
+#[inline(always)]
+fn enforce(batch: &mut Batch, velocity: &mut [Vec2], per_substep: f32, separation: f32, stiffness: f32) {
+    // Bodies that are apart may close the gap; bodies that overlap must open it.
+    let if_overlapping = |value| Vec4::select(batch.gap.cmpgt(Vec4::ZERO), Vec4::ONE, Vec4::splat(value));
+    let (allowed_speed, stiffness) = (batch.gap * if_overlapping(separation) * per_substep, if_overlapping(stiffness));
+    let at_rest = stiffness * (batch.impulse - batch.effective_mass * allowed_speed) - batch.impulse;
+    batch.impulse += batch.push(velocity, |closing_speed| {
+        let change = stiffness * batch.effective_mass * closing_speed + at_rest;
+        // Bodies never pull. `max` would leave the sign of a zero to the CPU.
+        Vec4::select(change.cmpgt(-batch.impulse), change, -batch.impulse)
+    });
 }

@@ -8,6 +8,7 @@ use crate::{
 };
 
 /// Whether the gap between two units is at most `range`, without taking a root.
+#[inline(always)]
 fn is_within(units: &Units, row: usize, other: usize, range: f32) -> bool {
     let reach = units.radius[row] + range + units.radius[other];
     units.position[row].distance_squared(units.position[other]) <= reach * reach
@@ -45,13 +46,7 @@ pub(super) fn choose_targets(world: &mut World, rules: &Rules) {
         let target = match is_sharing {
             true => first_weapons_target.filter(|&other| is_legal(other)),
             false => old.filter(is_kept).or_else(|| {
-                world.scratch.index.nearest(
-                    units,
-                    units.position[row],
-                    units.radius[row] + weapon.reach,
-                    teams,
-                    is_legal,
-                )
+                world.scratch.index.nearest(units.position[row], units.radius[row] + weapon.reach, teams, old, is_legal)
             }),
         };
         let in_range = target.is_some_and(|other| is_within(units, row, other, weapon.range));

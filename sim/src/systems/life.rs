@@ -76,13 +76,9 @@ pub(super) fn leave_by_exits(world: &mut World, rules: &Rules) {
                 units.is_alive(row)
                     && rules.units[units.kind[row]].movement.is_some_and(|movement| movement.goal == Goal::Exit)
             };
-            world.scratch.index.visit_centres_near(cell.as_vec2() + 0.5, 0.5, |entries| {
+            world.scratch.index.visit_touching(cell.as_vec2() + 0.5, 0.75, rules.teams.keys().collect(), |entry| {
                 rows.extend(
-                    entries
-                        .iter()
-                        .filter(|entry| rules.terrain.cell_at(entry.at) == cell)
-                        .map(|entry| entry.row as usize)
-                        .filter(leaves),
+                    Some(entry.row as usize).filter(|row| rules.terrain.cell_at(entry.at) == cell && leaves(row)),
                 );
             });
         };

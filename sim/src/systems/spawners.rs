@@ -49,6 +49,6 @@ fn nearest_enemy(world: &World, rules: &Rules, row: usize, range: f32) -> Option
     let (units, at) = (&world.units, world.units.position[row]);
     let is_noticed = |other: usize| units.is_alive(other) && units.modifiers[other].presence == Presence::InSight;
     let enemy =
-        world.scratch.index.nearest(units, at, range, rules.teams[units.team[row]].side(Side::Enemies), is_noticed)?;
+        world.scratch.index.nearest(at, range, rules.teams[units.team[row]].side(Side::Enemies), None, is_noticed)?;
     Some(units.position[enemy]).filter(|enemy| enemy.distance(at) <= range)
 }

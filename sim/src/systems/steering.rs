@@ -99,7 +99,7 @@ fn quarry(world: &mut World, rules: &Rules, row: usize) -> Option<Vec2> {
         };
         let enemies = rules.teams[units.team[row]].side(Side::Enemies);
         found =
-            world.scratch.index.nearest(units, units.position[row], rules.terrain.size().length(), enemies, is_prey);
+            world.scratch.index.nearest(units.position[row], rules.terrain.size().length(), enemies, found, is_prey);
     }
     world.units.quarry[row] = found.map(|other| world.units.handle(other));
     found.map(|other| world.units.position[other])

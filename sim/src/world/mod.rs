@@ -19,7 +19,7 @@ pub use crate::physics::CollisionStats;
 use crate::{
     Event, Placed, ResourceKind, Rules, StatusKind, Team, Teams, Ticks, UnitId, limits,
     navigation::Routes,
-    physics::{Contacts, Motion, SpatialIndex},
+    physics::{Contacts, Solver, SpatialIndex},
     rules::Filter,
     systems::{self, WaveState},
 };
@@ -66,8 +66,7 @@ pub struct World {
 pub(crate) struct Scratch {
     pub index: SpatialIndex,
     pub routes: Routes,
-    pub motions: Vec<Motion>,
-    pub touching: Vec<u32>,
+    pub solver: Solver,
     /// A stack of the rows that areas, which nest, have yet to visit.
     pub area_rows: Vec<usize>,
     /// Rows of the units that died or left in this tick.
