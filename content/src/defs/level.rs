@@ -126,6 +126,10 @@ record! {
         /// How much of the overlap between two bodies is removed in one tick.
         #[default(Share(0.5))]
         pub separation: Share,
+        /// Times that pushes are worked out in each tick. More keep a packed crowd apart, and fewer play faster.
+        #[default(Count(4))]
+        #[schemars(range(min = 1, max = 16), extend("x-slider" = 16))]
+        pub substeps: Count,
     }
 }
 

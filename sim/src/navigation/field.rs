@@ -127,9 +127,19 @@ impl Field {
         let first = ahead.next().unwrap_or(start);
         // A short cut may not cross worse ground than the route does, nor skip better ground.
         let cost = terrain.ground(first).cost;
-        let in_sight = |&cell: &usize| {
-            terrain.ground(cell).cost == cost && terrain.is_walkable(from, terrain.centre(cell), radius, cost)
-        };
-        Some(terrain.centre(ahead.take_while(in_sight).last().unwrap_or(first)))
+        let (mut cells, mut count) = ([first; LOOKAHEAD], 1);
+        for cell in ahead.take_while(|&cell| terrain.ground(cell).cost == cost) {
+            (cells[count], count) = (cell, count + 1);
+        }
+        // Sight is mostly lost for good at a corner, so halving finds the last cell that is in it.
+        let (mut seen, mut unseen) = (0, count);
+        while unseen - seen > 1 {
+            let middle = seen.midpoint(unseen);
+            match terrain.is_walkable(from, terrain.centre(cells[middle]), radius, cost) {
+                true => seen = middle,
+                false => unseen = middle,
+            }
+        }
+        Some(terrain.centre(cells[seen]))
     }
 }

@@ -134,7 +134,8 @@ impl Terrain {
 
     /// The cell that holds `point`, or the nearest one on the map.
     pub fn cell_at(&self, point: Vec2) -> IVec2 {
-        point.as_ivec2().clamp(IVec2::ZERO, self.size - 1)
+        // Every side fits in 16 bits, and that conversion is the quickest.
+        IVec2::new((point.x as u16).into(), (point.y as u16).into()).min(self.size - 1)
     }
 
     pub fn ground_at(&self, point: Vec2) -> &Ground {
@@ -162,7 +163,8 @@ impl Terrain {
     }
 
     pub(super) fn centre(&self, index: usize) -> Vec2 {
-        Vec2::new((index % self.stride()) as f32, (index / self.stride()) as f32) - 0.5
+        let (index, stride) = (index as u32, self.stride() as u32);
+        Vec2::new((index % stride) as f32, (index / stride) as f32) - 0.5
     }
 
     /// Whether a unit of this radius can walk straight between two points, over cells that cost at most `cost`.

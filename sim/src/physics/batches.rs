@@ -111,9 +111,9 @@ impl Batches {
             let taken = self.colours_of_row[a] | self.colours_of_row[b];
             let first_free = !taken & taken.wrapping_add(1);
             // Nothing moves a pinned body, so any number of lanes may share it.
-for row in [a, b] {
-    self.colours_of_row[row] |= if bodies[row].inverse_mass > 0.0 { first_free } else { 0 };
-}
+            for row in [a, b] {
+                self.colours_of_row[row] |= if bodies[row].inverse_mass > 0.0 { first_free } else { 0 };
+            }
             self.by_colour[taken.trailing_ones() as usize].push(index);
             colours = colours.max(taken.trailing_ones() as usize + 1);
         }

@@ -16,15 +16,16 @@ pub(crate) struct SpatialIndex {
 
 impl SpatialIndex {
     pub fn rebuild(&mut self, units: &Units, teams: usize) {
-        let circles = units.position.iter().zip(&units.radius).enumerate();
-        self.everyone.entries.clear();
-        self.everyone.entries.extend(circles.map(|(row, (&at, &radius))| Entry { at, radius, row: row as u32 }));
-        self.everyone.sort();
         self.by_team.resize_with(teams, Grid::default);
         self.by_team.iter_mut().for_each(|grid| grid.entries.clear());
-        for (entry, team) in self.everyone.entries.iter().zip(&units.team) {
-            self.by_team[team.index()].entries.push(*entry);
-        }
+        self.everyone.entries.clear();
+        let circles = units.position.iter().zip(&units.radius).zip(&units.team).enumerate();
+        self.everyone.entries.extend(circles.map(|(row, ((&at, &radius), team))| {
+            let entry = Entry { at, radius, row: row as u32 };
+            self.by_team[team.index()].entries.push(entry);
+            entry
+        }));
+        self.everyone.sort();
         self.by_team.iter_mut().for_each(Grid::sort);
     }
 
@@ -58,20 +59,22 @@ impl SpatialIndex {
             }
             ControlFlow::Continue(())
         };
-        let guess = guess.map(|row| self.everyone.entries[row].at.distance_squared(centre));
         for grid in teams.iter().map(|team| &self.by_team[team.index()]) {
-            // The nearest is most often close by, so the search begins small and widens.
-            let (widest, step) = (radius + grid.padding, grid.cell_size().unwrap_or(f32::INFINITY));
-            let mut limit = guess.unwrap_or(step * step);
+            let Some(step) = grid.cell_size() else {
+                grid.search(centre, radius, |quad| quad.touching(centre, radius), consider);
+                continue;
+            };
+            // In a crowd the nearest is close by, so the search begins small and widens.
+            let mut reach = guess.map_or(step, |row| self.everyone.entries[row].at.distance(centre) * 1.001);
             loop {
-                let reach = if step.is_finite() { (limit.sqrt() * 1.001).min(widest) } else { 0.0 };
-                limit = if reach == widest { f32::INFINITY } else { limit };
-                let is_near = |quad: &Quad| quad.distance_squared(centre).cmple(Vec4::splat(limit));
-                grid.search(centre, reach, |quad| quad.touching(centre, radius) & is_near(quad), consider);
+                let widest = radius + grid.padding;
+                let limit = if reach < widest { reach * reach } else { f32::INFINITY };
+                let is_near = |quad: &Quad| quad.distance_squared(centre).cmple(Vec4::splat(limit.min(best.get().0)));
+                grid.search(centre, reach.min(widest), |quad| quad.touching(centre, radius) & is_near(quad), consider);
                 if best.get().0 <= limit {
                     break;
                 }
-                limit = (2.0 * reach + step) * (2.0 * reach + step);
+                reach = 2.0 * reach + step;
             }
         }
         best.get().0.is_finite().then_some(best.get().1 as usize)

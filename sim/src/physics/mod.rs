@@ -10,4 +10,4 @@ mod solver;
 pub use contacts::CollisionStats;
 pub(crate) use contacts::Contacts;
 pub(crate) use index::SpatialIndex;
-pub(crate) use solver::{SUBSTEPS, Solver, move_and_collide};
+pub(crate) use solver::{Solver, move_and_collide};

@@ -9,9 +9,12 @@ use super::{
     contacts::{Body, Contact},
     manners::make_way,
 };
-use crate::{Rules, World, world::Units};
+use crate::{
+    Rules, World,
+    rules::CollisionRule,
+    world::{Scratch, Units},
+};
 
-pub(crate) const SUBSTEPS: u32 = 4;
 /// Overlapping contacts give way by this much, which keeps a packed crowd from ringing.
 const STIFFNESS: f32 = 0.94;
 /// A body with several contacts bounces only above this speed, or a crowd would never settle.
@@ -29,19 +32,19 @@ pub(crate) struct Solver {
 
 pub(crate) fn move_and_collide(world: &mut World, rules: &Rules) {
     let World { units, contacts, scratch, .. } = world;
-    let crate::world::Scratch { solver, index, .. } = &mut **scratch;
+    let Scratch { solver, index, .. } = &mut **scratch;
     solver.velocity.clone_from(&units.velocity);
     match rules.collisions {
-        Some(collisions) => {
-            contacts.find(units, index, rules);
-            make_way(&contacts.list, &contacts.bodies, &mut solver.velocity, units, rules);
-            solver.solve(&mut contacts.list, &contacts.bodies, rules.dt, collisions.separation);
-            contacts.sum_up();
-        }
-        None => {
-            contacts.clear();
-            solver.solve(&mut [], &[], rules.dt, 0.0);
-        }
+        Some(_) => contacts.find(units, index, rules),
+        None => contacts.clear(),
+    }
+    solver.moved.clear();
+    if let Some(rule) = rules.collisions.filter(|_| !contacts.list.is_empty()) {
+        make_way(&contacts.list, &contacts.bodies, &mut solver.velocity, units, rules);
+        solver.solve(&mut contacts.list, &contacts.bodies, rules.dt, rule);
+        contacts.sum_up();
+    } else {
+        solver.moved.extend(solver.velocity.iter().map(|&velocity| velocity * rules.dt));
     }
     units.velocity.copy_from_slice(&solver.velocity);
     advance(units, &solver.moved, rules);
@@ -66,25 +69,21 @@ fn advance(units: &mut Units, moved: &[Vec2], rules: &Rules) {
 }
 
 impl Solver {
-    fn solve(&mut self, contacts: &mut [Contact], bodies: &[Body], dt: f32, separation: f32) {
-        let substep = dt / SUBSTEPS as f32;
-        self.moved.clear();
-        if contacts.is_empty() {
-            return self.moved.extend(self.velocity.iter().map(|&velocity| velocity * dt));
-        }
+    fn solve(&mut self, contacts: &mut [Contact], bodies: &[Body], dt: f32, rule: CollisionRule) {
+        let substep = dt / rule.substeps as f32;
         self.moved.resize(self.velocity.len(), Vec2::ZERO);
         self.velocity_before.clone_from(&self.velocity);
         self.batches.fill(contacts, bodies);
         let (velocity, moved, batches) = (&mut self.velocity[..], &mut self.moved[..], &mut self.batches.list);
         batches.iter().for_each(|batch| _ = batch.push(velocity, |_| batch.impulse));
-        for index in 0..SUBSTEPS {
+        for index in 0..rule.substeps {
             if index > 0 {
                 // To give every impulse again is to repeat each body's change of the last substep.
                 for (now, before) in velocity.iter_mut().zip(&mut self.velocity_before) {
                     (*now, *before) = (*now + (*now - *before), *now);
                 }
             }
-            batches.iter_mut().for_each(|batch| enforce(batch, velocity, 1.0 / substep, separation, STIFFNESS));
+            batches.iter_mut().for_each(|batch| enforce(batch, velocity, 1.0 / substep, rule.separation, STIFFNESS));
             moved.iter_mut().zip(&*velocity).for_each(|(moved, &velocity)| *moved += velocity * substep);
             // A second pass takes back the speed that pushing apart gave, so that overlap never becomes energy.
             for batch in batches.iter_mut() {

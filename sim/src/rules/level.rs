@@ -7,7 +7,7 @@ use sandtable_content::{
 };
 
 use super::{Compiler, Tags, vector};
-use crate::{CardKind, Placed, ResourceKind, Team, Teams, Ticks, UnitKind, WaveKind, physics::SUBSTEPS};
+use crate::{CardKind, Placed, ResourceKind, Team, Teams, Ticks, UnitKind, WaveKind};
 
 #[derive(Clone, Debug)]
 pub struct TeamRule {
@@ -158,11 +158,13 @@ pub enum Measure {
 pub struct CollisionRule {
     /// The share of an overlap that one substep removes.
     pub separation: f32,
+    pub substeps: u32,
 }
 
 impl From<&defs::Collisions> for CollisionRule {
     fn from(collisions: &defs::Collisions) -> Self {
-        Self { separation: 1.0 - libm::pow(1.0 - collisions.separation.0, 1.0 / f64::from(SUBSTEPS)) as f32 }
+        let substeps = collisions.substeps.0;
+        Self { separation: 1.0 - libm::pow(1.0 - collisions.separation.0, 1.0 / f64::from(substeps)) as f32, substeps }
     }
 }
 

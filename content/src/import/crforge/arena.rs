@@ -134,7 +134,8 @@ fn level(deck: &[&str], has_towers: bool) -> Value {
         "deployment": {"stagger": 0, "shots_from_behind": (!has_towers).then_some(10)},
         "boosts": [{"resource": ELIXIR, "from": 120, "factor": 2}, {"resource": ELIXIR, "from": 240, "factor": 3}],
         "growth": "cards",
-        "collisions": {"separation": 1},
+        // crforge pushes each pair apart once in a tick.
+    "collisions": {"separation": 1, "substeps": 1},
         "layers": [{"id": "ground"}],
         "units": units,
         "regions": regions,
