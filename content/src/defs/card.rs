@@ -13,7 +13,7 @@ record! {
         pub resource: Option<ResourceId>,
         /// Where it may be played.
         pub placement: Placement,
-        /// What happens where it is played. All but the later troops happens once, with the first.
+        /// What happens where it is played. All but the later troops happens once: with the first, or when a digger arrives.
         #[schemars(extend("x-starter" = [{"area": {}}]))]
         pub effects: Vec<Effect>,
         /// Time from one of its troops to the next, in place of the level's.

@@ -31,6 +31,7 @@ pub(crate) fn arrival(world: &World, rules: &Rules, rule: &SpawnRule, cast: &Cas
         lineage: cast.lineage,
         deploy_time: rule.deploy_time,
         tunnel: rule.tunnel.clone(),
+        on_surfacing: rule.on_surfacing.clone().filter(|_| index == 0),
         ..Arrival::new(rules, rule.kind, cast.team, at)
     }
 }

@@ -44,11 +44,17 @@ impl Compiler<'_> {
     fn form(&self, card: &defs::Card, needs: f64, cost: f64, effects: &[defs::Effect]) -> Form {
         let stagger = self.ticks(card.stagger.unwrap_or(self.level.deployment.stagger));
         let (mut troops, mut footprint) = (0u32, 0.0f32);
+        // Whatever comes with a digger waits for it.
+        let is_spawn = |effect: &&defs::Effect| matches!(effect, defs::Effect::Spawn(_));
+        let digs = matches!(effects.iter().find(is_spawn), Some(defs::Effect::Spawn(spawn)) if spawn.tunnel.is_some());
+        let (effects, later): (Vec<_>, Vec<_>) = effects.iter().partition(|effect| !digs || is_spawn(effect));
+        let mut on_surfacing = digs.then(|| later.into_iter().map(|effect| self.effect(effect)).collect());
         let compile = |effect: &defs::Effect| {
             let defs::Effect::Spawn(spawn) = effect else { return self.effect(effect) };
             let unit = &self.project.units[&*spawn.unit];
             let mut rule =
                 SpawnRule { deploy_time: spawn.deploy_time.map(|time| self.ticks(time)), ..self.spawn(spawn) };
+            rule.on_surfacing = on_surfacing.take();
             if unit.movement.is_some() {
                 // The troops of all its spawns form one queue.
                 (rule.delay, rule.stagger) = (rule.delay + Ticks(stagger.0.saturating_mul(troops)), stagger);
@@ -58,7 +64,7 @@ impl Compiler<'_> {
             }
             Effect::Spawn(Arc::new(rule))
         };
-        let effects = effects.iter().map(compile).collect();
+        let effects = effects.into_iter().map(compile).collect();
         Form { needs, cost: if card.resource.is_some() { cost } else { 0.0 }, effects, footprint }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use sandtable_content::defs::{self, Orientation};
 
-use super::{Compiler, Rules, vector};
+use super::{Compiler, Effects, Rules, vector};
 use crate::{Team, Ticks, UnitKind};
 
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub struct SpawnRule {
     pub deploy_time: Option<Ticks>,
     pub avoids_buildings: bool,
     pub tunnel: Option<Arc<TunnelRule>>,
+    /// What a card does when its first digger arrives.
+    pub on_surfacing: Option<Effects>,
 }
 
 #[derive(Debug)]
@@ -111,6 +113,7 @@ impl Compiler<'_> {
             stagger: Ticks(0),
             deploy_time: spawn.deploy_time.map(|time| self.ticks(time)).or((!is_bomb).then_some(Ticks(0))),
             avoids_buildings: spawn.avoids_buildings,
+            on_surfacing: None,
             tunnel: spawn.tunnel.as_ref().map(tunnel).map(Arc::new),
         }
     }

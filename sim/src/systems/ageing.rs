@@ -47,6 +47,7 @@ fn transform(world: &mut World, rules: &Rules, row: usize, change: Transformatio
             lineage,
             deploy_time: Some(Ticks(0)),
             health: Some(health),
+            replaces: Some(old.id),
             ..Arrival::new(rules, change.into, old.team, old.at)
         },
     );

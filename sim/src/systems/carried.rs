@@ -29,6 +29,7 @@ pub(super) fn start_digging(world: &mut World, rules: &Rules, row: usize, arriva
         via,
         goal: rules.terrain.keep_inside(goal, 0.001),
         deploy_time: arrival.deploy_time,
+        on_surfacing: arrival.on_surfacing.clone(),
     });
 }
 
@@ -112,6 +113,9 @@ fn dig(world: &mut World, rules: &Rules, digger: &mut Digger, row: usize) -> boo
     units.ready[row] = world.tick + Ticks(1) + digger.deploy_time.unwrap_or(rules.units[units.kind[row]].deploy_time);
     let (unit, lineage) = (units.state(row), units.lineage[row]);
     world.events.push(Event::Surface(unit));
+    if let Some(effects) = &digger.on_surfacing {
+        effects::run(world, rules, effects, &Cast::new(rules, unit.team, lineage, None, unit.at));
+    }
     if let Some(kind) = rule.becomes {
         take_away(world, row);
         world.spawn(
@@ -150,12 +154,12 @@ pub(super) fn take_riders_away(world: &mut World, carrier: UnitId) {
     }
 }
 
-pub(super) fn seat_riders(world: &mut World) {
+pub(super) fn seat_riders(world: &mut World, rules: &Rules) {
     let units = &mut world.units;
     for rider in &mut world.riders {
         if let (Some(row), Some(carrier)) = (units.locate(&mut rider.unit), units.locate(&mut rider.carrier)) {
             units.position[row] =
-                (units.position[carrier] + units.facing[carrier].rotate(rider.offset)).max(Vec2::ZERO);
+                rules.terrain.keep_inside(units.position[carrier] + units.facing[carrier].rotate(rider.offset), 0.001);
         }
     }
 }

@@ -36,6 +36,7 @@ pub(crate) fn enter(world: &mut World, rules: &Rules, mut arrival: Arrival) -> u
             at: arrival.at + offset,
             deploy_time: Some(Ticks(0)),
             health: None,
+            replaces: None,
             ..arrival.clone()
         };
         let rider = add(world, rules, &seat);
@@ -50,7 +51,10 @@ fn add(world: &mut World, rules: &Rules, arrival: &Arrival) -> usize {
     let row = units.add(world.last_id, arrival, rules, world.tick);
     world.parts.fit(&mut Parts::default(), units, rules, row);
     if let Some(age) = world.parts.ageing.last_mut().filter(|part| part.row() == row) {
-        age.state.is_new_form = arrival.health.is_some();
+        age.state.is_new_form = arrival.replaces.is_some();
+    }
+    if let Some(placed) = arrival.replaces.and_then(|old| world.placed.iter_mut().find(|placed| placed.id == old)) {
+        *placed = units.handle(row);
     }
     world.events.push(Event::Spawn(units.state(row)));
     units.position[row] = rules.terrain.keep_inside(arrival.at, 0.001);

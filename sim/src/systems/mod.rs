@@ -43,7 +43,7 @@ pub(crate) fn step(world: &mut World, rules: &Rules) {
     steering::steer(world, rules);
     carried::drive(world, rules);
     physics::move_and_collide(world, rules);
-    carried::seat_riders(world);
+    carried::seat_riders(world, rules);
     statuses::admit_new(world);
     life::remove_departed(world);
     world.tick = world.tick + Ticks(1);

@@ -41,7 +41,7 @@ pub struct World {
     pub(crate) arrivals: Vec<Arrival>,
     pub(crate) parts: Parts,
     /// The units that were placed in the level.
-    placed: Vec<Handle>,
+    pub(crate) placed: Vec<Handle>,
     pub(crate) forced: Vec<Forced>,
     pub(crate) diggers: Vec<Digger>,
     pub(crate) riders: Vec<Rider>,
@@ -155,6 +155,12 @@ impl World {
     /// The row of a unit that was placed in the level, while it stands.
     pub fn placed(&self, placed: Placed) -> Option<usize> {
         self.units.living(self.placed.get(placed.index()).copied())
+    }
+
+    /// One that is between two forms has not.
+    pub fn has_fallen(&self, placed: Placed) -> bool {
+        let id = self.placed.get(placed.index()).map(|handle| handle.id);
+        self.placed(placed).is_none() && !self.arrivals.iter().any(|arrival| id.is_some() && arrival.replaces == id)
     }
 
     pub fn statuses_of(&self, row: usize) -> impl Iterator<Item = &StatusState> {

@@ -23,16 +23,31 @@ pub(crate) struct Arrival {
     pub lineage: Lineage,
     /// Nothing leaves it to the unit.
     pub deploy_time: Option<Ticks>,
-    /// What a new form has from the old. Such a unit does not transform again.
+    /// What a new form has from the old.
     pub health: Option<f32>,
+    /// The old form. A new form does not transform again.
+    pub replaces: Option<UnitId>,
     #[serde(skip)]
     pub tunnel: Option<Arc<TunnelRule>>,
+    #[serde(skip)]
+    pub on_surfacing: Option<Effects>,
 }
 
 impl Arrival {
     pub fn new(rules: &Rules, kind: UnitKind, team: Team, at: Vec2) -> Self {
         let lineage = Lineage { level: rules.teams[team].level, is_clone: false };
-        Self { kind, team, at, due: Ticks(0), lineage, deploy_time: None, health: None, tunnel: None }
+        Self {
+            kind,
+            team,
+            at,
+            due: Ticks(0),
+            lineage,
+            deploy_time: None,
+            health: None,
+            replaces: None,
+            tunnel: None,
+            on_surfacing: None,
+        }
     }
 }
 
@@ -212,6 +227,8 @@ pub(crate) struct Forced {
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Digger {
+    #[serde(skip)]
+    pub on_surfacing: Option<Effects>,
     pub unit: Handle,
     #[serde(skip)]
     pub rule: Arc<TunnelRule>,

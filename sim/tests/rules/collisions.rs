@@ -1,8 +1,9 @@
 use glam::Vec2;
+use proptest::prelude::*;
 use sandtable_sim::{Action, Command};
 use serde_json::json;
 
-use crate::{assert_near, scenario::Scenario};
+use crate::{assert_near, scenario::Scenario, seeded};
 
 fn balls() -> Scenario {
     Scenario::open_field()
@@ -80,4 +81,49 @@ fn a_pile_on_one_point_spreads_out() {
         .flat_map(|(index, a)| places[..index].iter().map(|b| a.distance(*b)))
         .fold(f32::MAX, f32::min);
     assert!(closest > 0.95 && places.iter().all(|at| at.is_finite()), "{closest}");
+}
+
+#[test]
+fn a_lone_overlap_shrinks_alike_at_any_number_of_substeps() {
+    for substeps in [1, 4, 16] {
+        let mut game = balls().level("collisions.substeps", json!(substeps)).start();
+        game.spawn("red", "ball", [10.0, 10.0]);
+        game.spawn("red", "ball", [10.6, 10.0]);
+        assert_near(game.run(2).metric("collisions.overlap"), 0.2, 0.02);
+    }
+}
+
+#[test]
+fn a_giant_pushes_away_hundreds_at_once() {
+    let scenario =
+        balls().with("units/giant", "(radius: 8, body: (mass: 1000))").with("units/gnat", "(radius: 0.1, body: ())");
+    let mut game = scenario.start();
+    let giant = game.spawn("red", "giant", [20.0, 10.0]);
+    let ring = (0..200).map(|step| Vec2::new(20.0, 10.0) + Vec2::from_angle(step as f32 * 0.0314159) * 7.9);
+    let gnats: Vec<_> = ring.map(|at| game.spawn("red", "gnat", at.into())).collect();
+    game.run(20);
+    gnats.into_iter().for_each(|gnat| assert_near(game.place(gnat).distance(game.place(giant)), 8.1, 0.01));
+}
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn every_overlap_is_found_and_pushing_never_moves_the_centre_of_mass(
+        bodies in prop::collection::vec((5.0..35.0f32, 5.0..15.0f32, any::<bool>()), 2..200),
+    ) {
+        let mut game = balls().with("units/boulder", "(radius: 0.8, body: (mass: 3))").start();
+        let kind = |is_big| if is_big { ("boulder", 0.8, 3.0) } else { ("ball", 0.5, 1.0) };
+        let bodies: Vec<_> = (bodies.into_iter())
+            .map(|(x, y, is_big)| (game.spawn("red", kind(is_big).0, [x, y]), Vec2::new(x, y), kind(is_big)))
+            .collect();
+        game.run(1);
+
+        let pairs = bodies.iter().enumerate().flat_map(|(index, a)| bodies[..index].iter().map(move |b| (a, b)));
+        let gaps: Vec<f32> = pairs.map(|(a, b)| a.1.distance(b.1) - a.2.1 - b.2.1).collect();
+        let within = |gap: f32| gaps.iter().filter(|&&other| other < gap).count() as f64;
+        prop_assert!((within(-1e-4)..=within(0.021)).contains(&game.metric("collisions.contacts")));
+        let shift: Vec2 = bodies.iter().map(|&(id, at, (_, _, mass))| (game.place(id) - at) * mass).sum();
+        prop_assert!(shift.length() < 1e-3, "{shift}");
+    }
 }

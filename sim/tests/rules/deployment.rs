@@ -142,6 +142,16 @@ fn a_digger_can_become_a_building_on_arrival_and_that_is_no_death() {
 }
 
 #[test]
+fn the_deploy_effect_of_a_digging_card_waits_for_its_first_digger() {
+    let card = r#"effects: [spawn(unit: "imp", count: 2, radius: 0, tunnel: (speed: 10)), area(radius: 2, effects: [damage()])]"#;
+    let mut game = holding(card).level("teams.blue.home", json!([1, 5])).start();
+    let dummy = game.spawn("red", "dummy", [12.0, 5.0]);
+    game.play("blue", "card", [11.0, 5.0]);
+    assert_eq!(game.wound_ticks(dummy, 70), [39]);
+    assert_eq!(game.ticks_of("surface", "imp"), [39, 41]);
+}
+
+#[test]
 fn a_digger_goes_by_way_of_a_waypoint_that_its_goal_lies_beyond() {
     for (via, detours) in [("(6, 17)", true), ("(6, 2)", false)] {
         let mut game = digging(&format!("via: [{via}]"));

@@ -9,6 +9,10 @@ const CLOSED: &str = "no card may be played there";
 
 /// Blue's side is the bottom half. Red's tower guards a pocket on the left, and has a closed yard.
 fn halves() -> Game {
+    halves_with_tower("")
+}
+
+fn halves_with_tower(fields: &str) -> Game {
     let card = |placement, unit| {
         format!(r#"(cost: 1, resource: "elixir", placement: {placement}, effects: [spawn(unit: "{unit}")])"#)
     };
@@ -19,12 +23,13 @@ fn halves() -> Game {
     });
     Scenario::proving_ground()
         .with("units/hut", "(radius: 1, body: (pinned: true))")
+        .with("units/tower", &format!("(radius: 1, body: (pinned: true), {fields})"))
         .with("cards/troop", &card("own_side", "dummy"))
         .with("cards/building", &card("own_side", "hut"))
         .with("cards/raider", &card("open_ground", "dummy"))
         .with("cards/spell", &card("anywhere", "dummy"))
         .level("teams.blue.deck", json!(["troop", "building", "raider", "spell"]))
-        .level("units.tower", json!({"unit": "hut", "team": "red", "at": [5, 3]}))
+        .level("units.tower", json!({"unit": "tower", "team": "red", "at": [5, 3]}))
         .level("regions", regions)
         .start()
 }
@@ -63,6 +68,17 @@ fn a_fallen_tower_opens_its_pocket_and_no_more() {
     game.cast("smite", [5.0, 3.0]).run(1);
     assert_eq!(refusal(&mut game, "troop", [10.0, 8.0]), None);
     assert_eq!(refusal(&mut game, "troop", [30.0, 8.0]).unwrap(), OUTSIDE);
+}
+
+#[test]
+fn a_tower_that_transforms_has_not_fallen_until_its_new_form_has() {
+    let mut game = halves_with_tower(r#"health: 20, transformation: (into: "hut")"#);
+    assert_eq!(game.cast("hit", [5.0, 3.0]).run(1).events("transform").len(), 1);
+    for _ in 0..3 {
+        assert_eq!(refusal(&mut game, "troop", [10.0, 8.0]).unwrap(), OUTSIDE);
+    }
+    game.cast("smite", [5.0, 3.0]).run(1);
+    assert_eq!(refusal(&mut game, "troop", [10.0, 8.0]), None);
 }
 
 #[test]
