@@ -112,6 +112,17 @@ fn a_card_in_hand_shades_where_it_cannot_go_and_shows_its_formation() {
 }
 
 #[test]
+fn the_bar_says_when_elixir_grows_twice_as_fast() {
+    let shell = Shell::with_game("arena");
+    shell.ok("set game levels.main.boosts.0.from=0.5");
+    let mut editor = Driver::open(shell.path("game").to_str().unwrap());
+    editor.step(5);
+    assert_eq!(editor.texts("Elixir 5"), ["Elixir 5"]);
+    editor.step(10);
+    assert_eq!(editor.texts("Elixir 5"), ["Elixir 5  (×2)"]);
+}
+
+#[test]
 fn the_hand_stands_beside_a_tall_map_and_under_a_wide_one() {
     let mut tall = dealt();
     assert!(tall.control("Play Ogre").left() >= tall.control("Map view").right());

@@ -45,7 +45,7 @@ fn make_the_cart(editor: &mut Driver) {
     editor.create("unit", "Cart");
     editor.click("Has Lifetime");
     editor.set("Lifetime", "0.5");
-    // The last step is written first.
+    // Written in the reverse of the order in which they happen.
     for (number, unit) in [(1, "Keg"), (2, "Hive")] {
         add_on_death(editor, number, "Spawn");
         editor.choose(&format!("On death › {number} › Spawn › Unit"), unit);
@@ -91,6 +91,7 @@ fn a_new_card_leaves_a_bomb_and_a_spawner_and_its_death_is_read_step_by_step() {
     assert_eq!(["cart", "keg", "hive"].map(|kind| editor.places_of("blue", kind).len()), [0, 1, 1]);
 
     editor.set("Filter events", "keg");
+    assert!(editor.shows("Keg 8 (Blue) is set at"));
     editor.step(40);
     assert!(editor.texts("Step 2: Keg").len() == 1 && editor.places_of("blue", "keg").is_empty());
     assert_eq!(editor.places_of("blue", "scuttler").len(), 3);

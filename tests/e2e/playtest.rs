@@ -16,6 +16,8 @@ fn a_team_left_to_its_bot_wins_at_full_speed_and_playing_changes_nothing() {
     editor.settle();
 
     assert!(editor.shows("Blue wins at"));
+    editor.play_card("Firestorm", [3.5, 4.5]);
+    assert!(editor.shows("The match is over"));
     editor.click("Stop");
     assert!(editor.files() == start && editor.history().is_empty());
     assert!(editor.curve("Units alive: Blue").last() > Some(&5.0), "the plots outlast the playtest");

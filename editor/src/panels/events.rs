@@ -67,6 +67,9 @@ impl Events {
         shown.extend(((*seen).max(log.first)..log.end()).filter(|&number| passes(&log.entry(number).1)));
         *seen = log.end();
 
+        if shown.is_empty() {
+            return advice(ui, "No event passes the filter yet.");
+        }
         let mut clicked = None;
         ui.spacing_mut().item_spacing.y = 0.0;
         scrolling().stick_to_bottom(true).show_rows(ui, ROW, shown.len(), |ui, rows| {
@@ -109,6 +112,7 @@ fn describe(event: &Event, rules: &Rules) -> String {
     let who = |unit: &UnitState| format!("{} ({})", name(unit), rules.team_title(unit.team));
     let place = |at: glam::Vec2| format!("at {:.1}, {:.1}", at.x, at.y);
     match event {
+        Event::Spawn(unit) if rules.units[unit.kind].is_bomb() => format!("{} is set {}", who(unit), place(unit.at)),
         Event::Spawn(unit) => format!("{} enters {} with {} HP", who(unit), place(unit.at), unit.health),
         Event::Surface(unit) => format!("{} comes up {}", who(unit), place(unit.at)),
         Event::Transform(unit) => format!("{} transforms with {} HP left", who(unit), unit.health),

@@ -76,7 +76,7 @@ impl Plots {
     fn legend<'a>(&mut self, ui: &mut Ui, view: &'a View<'a>) -> Vec<&'a Curve<'a>> {
         let key = |curve: &Curve| (view.title.clone(), curve.name.clone());
         ui.spacing_mut().interact_size.y = 12.0;
-        ui.spacing_mut().item_spacing = egui::vec2(10.0, 1.0);
+        ui.spacing_mut().item_spacing = egui::vec2(10.0, 4.0);
         ui.horizontal_wrapped(|ui| {
             for curve in &view.curves {
                 let is_shown = !self.hidden.contains(&key(curve));

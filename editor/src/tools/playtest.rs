@@ -24,6 +24,9 @@ impl Editor {
         let frame = self.play.frame()?;
         let (team, card) =
             (frame.rules.teams.key(self.play.team.as_ref()?)?, frame.rules.cards.key(self.play.card.as_ref()?)?);
+        if frame.world.outcome().is_some() {
+            return Some(Err("the match is over".to_owned().into()));
+        }
         Some(frame.world.check_play(&frame.rules, team, card, at))
     }
 

@@ -109,7 +109,8 @@ fn card(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team, kind: CardK
     let offer = frame.world.offer(rules, team, kind).ok();
     let price =
         offer.and_then(|offer| offer.price).map(|(resource, cost)| (rules.resources.id(resource).clone(), cost));
-    let is_playable = offer.is_some_and(|offer| frame.world.team(team).can_pay(offer.price));
+    let is_playable =
+        frame.world.outcome().is_none() && offer.is_some_and(|offer| frame.world.team(team).can_pay(offer.price));
     let is_held = editor.play.card.as_ref() == Some(id);
     let response = Face { card: id, price, verb: "Play", is_held, is_playable, key }.show(ui, editor);
     let is_typed = key.is_some_and(|key| ui.input(|input| input.key_pressed(key))) && !ui.ctx().text_edit_focused();

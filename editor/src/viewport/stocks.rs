@@ -2,7 +2,7 @@
 
 use egui::{Align2, FontId, Sense, Stroke, Ui, vec2};
 use sandtable_content::{DefKey, Kind};
-use sandtable_sim::{Team, world::Stock};
+use sandtable_sim::{Team, Ticks, world::Stock};
 
 use crate::{play::Frame, theme::color32};
 
@@ -29,11 +29,17 @@ fn in_words(frame: &Frame, stock: &Stock) -> String {
     format!("{} {}", frame.rules.project.title(&key), stock.whole())
 }
 
+/// Says so while the resource grows at another rate than it began with.
+fn boost(frame: &Frame, stock: &Stock) -> String {
+    let [first, now] = [Ticks(0), frame.world.tick()].map(|tick| frame.rules.resources[stock.resource].per_tick(tick));
+    if first == 0.0 || now == first { String::new() } else { format!("  (×{})", (now / first * 10.0).round() / 10.0) }
+}
+
 fn bar(ui: &mut Ui, frame: &Frame, stock: &Stock) {
     let Some(resource) = frame.rules.project.resources.get(frame.rules.resources.id(stock.resource)) else { return };
     let full = resource.cap.map_or(resource.start.0.max(stock.held), |cap| cap.0).max(f64::MIN_POSITIVE);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::hover());
-    let text = in_words(frame, stock);
+    let text = in_words(frame, stock) + &boost(frame, stock);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ProgressIndicator, true, &text));
 
     let (painter, visuals) = (ui.painter(), ui.visuals());
