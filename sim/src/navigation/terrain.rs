@@ -178,6 +178,8 @@ impl Terrain {
         }
         // A little less than the clearance, so that a unit which touches a wall can still walk along it.
         let side = (to - from).normalize_or_zero().perp() * radius.min(MAX_CLEARANCE) * 0.9;
+        let from = self.skip_even_rows(from, to, cost);
+        let to = self.skip_even_rows(to, from, cost);
         [Vec2::ZERO, side, -side].iter().all(|&side| self.is_line_open(from + side, to + side, cost))
     }
 
@@ -185,24 +187,19 @@ impl Terrain {
         !self.has_walls || self.is_line_open(from, to, f32::INFINITY)
     }
 
-    /// Cuts from both ends of a line the even rows that cost at most `cost`, since nothing there can block it.
-    fn uneven_part(&self, from: Vec2, to: Vec2, cost: f32) -> [Vec2; 2] {
-        let skip = |end: Vec2, toward: Vec2| {
-            let cell = self.cell_at(end);
-            let rows = &self.even_rows[cell.y as usize];
-            if rows.is_empty() || self.ground(self.index(cell)).cost > cost {
-                return end;
-            }
-            // It stays inside the last even row, whose cell need not be looked at.
-            let y = toward.y.clamp((rows.start as f32 + 0.5).min(end.y), (rows.end as f32 - 0.5).max(end.y));
-            if y == toward.y { toward } else { end.lerp(toward, (y - end.y) / (toward.y - end.y)) }
-        };
-        let from = skip(from, to);
-        [from, skip(to, from)]
+    /// How far a walker gets `toward` a point over even rows that cost at most `cost`, where nothing can block it.
+    fn skip_even_rows(&self, from: Vec2, toward: Vec2, cost: f32) -> Vec2 {
+        let cell = self.cell_at(from);
+        let rows = &self.even_rows[cell.y as usize];
+        let (top, bottom) = (rows.start as f32 + MAX_CLEARANCE, rows.end as f32 - MAX_CLEARANCE);
+        if !(top..=bottom).contains(&from.y) || self.ground(self.index(cell)).cost > cost {
+            return from;
+        }
+        let y = toward.y.clamp(top, bottom);
+        if y == toward.y { toward } else { from.lerp(toward, (y - from.y) / (toward.y - from.y)) }
     }
 
     fn is_line_open(&self, from: Vec2, to: Vec2, cost: f32) -> bool {
-        let [from, to] = self.uneven_part(from, to, cost);
         let (mut cell, end) = (self.cell_at(from), self.cell_at(to));
         let step = (end - cell).signum();
         let per_cell = (to - from).abs().recip();

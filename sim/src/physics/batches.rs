@@ -101,6 +101,7 @@ pub(super) struct Batches {
 }
 
 impl Batches {
+    #[inline(never)]
     pub fn fill(&mut self, contacts: &[Contact], bodies: &[Body]) {
         self.by_colour.resize_with(COLOURS + 1, Vec::new);
         self.colours_of_row.clear();

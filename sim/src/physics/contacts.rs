@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 use serde::Serialize;
 
-use super::{SpatialIndex, grid::Quad, manners::is_stuck};
+use super::{SpatialIndex, manners::is_stuck};
 use crate::{
     Rules, UnitId,
     rules::direction,
@@ -116,7 +116,8 @@ impl Contacts {
 
     /// Sets the list aside, with its rows brought up to date.
     fn carry_over(&mut self, units: &Units) {
-        if self.ids != units.id {
+        // Ids only rise, so these two tell whether anyone has come or gone.
+        if (self.ids.len(), self.ids.last()) != (units.len(), units.id.last()) {
             let (mut row, gone) = (0, units.len() as u32);
             self.new_rows.clear();
             self.new_rows.extend(self.ids.iter().map(|id| {
@@ -134,6 +135,7 @@ impl Contacts {
         self.clear();
     }
 
+    #[inline(never)]
     pub(super) fn find(&mut self, units: &Units, index: &SpatialIndex, rules: &Rules) {
         self.carry_over(units);
         self.bodies.clear();
@@ -148,51 +150,49 @@ impl Contacts {
             .sqrt();
         let margin = SKIN + (2.0 * top_speed * rules.dt).min(MAX_LOOKAHEAD);
         let (bodies, list, mut earlier) = (&mut self.bodies[..], &mut self.list, &self.last_tick[..]);
-        let mut others_tested = 0;
+        let mut twice_tested = 0;
         for row in 0..units.len() {
             let own = earlier.iter().take_while(|contact| contact.rows[0] as usize == row);
             let own = own.map(|contact| bodies[contact.rows[1] as usize].last_impulse = contact.impulse).count();
             let own = earlier.split_off(..own).unwrap_or_default();
             let (body, at, radius, velocity) =
                 (bodies[row], units.position[row], units.radius[row], units.velocity[row]);
-            // The larger body finds the pair, so that nobody searches wider than its own size needs.
-            let test = |quad: &Quad| {
-                let (own, is_later) = (Vec4::splat(radius), quad.row.cmpgt(Vec4::splat(row as f32)));
-                (quad.radius.cmplt(own) | (quad.radius.cmpeq(own) & is_later)) & quad.touching(at, radius + margin)
-            };
             let mut overlaps = 0;
             if body.is != 0 {
-                let tested = index.everyone.search(at, 2.0 * radius + margin, test, |entry| {
-                    if overlaps >= OVERLAPS_PER_BODY && entry.radius * 2.0 > radius {
-                        return ControlFlow::Break(());
-                    }
-                    let (other_row, other) = (entry.row as usize, &bodies[entry.row as usize]);
-                    let is_let_past =
-                        (body.is_giving_way | other.is_giving_way) && units.team[row] == units.team[other_row];
-                    if body.meets & other.is == 0 || is_let_past {
-                        return ControlFlow::Continue(());
-                    }
-                    let (offset, distance) = (entry.at - at, entry.at.distance(at));
-                    let normal = match distance > 1e-5 {
-                        true => offset / distance,
-                        false => any_direction([units.id[row], units.id[other_row]]),
-                    };
-                    let gap = distance - radius - entry.radius;
-                    let closing_speed = (velocity - units.velocity[other_row]).dot(normal);
-                    let (rows, impulse) = ([row as u32, entry.row], other.last_impulse);
-                    // Taking one back is quicker than a branch that cannot be guessed.
-                    let kept = list.len() + usize::from(gap < SKIN + closing_speed.max(0.0) * rules.dt);
-                    list.push(Contact { rows, normal, gap, closing_speed, impulse, total_impulse: 0.0 });
-                    list.truncate(kept);
-                    overlaps += usize::from(gap < 0.0);
-                    ControlFlow::Continue(())
-                });
-                others_tested += tested.saturating_sub(1) as u64;
+                twice_tested += index.everyone.search_pairs(
+                    row,
+                    margin,
+                    #[inline(always)]
+                    |entry| {
+                        if overlaps >= OVERLAPS_PER_BODY && entry.radius * 2.0 > radius {
+                            return ControlFlow::Break(());
+                        }
+                        let (other_row, other) = (entry.row as usize, &bodies[entry.row as usize]);
+                        let is_let_past =
+                            (body.is_giving_way | other.is_giving_way) && units.team[row] == units.team[other_row];
+                        if body.meets & other.is == 0 || is_let_past {
+                            return ControlFlow::Continue(());
+                        }
+                        let (offset, distance) = (entry.at - at, entry.at.distance(at));
+                        let normal = match distance > 1e-5 {
+                            true => offset / distance,
+                            false => any_direction([units.id[row], units.id[other_row]]),
+                        };
+                        let gap = distance - radius - entry.radius;
+                        let closing_speed = (velocity - units.velocity[other_row]).dot(normal);
+                        let (rows, impulse) = ([row as u32, entry.row], other.last_impulse);
+                        // Taking one back is quicker than a branch that cannot be guessed.
+                        let kept = list.len() + usize::from(gap < SKIN + closing_speed.max(0.0) * rules.dt);
+                        list.push(Contact { rows, normal, gap, closing_speed, impulse, total_impulse: 0.0 });
+                        list.truncate(kept);
+                        overlaps += usize::from(gap < 0.0);
+                        ControlFlow::Continue(())
+                    },
+                );
             }
             own.iter().for_each(|contact| bodies[contact.rows[1] as usize].last_impulse = 0.0);
         }
-        // Each pair is met from both of its sides.
-        self.stats.pairs_checked = others_tested / 2;
+        self.stats.pairs_checked = twice_tested as u64 / 2;
     }
 }
 

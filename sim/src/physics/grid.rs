@@ -17,14 +17,20 @@ pub(crate) struct Entry {
     pub row: u32,
 }
 
+impl Entry {
+    pub fn touches(&self, centre: Vec2, radius: f32) -> bool {
+        self.at.distance_squared(centre) <= (self.radius + radius) * (self.radius + radius)
+    }
+}
+
 /// Four entries, side by side.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Quad {
     x: Vec4,
     y: Vec4,
-    pub radius: Vec4,
+    radius: Vec4,
     /// Exact, since there are far fewer than 2²⁴ units.
-    pub row: Vec4,
+    row: Vec4,
 }
 
 impl Quad {
@@ -146,12 +152,8 @@ impl Grid {
         test: impl Fn(&Quad) -> BVec4A,
         mut visit: impl FnMut(&Entry) -> ControlFlow<()>,
     ) -> usize {
-        // Up to 64 results are gathered before any is visited, so that testing has no branch to guess.
-        let gather =
-            |quads: &[Quad]| quads.iter().rev().fold(0, |found, quad| found << 4 | u64::from(test(quad).bitmask()));
         if self.starts.is_empty() {
-            let lanes = u64::MAX.unbounded_shr(64 - self.entries.len() as u32);
-            _ = visit_found(gather(&self.quads) & lanes, &self.entries, &mut visit);
+            self.search_few_from(0, test, visit);
             return self.entries.len();
         }
         let (mut runs, mut tested) = (Runs::new(self, centre, reach), 0);
@@ -160,7 +162,7 @@ impl Grid {
                 let first = run.start & !3;
                 let end = run.end.min(first + 64);
                 let lanes = (u64::MAX << (run.start - first)) & (u64::MAX >> (first + 64 - end));
-                let found = gather(&self.quads[first / 4..end.div_ceil(4)]) & lanes;
+                let found = gather(&self.quads[first / 4..end.div_ceil(4)], &test) & lanes;
                 (tested, run.start) = (tested + end - run.start, end);
                 if visit_found(found, &self.sorted[first..], &mut visit).is_break() {
                     break;
@@ -169,6 +171,43 @@ impl Grid {
         }
         tested
     }
+
+    /// For a grid that has no cells.
+    #[inline(always)]
+    pub fn search_few_from(
+        &self,
+        start: usize,
+        test: impl Fn(&Quad) -> BVec4A,
+        mut visit: impl FnMut(&Entry) -> ControlFlow<()>,
+    ) {
+        let found = gather(&self.quads[start / 4..], &test) >> (start % 4);
+        let lanes = u64::MAX.unbounded_shr((64 + start - self.entries.len()) as u32);
+        _ = visit_found(found & lanes, &self.entries[start..], &mut visit);
+    }
+
+    /// Visits the entries within `margin` of one, so that each pair is met from only one of its sides.
+    /// Gives about twice the number of pairs that were tested.
+    #[inline(always)]
+    pub fn search_pairs(&self, index: usize, margin: f32, visit: impl FnMut(&Entry) -> ControlFlow<()>) -> usize {
+        let Entry { at, radius, row } = self.entries[index];
+        let is_near = |quad: &Quad| quad.touching(at, radius + margin);
+        if self.starts.is_empty() {
+            self.search_few_from(index + 1, is_near, visit);
+            return self.entries.len() - 1;
+        }
+        // The larger finds the pair, so that nobody searches wider than its own size needs.
+        let test = |quad: &Quad| {
+            let (own, is_later) = (Vec4::splat(radius), quad.row.cmpgt(Vec4::splat(row as f32)));
+            (quad.radius.cmplt(own) | (quad.radius.cmpeq(own) & is_later)) & is_near(quad)
+        };
+        self.search(at, 2.0 * radius + margin, test, visit).saturating_sub(1)
+    }
+}
+
+/// A bit for each of up to 64 entries. They are gathered before any is visited, so that testing has no branch to guess.
+#[inline(always)]
+fn gather(quads: &[Quad], test: &impl Fn(&Quad) -> BVec4A) -> u64 {
+    quads.iter().rev().fold(0, |found, quad| found << 4 | u64::from(test(quad).bitmask()))
 }
 
 #[inline(always)]

@@ -15,16 +15,15 @@ pub(crate) struct SpatialIndex {
 }
 
 impl SpatialIndex {
+    #[inline(never)]
     pub fn rebuild(&mut self, units: &Units, teams: usize) {
         self.by_team.resize_with(teams, Grid::default);
         self.by_team.iter_mut().for_each(|grid| grid.entries.clear());
         self.everyone.entries.clear();
-        let circles = units.position.iter().zip(&units.radius).zip(&units.team).enumerate();
-        self.everyone.entries.extend(circles.map(|(row, ((&at, &radius), team))| {
-            let entry = Entry { at, radius, row: row as u32 };
-            self.by_team[team.index()].entries.push(entry);
-            entry
-        }));
+        let circles = units.position.iter().zip(&units.radius).enumerate();
+        let entries = circles.map(|(row, (&at, &radius))| Entry { at, radius, row: row as u32 });
+        self.everyone.entries.extend(entries.clone());
+        entries.zip(&units.team).for_each(|(entry, team)| self.by_team[team.index()].entries.push(entry));
         self.everyone.sort();
         self.by_team.iter_mut().for_each(Grid::sort);
     }
@@ -41,7 +40,7 @@ impl SpatialIndex {
     }
 
     /// The row of the accepted unit whose centre is nearest, of those that the circle touches.
-    /// Of two as near, the older wins. A good `guess` makes the search quicker, and never changes the answer.
+    /// Of two as near, the older wins. A `guess` among those teams makes the search quicker, and never changes the answer.
     #[inline]
     pub fn nearest(
         &self,
@@ -52,30 +51,39 @@ impl SpatialIndex {
         accept: impl Fn(usize) -> bool,
     ) -> Option<usize> {
         let best = Cell::new((f32::INFINITY, 0));
-        let consider = |entry: &Entry| {
-            let rank = (entry.at.distance_squared(centre), entry.row);
-            if rank < best.get() && accept(entry.row as usize) {
-                best.set(rank);
-            }
-            ControlFlow::Continue(())
+        let consider = std::convert::identity(
+            #[inline(always)]
+            |entry: &Entry| {
+                let rank = (entry.at.distance_squared(centre), entry.row);
+                if rank < best.get() && accept(entry.row as usize) {
+                    best.set(rank);
+                }
+                ControlFlow::Continue(())
+            },
+        );
+        if let Some(entry) = guess.map(|row| &self.everyone.entries[row]).filter(|entry| entry.touches(centre, radius))
+        {
+            _ = consider(entry);
+        }
+        let within = |quad: &Quad, limit: f32| {
+            quad.touching(centre, radius) & quad.distance_squared(centre).cmple(Vec4::splat(limit))
         };
-        for grid in teams.iter().map(|team| &self.by_team[team.index()]) {
+        'teams: for grid in teams.iter().map(|team| &self.by_team[team.index()]) {
+            let search = |reach: f32, limit: f32| _ = grid.search(centre, reach, |quad| within(quad, limit), consider);
             let Some(step) = grid.cell_size() else {
-                grid.search(centre, radius, |quad| quad.touching(centre, radius), consider);
+                grid.search_few_from(0, |quad| within(quad, best.get().0), consider);
                 continue;
             };
             // In a crowd the nearest is close by, so the search begins small and widens.
-            let mut reach = guess.map_or(step, |row| self.everyone.entries[row].at.distance(centre) * 1.001);
-            loop {
-                let widest = radius + grid.padding;
-                let limit = if reach < widest { reach * reach } else { f32::INFINITY };
-                let is_near = |quad: &Quad| quad.distance_squared(centre).cmple(Vec4::splat(limit.min(best.get().0)));
-                grid.search(centre, reach.min(widest), |quad| quad.touching(centre, radius) & is_near(quad), consider);
-                if best.get().0 <= limit {
-                    break;
+            let (mut reach, widest) = (step, radius + grid.padding);
+            while reach < widest && best.get().0.is_infinite() {
+                search(reach * 1.001, reach * reach);
+                if best.get().0.is_finite() {
+                    continue 'teams;
                 }
                 reach = 2.0 * reach + step;
             }
+            search(widest.min(best.get().0.sqrt() * 1.001), best.get().0);
         }
         best.get().0.is_finite().then_some(best.get().1 as usize)
     }

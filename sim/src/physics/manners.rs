@@ -52,8 +52,8 @@ fn is_walker(units: &Units, rules: &Rules, row: usize) -> bool {
 /// Whether a walker on a route has hardly moved.
 pub(super) fn is_stuck(units: &Units, rules: &Rules, row: usize) -> bool {
     let (at, step) = (units.position[row], units.velocity[row] * rules.dt);
-    (at - units.previous_position[row]).dot(step) < STUCK * step.length_squared()
-        && units.waypoint[row].is_on_a_route()
+    units.waypoint[row].is_on_a_route()
+        && (at - units.previous_position[row]).dot(step) < STUCK * step.length_squared()
         && is_walker(units, rules, row)
 }
 

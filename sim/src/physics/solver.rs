@@ -30,6 +30,7 @@ pub(crate) struct Solver {
     batches: Batches,
 }
 
+#[inline(never)]
 pub(crate) fn move_and_collide(world: &mut World, rules: &Rules) {
     let World { units, contacts, scratch, .. } = world;
     let Scratch { solver, index, .. } = &mut **scratch;

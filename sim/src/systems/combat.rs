@@ -19,6 +19,7 @@ fn is_too_near(units: &Units, row: usize, other: usize, weapon: &WeaponRule) -> 
 }
 
 /// A weapon keeps its target while that is in range, and otherwise takes the nearest that it can see.
+#[inline(never)]
 pub(super) fn choose_targets(world: &mut World, rules: &Rules) {
     world.units.intent.fill(Intent::Travel);
     world.units.engagement.fill(Engagement::NoTarget);
@@ -32,7 +33,7 @@ pub(super) fn choose_targets(world: &mut World, rules: &Rules) {
         let weapon = &rules.units[units.kind[row]].weapons[part.slot as usize];
         let is_sharing = weapon.handling.shares_target && part.slot > 0;
         let teams = rules.teams[units.team[row]].side(weapon.targets.side);
-        let old = units.living(part.state.target);
+        let old = units.living(part.state.target).filter(|&other| teams.contains(units.team[other]));
         let is_committed_to = |other| weapon.handling.commits && part.state.winding.is_some() && old == Some(other);
         let is_far_enough = |other| is_committed_to(other) || !is_too_near(units, row, other, weapon);
         let is_legal = |other| other != row && world.admits(rules, &weapon.targets, other) && is_far_enough(other);
@@ -41,7 +42,6 @@ pub(super) fn choose_targets(world: &mut World, rules: &Rules) {
                 && part.state.in_range
                 && is_within(units, row, other, weapon.range)
                 && is_legal(other)
-                && teams.contains(units.team[other])
         };
         let target = match is_sharing {
             true => first_weapons_target.filter(|&other| is_legal(other)),
@@ -77,19 +77,24 @@ impl WeaponState {
     }
 }
 
+#[inline(never)]
 pub(super) fn attack(world: &mut World, rules: &Rules) {
     for index in 0..world.parts.weapons.len() {
         let (units, part) = (&mut world.units, &mut world.parts.weapons[index]);
         let row = part.row();
         let (weapon, state, modifiers) =
             (&rules.units[units.kind[row]].weapons[part.slot as usize], &mut part.state, &units.modifiers[row]);
+        let is_at_rest = !state.in_range && state.winding.is_none() && state.charge == Some(weapon.load);
+        if is_at_rest && !modifiers.is_stunned {
+            continue;
+        }
         let rate = if units.held_until[row] <= world.tick { modifiers.attack_rate } else { 0.0 };
         let is_free = state.in_range && rate > 0.0;
         if !is_free {
             state.break_off(weapon);
         }
         let charge = state.charge.get_or_insert(if weapon.handling.preloaded { weapon.load } else { 0.0 });
-        *charge = (*charge + rate).min(if state.winding.is_some() { f32::MAX } else { weapon.load });
+        *charge = if state.winding.is_none() && *charge + rate > weapon.load { weapon.load } else { *charge + rate };
         if modifiers.is_stunned {
             (*charge, state.focus) = (0.0, Ticks(0));
         }

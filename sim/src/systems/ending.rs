@@ -53,7 +53,7 @@ fn is_met(world: &mut World, rules: &Rules, index: usize) -> bool {
         Condition::UnitsGone(tags) => {
             let is_present = has_units(world, rules, end.team, tags);
             let has_just_died = |event: &Event| matches!(event, Event::Death(unit) if unit.team == end.team && tags.admit(rules.units[unit.kind].tags));
-            world.ends_armed[index] |= is_present || world.events.iter().any(has_just_died);
+            world.ends_armed[index] = world.ends_armed[index] || is_present || world.events.iter().any(has_just_died);
             world.ends_armed[index] && !is_present
         }
         Condition::TimeUp(after) => world.tick >= after,

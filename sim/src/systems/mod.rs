@@ -19,6 +19,7 @@ pub(crate) use waves::WaveState;
 
 use crate::{Rules, Ticks, World, bot, effects, physics};
 
+/// The heaviest systems are marked `inline(never)`: as one huge function, the tick runs short of registers.
 pub(crate) fn step(world: &mut World, rules: &Rules) {
     waves::send(world, rules);
     life::admit_arrivals(world, rules);
@@ -54,7 +55,10 @@ pub(crate) fn step(world: &mut World, rules: &Rules) {
 fn regenerate(world: &mut World, rules: &Rules) {
     for stock in world.teams.iter_mut().flat_map(|team| &mut team.stocks) {
         let resource = &rules.resources[stock.resource];
-        stock.add(resource.per_tick(world.tick), resource.cap);
+        let gain = resource.per_tick(world.tick);
+        if gain != 0.0 || stock.held > resource.cap {
+            stock.add(gain, resource.cap);
+        }
     }
 }
 

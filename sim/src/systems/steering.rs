@@ -13,6 +13,7 @@ use crate::{
 /// How often a unit that heads for the nearest enemy looks for a nearer one.
 const QUARRY_CHECKS_PER_SECOND: u32 = 2;
 
+#[inline(never)]
 pub(super) fn steer(world: &mut World, rules: &Rules) {
     for row in 0..world.units.len() {
         let rule = &rules.units[world.units.kind[row]];
@@ -23,8 +24,8 @@ pub(super) fn steer(world: &mut World, rules: &Rules) {
         let aim = aim(world, rules, row, movement, rule.flying);
         let units = &mut world.units;
         let at = units.position[row];
-        let (heading, distance) =
-            aim.filter(|&aim| aim != at).map_or((Vec2::ZERO, 0.0), |aim| (aim - at).normalize_and_length());
+        let way = aim.map(|aim| aim - at).filter(|way| way.length_squared() > 0.0);
+        let (heading, distance) = way.map_or((Vec2::ZERO, 0.0), |way| (way / way.length(), way.length()));
         let ground =
             if rule.flying || movement.hovers || aim.is_none() { 1.0 } else { rules.terrain.ground_at(at).speed };
         let top_speed = movement.speed * units.modifiers[row].speed * ground;
@@ -35,10 +36,10 @@ pub(super) fn steer(world: &mut World, rules: &Rules) {
                 Vec2::ZERO
             }
             None => heading * top_speed.min(distance * rules.tick_rate as f32),
-            Some(change) if heading == Vec2::ZERO => velocity.move_towards(Vec2::ZERO, change),
+            Some(change) if way.is_none() => velocity.move_towards(Vec2::ZERO, change),
             Some(change) => (velocity + heading * change).clamp_length_max(top_speed),
         };
-        if heading != Vec2::ZERO && !matches!(units.intent[row], Intent::Lunge(_)) {
+        if way.is_some() && !matches!(units.intent[row], Intent::Lunge(_)) {
             units.facing[row] = heading;
         }
     }

@@ -227,7 +227,7 @@ impl Units {
             let before = &self.id[..self.len().min(handle.row as usize)];
             let near = before.len().saturating_sub(16);
             let row = before[near..].iter().rposition(|&id| id == handle.id).map(|offset| near + offset);
-            handle.row = row.or_else(|| self.row_of(handle.id))? as u32;
+            handle.row = row.or_else(|| before[..near].binary_search(&handle.id).ok())? as u32;
         }
         Some(handle.row as usize)
     }
