@@ -182,3 +182,14 @@ fn the_inspector_draws_a_formation_a_range_and_a_spawners_timing_as_their_number
     editor.set("Spawner › Pause", "10");
     assert!(editor.shows("9 units in its 28 s of life"));
 }
+
+#[test]
+fn a_long_list_of_choices_is_narrowed_by_typing_and_enter_takes_the_first() {
+    let mut editor = Driver::open("example:arena");
+    editor.create("card", "Howl");
+    editor.choose("Effects › 1", "Spawn");
+    editor.click("Effects › 1 › Spawn › Unit");
+    editor.type_text("WOLF");
+    editor.press(Key::Enter);
+    assert_eq!(editor.get("cards.howl.effects.0.spawn.unit"), "werewolf");
+}

@@ -40,7 +40,7 @@ impl<'a> Converter<'a> {
         }
         card.skip(&["mirrorCopiesVariant", "multipleProjectiles", "radius", "evolved", "heroForm"]);
         let definition = json!({
-            "name": card.text("name"),
+            "name": card.text("name").map(heck::ToTitleCase::to_title_case),
             "cost": cost,
             "resource": ELIXIR,
             "placement": placement,

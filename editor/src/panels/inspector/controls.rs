@@ -111,14 +111,20 @@ impl Form<'_> {
         let mut chosen = None;
         let width = ui.available_width() - if linked.is_some() { 24.0 } else { 0.0 };
         let picker = ui.allocate_ui(vec2(width, ui.available_height()), |ui| {
-            picker(ui, &title(present)).show_ui(ui, |ui| {
+            let picker = picker(ui, &title(present)).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+            picker.show_ui(ui, |ui| {
+                let mut choices = self.source.choices(target, path);
+                if choices.len() > LONG_LIST && narrow(ui, &mut choices, title) {
+                    chosen = choices.first().map(|choice| choice.as_str().into());
+                }
                 if is_optional && ui.selectable_label(present.is_empty(), "None").clicked() {
                     chosen = Some(Value::Null);
                 }
                 if target == Target::Art && ui.button("Add an image file…").clicked() {
                     self.editor.ask_for_image(path.clone());
+                    ui.close();
                 }
-                for choice in self.source.choices(target, path) {
+                for choice in choices {
                     let mut content = egui::Atoms::new(title(&choice));
                     let portrait = match key(&choice) {
                         _ if !ui.is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, vec2(20.0, 20.0))) => None,
@@ -132,6 +138,9 @@ impl Form<'_> {
                         chosen = Some(choice.into());
                     }
                 }
+                if chosen.is_some() {
+                    ui.close();
+                }
             })
         });
         named(picker.inner.response, name);
@@ -142,6 +151,23 @@ impl Form<'_> {
         }
         chosen
     }
+}
+
+/// A picker with more choices than this has a search field.
+const LONG_LIST: usize = 15;
+
+/// Keeps the choices whose titles hold what is typed, and says whether Enter was pressed.
+fn narrow(ui: &mut Ui, choices: &mut Vec<String>, title: impl Fn(&str) -> String) -> bool {
+    let (id, now) = (ui.scope_id().with("search"), ui.ctx().cumulative_pass_nr());
+    let kept = ui.data(|data| data.get_temp::<(u64, String)>(id)).filter(|(shown, _)| shown + 1 >= now);
+    let mut typed = kept.map(|(_, typed)| typed).unwrap_or_default();
+    let field = named(ui.add(egui::TextEdit::singleline(&mut typed).hint_text("Search")), "Search the choices");
+    let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    field.request_focus();
+    let wanted = typed.trim().to_lowercase();
+    choices.retain(|choice| title(choice).to_lowercase().contains(&wanted));
+    ui.data_mut(|data| data.insert_temp(id, (now, typed)));
+    is_entered && !wanted.is_empty()
 }
 
 fn picker(ui: &Ui, shown: &str) -> ComboBox<'static> {
