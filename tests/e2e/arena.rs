@@ -186,6 +186,7 @@ fn the_inspector_draws_a_formation_a_range_and_a_spawners_timing_as_their_number
 #[test]
 fn a_long_list_of_choices_is_narrowed_by_typing_and_enter_takes_the_first() {
     let mut editor = Driver::open("example:arena");
+    editor.click("Units");
     editor.create("card", "Howl");
     editor.choose("Effects › 1", "Spawn");
     editor.click("Effects › 1 › Spawn › Unit");
