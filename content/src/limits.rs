@@ -18,3 +18,5 @@ pub const UNIT_TAGS: usize = 127;
 pub const ID_LENGTH: usize = 64;
 /// Steps in the path of a value, which bounds how deeply effects nest.
 pub const NESTING: usize = 64;
+/// Waves that come at one number: a wave, its children, and theirs.
+pub const WAVE_FAMILY: usize = 100;

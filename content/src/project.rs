@@ -32,6 +32,17 @@ macro_rules! declare_project {
         }
 
         impl Project {
+    /// A wave, then each of its children with theirs. It stops just past the limit, so a cycle ends too.
+    pub fn wave_family<'a>(&'a self, id: &'a Id) -> impl Iterator<Item = (&'a Id, &'a crate::defs::Wave)> {
+        let mut waiting = vec![id];
+        let next = move || {
+            let (id, wave) = std::iter::from_fn(|| waiting.pop()).find_map(|id| self.waves.get_key_value(id))?;
+            waiting.extend(wave.children.iter().rev().map(|child| &child.0));
+            Some((id, &**wave))
+        };
+        std::iter::from_fn(next).take(crate::limits::WAVE_FAMILY + 1)
+    }
+
             /// Takes a value that has passed validation, or removes the definition.
             pub(crate) fn put(&mut self, key: &DefKey, value: Option<Value>) {
                 match (key.kind, value) {

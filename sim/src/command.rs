@@ -10,7 +10,7 @@ use crate::{Rules, World, limits, world::Arrival};
 /// Commands name things by id, so that they still mean the same in a changed project.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Command {
-    /// Who acts. Tuning needs nobody.
+    /// Who acts. Tuning and skipping waves need nobody.
     pub team: Option<String>,
     pub action: Action,
 }
@@ -38,6 +38,8 @@ pub enum Action {
     Resource { id: String, amount: f64 },
     /// Hands the team to its bot, or takes it back.
     Bot(bool),
+    /// Makes this the next wave, and pays the defenders what the waves in between would have.
+    SkipToWave(u32),
     /// Changes a value of the project for the rest of the match. `null` restores its default.
     Tune { path: FieldPath, value: Value },
 }

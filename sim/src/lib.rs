@@ -18,6 +18,7 @@ mod command;
 mod deployment;
 mod effects;
 mod event;
+mod forecast;
 mod keys;
 pub mod limits;
 mod metrics;
@@ -32,6 +33,7 @@ pub mod world;
 pub use command::{Action, Command, Refusal};
 pub use deployment::Offer;
 pub use event::{DeathStep, Event, UnitState};
+pub use forecast::{Forecast, Threat};
 pub use keys::{
     CardKind, GrowthKind, Placed, ResourceKind, StatusKind, Team, Teams, Ticks, UnitId, UnitKind, WaveKind,
 };

@@ -156,6 +156,7 @@ impl Playtest {
                 world.teams[team()?.index()].bot.enabled = enabled;
                 Ok(())
             }
+            Action::SkipToWave(number) => Ok(world.skip_to_wave(rules, number)?),
             Action::Tune { ref path, ref value } => Ok(self.tune(path, value)?),
         }
     }

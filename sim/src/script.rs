@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::{Action, Command, Ticks};
 
-const ACTIONS: [&str; 6] = ["play", "spawn", "resource", "bot", "tune", "setup"];
+const ACTIONS: [&str; 7] = ["play", "spawn", "resource", "bot", "skip_to_wave", "tune", "setup"];
 
 /// Which match a script is for. What the command line says comes first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -80,7 +80,7 @@ impl Script {
             .ok_or("a command needs a `tick`, which is a whole number from 0")?;
         let action = Action::deserialize(Value::Object(fields)).map_err(invalid)?;
         let team = team.as_ref().and_then(Value::as_str).map(str::to_owned);
-        if team.is_none() && !matches!(action, Action::Tune { .. }) {
+        if team.is_none() && !matches!(action, Action::Tune { .. } | Action::SkipToWave(_)) {
             return Err(format!("`{name}` needs a `team`, which is its id in quotes"));
         }
         self.commands.push((tick, Command { team, action }));

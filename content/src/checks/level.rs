@@ -77,13 +77,15 @@ impl LevelCheck<'_> {
             return self.warn("wave_plan", "the waves have nowhere to come in; place a spawnpoint");
         }
         for (index, entry) in plan.waves.iter().enumerate() {
-            let tags = self.project.waves.get(&*entry.wave).into_iter().flat_map(|wave| &wave.spawn_tags);
-            for tag in
-                tags.filter(|tag| self.level.spawnpoints.values().all(|spawnpoint| !spawnpoint.tags.contains(tag)))
+            let family = self.project.wave_family(&entry.wave);
+            let tags: BTreeSet<_> =
+                family.flat_map(|(id, wave)| wave.spawn_tags.iter().map(move |tag| (id, tag))).collect();
+            for (wave, tag) in tags
+                .into_iter()
+                .filter(|(_, tag)| self.level.spawnpoints.values().all(|spawnpoint| !spawnpoint.tags.contains(tag)))
             {
                 let message = format!(
-                    "wave `{}` asks for the spawn tag `{tag}`; give it to a spawnpoint, or take it off the wave",
-                    entry.wave.0
+                    "wave `{wave}` asks for the spawn tag `{tag}`; give it to a spawnpoint, or take it off the wave"
                 );
                 self.warn(&format!("wave_plan.waves.{index}"), message);
             }

@@ -2,6 +2,7 @@
 
 mod level;
 mod units;
+mod waves;
 
 use std::collections::BTreeSet;
 
@@ -15,7 +16,7 @@ pub(crate) fn run(source: &Source, project: &Project, problems: &mut Vec<Problem
         problems.push(Problem::error(path, format!("`{id}` is the name of a built-in metric; rename the resource")));
     }
     too_many_tags(project, problems);
-    empty_waves(project, problems);
+    waves::run(project, problems);
     painted_tiles(source, project, problems);
 }
 
@@ -26,18 +27,6 @@ fn too_many_tags(project: &Project, problems: &mut Vec<Problem>) {
         if tags.len() > limits::UNIT_TAGS {
             let message = format!("the units of a project have at most {} different tags", limits::UNIT_TAGS);
             return problems.push(Problem::error(DefKey::new(Kind::Unit, id.clone()).path().join("tags"), message));
-        }
-    }
-}
-
-fn empty_waves(project: &Project, problems: &mut Vec<Problem>) {
-    for (id, wave) in &project.waves {
-        if wave.units.iter().all(|unit| unit.weight.0 == 0.0) {
-            let cure = if wave.units.is_empty() { "add a unit" } else { "give a unit a weight above 0" };
-            problems.push(Problem::warning(
-                DefKey::new(Kind::Wave, id.clone()).path().join("units"),
-                format!("nothing comes in this wave; {cure}"),
-            ));
         }
     }
 }

@@ -8,17 +8,27 @@ record! {
         /// What comes. Each unit of the wave is drawn from these by weight.
         #[schemars(extend("x-starter" = [{}]))]
         pub units: Vec<WaveUnit>,
+        /// One kind is drawn for the whole wave, rather than one for each unit.
+        pub single_type: bool,
         /// Multiplies the number of units that the plan gives.
         #[default(Factor(1.0))]
         pub amount_factor: Factor,
+        /// Added to the level that the plan gives its units.
+        #[schemars(range(max = 254))]
+        pub level_bonus: Count,
+        /// Multiplies the time until the next wave begins.
+        #[default(Factor(1.0))]
+        pub length_factor: Factor,
         /// Time from the start of the wave until units begin to come.
         pub spawn_delay: Seconds,
-        /// Units come at random moments within this time.
+        /// Units come at random moments within this time. Any that are left come when the next wave begins.
         #[default(Seconds(5.0))]
         #[schemars(extend("x-slider" = 30))]
         pub spawn_window: Seconds,
         /// If any are given, only spawnpoints with one of these tags are used.
         pub spawn_tags: Vec<String>,
+        /// Waves that come along with this one, each with its own units, amount, level, timing and spawnpoints.
+        pub children: Vec<WaveId>,
     }
 }
 
@@ -61,6 +71,10 @@ record! {
         #[default(Factor(0.1))]
         #[schemars(extend("x-slider" = 1))]
         pub amount_growth: Factor,
+        /// Each later wave adds this to its units' level. Levels count only where the level or the unit has a growth.
+        #[default(Factor(0.5))]
+        #[schemars(extend("x-slider" = 2))]
+        pub level_growth: Factor,
         /// Paid to the waves' enemies as each wave begins.
         pub reward: Option<WaveReward>,
     }

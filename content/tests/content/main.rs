@@ -6,6 +6,7 @@ mod editing;
 mod importing;
 mod saving;
 mod tiles;
+mod waves;
 
 use sandtable_content::{Resolved, Source};
 

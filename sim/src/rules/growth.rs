@@ -50,9 +50,12 @@ impl Rules {
 
 impl Compiler<'_> {
     pub(super) fn growth(&self, growth: &defs::Growth) -> GrowthRule {
-        GrowthRule {
-            factors: growth.factors.iter().map(|factor| factor.0 as f32).collect(),
-            whole_numbers: growth.whole_numbers,
-        }
+        let factors = match &growth.curve {
+            Some(curve) => (0..u8::MAX)
+                .map(|gained| libm::pow(1.0 + curve.step.0 * f64::from(gained), curve.power.0) as f32)
+                .collect(),
+            None => growth.factors.iter().map(|factor| factor.0 as f32).collect(),
+        };
+        GrowthRule { factors, whole_numbers: growth.whole_numbers }
     }
 }

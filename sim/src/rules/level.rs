@@ -1,4 +1,4 @@
-//! Teams, waves, end conditions and the things placed in a level.
+//! Teams, end conditions and the things placed in a level.
 
 use glam::Vec2;
 use sandtable_content::{
@@ -7,7 +7,7 @@ use sandtable_content::{
 };
 
 use super::{Compiler, Tags, vector};
-use crate::{CardKind, Placed, ResourceKind, Team, Teams, Ticks, UnitKind, WaveKind};
+use crate::{CardKind, Placed, ResourceKind, Team, Teams, Ticks, UnitKind};
 
 #[derive(Clone, Debug)]
 pub struct TeamRule {
@@ -91,44 +91,6 @@ pub struct SpawnpointRule {
 pub struct ExitRule {
     pub at: Vec2,
     pub drains: Option<ResourceKind>,
-}
-
-#[derive(Clone, Debug)]
-pub struct WaveRule {
-    /// Each kind, with the sum of the weights up to and including its own.
-    pub units: Vec<(UnitKind, f64)>,
-    pub amount_factor: f64,
-    pub delay: Ticks,
-    pub window: Ticks,
-    /// Indices of the spawnpoints that it may use.
-    pub spawnpoints: Vec<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub struct PlanRule {
-    pub team: Team,
-    pub schedule: Vec<ScheduleRule>,
-    pub start: Ticks,
-    pub interval: Ticks,
-    pub last_wave: Option<u32>,
-    pub base_amount: f64,
-    pub amount_growth: f64,
-    pub reward: Option<RewardRule>,
-}
-
-#[derive(Clone, Debug)]
-pub struct ScheduleRule {
-    pub wave: WaveKind,
-    pub first: u32,
-    pub period: u32,
-    pub priority: u32,
-}
-
-#[derive(Clone, Debug)]
-pub struct RewardRule {
-    pub resource: ResourceKind,
-    pub amount: f64,
-    pub growth: f64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -244,48 +206,6 @@ impl Compiler<'_> {
 
     pub(super) fn exit(&self, exit: &defs::Exit) -> ExitRule {
         ExitRule { at: vector(exit.at), drains: exit.drains.as_ref().map(|id| self.resources.key(id)) }
-    }
-
-    pub(super) fn wave(&self, wave: &defs::Wave) -> WaveRule {
-        let units = wave.units.iter().filter(|unit| unit.weight.0 > 0.0).scan(0.0, |total, unit| {
-            *total += unit.weight.0;
-            Some((self.units.key(&unit.unit), *total))
-        });
-        let all = self.level.spawnpoints.values().enumerate();
-        let tagged: Vec<usize> = all
-            .filter(|(_, point)| point.tags.iter().any(|tag| wave.spawn_tags.contains(tag)))
-            .map(|(index, _)| index)
-            .collect();
-        WaveRule {
-            units: units.collect(),
-            amount_factor: wave.amount_factor.0,
-            delay: self.ticks(wave.spawn_delay),
-            window: self.ticks(wave.spawn_window),
-            spawnpoints: if tagged.is_empty() { (0..self.level.spawnpoints.len()).collect() } else { tagged },
-        }
-    }
-
-    pub(super) fn plan(&self, plan: &defs::WavePlan) -> PlanRule {
-        let schedule = plan.waves.iter().map(|entry| ScheduleRule {
-            wave: self.waves.key(&entry.wave),
-            first: entry.first.0,
-            period: entry.period.0,
-            priority: entry.priority.0,
-        });
-        PlanRule {
-            team: self.teams.key(&plan.team),
-            schedule: schedule.collect(),
-            start: self.ticks(plan.start),
-            interval: self.ticks(plan.interval).max(Ticks(1)),
-            last_wave: Some(plan.last_wave.0).filter(|&last| last > 0),
-            base_amount: plan.base_amount.0.into(),
-            amount_growth: plan.amount_growth.0,
-            reward: plan.reward.as_ref().map(|reward| RewardRule {
-                resource: self.resources.key(&reward.resource),
-                amount: reward.amount.0,
-                growth: reward.growth.0,
-            }),
-        }
     }
 
     pub(super) fn end(&self, end: &defs::EndCondition) -> EndRule {

@@ -7,13 +7,14 @@ mod growth;
 mod level;
 mod spawn;
 mod unit;
+mod wave;
 
 use std::sync::Arc;
 
 use glam::Vec2;
 use indexmap::IndexSet;
 use sandtable_content::{
-    Id, Project,
+    Id, Project, Resolved,
     defs::{self, Seconds},
 };
 
@@ -25,6 +26,7 @@ pub use growth::*;
 pub use level::*;
 pub use spawn::*;
 pub use unit::*;
+pub use wave::*;
 
 use crate::{
     CardKind, GrowthKind, Placed, ResourceKind, StatusKind, Team, Ticks, UnitKind, WaveKind, navigation::Terrain,
@@ -66,6 +68,16 @@ pub struct Rules {
 impl Rules {
     /// `project` must have no errors. With `earlier` rules, every key of theirs still means the same.
     pub(crate) fn compile(project: &Arc<Project>, id: &Id, earlier: Option<&Self>) -> Self {
+        Self::compile_reusing(project, id, earlier, earlier)
+    }
+
+    /// Rules to read rather than play, unless the project has errors. `last` only saves working out the terrain again.
+    pub fn preview(resolved: &Resolved, id: &Id, last: Option<&Self>) -> Option<Self> {
+        let is_sound = resolved.errors().next().is_none() && resolved.project().levels.contains_key(id);
+        is_sound.then(|| Self::compile_reusing(resolved.project(), id, None, last.filter(|last| last.level == *id)))
+    }
+
+    fn compile_reusing(project: &Arc<Project>, id: &Id, earlier: Option<&Self>, terrain: Option<&Self>) -> Self {
         let level = &project.levels[id];
         let mut tags = earlier.map(|rules| rules.tags.clone()).unwrap_or_default();
         tags.extend(project.units.values().flat_map(|unit| unit.tags.iter().cloned()));
@@ -89,7 +101,7 @@ impl Rules {
             };
         }
         let terrain =
-            earlier.filter(|rules| Terrain::is_same_in(&rules.project, project, id)).map(|rules| rules.terrain.clone());
+            terrain.filter(|rules| Terrain::is_same_in(&rules.project, project, id)).map(|rules| rules.terrain.clone());
         Self {
             project: project.clone(),
             level: id.clone(),
@@ -97,7 +109,7 @@ impl Rules {
             dt: 1.0 / level.tick_rate.0 as f32,
             units: catalog!(units, unit),
             cards: catalog!(cards, card),
-            waves: catalog!(waves, wave),
+            waves: compiler.waves.compile(earlier.map(|rules| &rules.waves), |id| compiler.wave(id)),
             resources: compiler.resources.compile(earlier.map(|rules| &rules.resources), |id| compiler.resource(id)),
             statuses: catalog!(statuses, status),
             teams: compiler.teams.compile(None, |id| Some(compiler.team(id))),

@@ -8,24 +8,44 @@ use sandtable_content::defs::Side;
 use serde::Serialize;
 
 use crate::{
-    Event, Rules, Ticks, WaveKind, World, limits,
-    rules::{PlanRule, WaveRule, direction},
+    Event, Forecast, Rules, Team, Ticks, World, limits,
+    rules::{PlanRule, WaveGroup, direction},
     world::Arrival,
 };
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct WaveState {
-    /// The wave that began last, or 0.
+    /// The wave that began or was skipped last, or 0.
     pub number: u32,
-    began: Ticks,
+    /// The wave that began last, and when.
+    began: Option<(u32, Ticks)>,
     /// Units that have been rolled, the next to come last.
     pub queue: Vec<(Ticks, Arrival)>,
     random: Pcg32,
+    levels: Pcg32,
 }
 
 impl WaveState {
-    pub fn new(random: Pcg32) -> Self {
-        Self { number: 0, began: Ticks(0), queue: Vec::new(), random }
+    pub fn new(random: Pcg32, levels: Pcg32) -> Self {
+        Self { number: 0, began: None, queue: Vec::new(), random, levels }
+    }
+
+    fn roll(&mut self, rules: &Rules, team: Team, group: WaveGroup, now: Ticks) {
+        let (Self { queue, random, levels, .. }, wave) = (self, &rules.waves[group.wave]);
+        let draw_kind = |random: &mut Pcg32| {
+            let draw = random.random::<f64>() * wave.units.last()?.1;
+            wave.units.iter().find(|(_, total)| draw <= *total).map(|(kind, _)| *kind)
+        };
+        let only_kind = if wave.single_type { draw_kind(random) } else { None };
+        queue.extend((0..group.amount).map_while(|_| {
+            let kind = only_kind.or_else(|| draw_kind(random))?;
+            let due = now + wave.delay + Ticks((random.random::<f64>() * f64::from(wave.window.0)).ceil() as u32);
+            let spawnpoint = rules.spawnpoints.get(*wave.spawnpoints.choose(random)?)?;
+            let offset = direction(random.random()) * random.random::<f32>().sqrt() * spawnpoint.scatter;
+            let mut arrival = Arrival::new(rules, kind, team, rules.place(kind, spawnpoint.at, offset));
+            arrival.lineage.level = (group.level + levels.random::<f64>()) as u8;
+            Some((due, arrival))
+        }));
     }
 }
 
@@ -33,65 +53,63 @@ impl World {
     /// When the next wave begins, unless the last one has.
     pub fn next_wave_at(&self, rules: &Rules) -> Option<Ticks> {
         let plan = rules.plan.as_ref().filter(|plan| plan.last_wave.is_none_or(|last| self.waves.number < last))?;
-        Some(if self.waves.number == 0 { plan.start } else { self.waves.began + plan.interval })
-    }
-}
-
-impl PlanRule {
-    /// The wave that comes at a number, if any does.
-    pub fn wave_at(&self, number: u32) -> Option<WaveKind> {
-        let due = self
-            .schedule
-            .iter()
-            .filter(|entry| number >= entry.first && (number - entry.first).is_multiple_of(entry.period));
-        due.min_by_key(|entry| (entry.first != number, Reverse(entry.priority))).map(|entry| entry.wave)
+        Some(self.waves.began.map_or(plan.start, |(number, at)| at + plan.length(rules, number)))
     }
 
-    pub fn amount(&self, number: u32, wave: &WaveRule) -> usize {
-        // The small addition keeps 5 × 1.2 from rounding down to 5.
-        (grown(self.base_amount, self.amount_growth, number) * wave.amount_factor + 1e-9) as usize
+    /// The next wave keeps its moment, so there is as long to build as before wave 1.
+    pub(crate) fn skip_to_wave(&mut self, rules: &Rules, number: u32) -> Result<(), String> {
+        let plan = rules.plan.as_ref().ok_or("this level has no wave plan")?;
+        let (next, last) = (self.waves.number + 1, plan.last_wave.unwrap_or(limits::SKIPPED_WAVES));
+        if number > last {
+            return Err(format!("the last wave that can be skipped to is {last}"));
+        }
+        if number < next {
+            return Err(format!("waves cannot be skipped backwards, and the next is {next}"));
+        }
+        let (mut forecast, mut earned) = (Forecast::new(rules, plan), vec![0.0; rules.resources.keys().len()]);
+        for skipped in next..number {
+            let income = forecast.threat(&plan.resolve(rules, skipped)).income;
+            earned.iter_mut().zip(income).for_each(|(sum, amount)| *sum += amount);
+        }
+        for (resource, amount) in rules.resources.keys().zip(earned).filter(|(_, amount)| *amount != 0.0) {
+            self.grant(rules, rules.teams[plan.team].side(Side::Enemies), resource, amount);
+        }
+        self.waves.number = number - 1;
+        Ok(())
     }
-}
-
-fn grown(base: f64, growth: f64, number: u32) -> f64 {
-    base * (1.0 + growth * f64::from(number - 1))
 }
 
 pub(super) fn send(world: &mut World, rules: &Rules) {
     if let Some(plan) = &rules.plan
         && world.next_wave_at(rules).is_some_and(|due| world.tick >= due)
     {
+        let_in(world, rules, Ticks::NEVER);
         begin(world, rules, plan);
     }
-    while let Some((_, arrival)) = world.waves.queue.pop_if(|(due, _)| *due <= world.tick) {
+    let_in(world, rules, world.tick);
+}
+
+fn let_in(world: &mut World, rules: &Rules, due_by: Ticks) {
+    while let Some((_, arrival)) = world.waves.queue.pop_if(|(due, _)| *due <= due_by) {
         world.spawn(rules, arrival);
     }
 }
 
 fn begin(world: &mut World, rules: &Rules, plan: &PlanRule) {
     let number = world.waves.number + 1;
-    (world.waves.number, world.waves.began) = (number, world.tick);
+    let resolved = plan.resolve(rules, number);
+    (world.waves.number, world.waves.began) = (number, Some((number, world.tick)));
     world.events.push(Event::Wave { number });
-    if let Some(reward) = &plan.reward {
-        let defenders = rules.teams[plan.team].side(Side::Enemies);
-        world.grant(rules, defenders, reward.resource, grown(reward.amount, reward.growth, number));
+    if let Some((resource, amount)) = resolved.reward {
+        world.grant(rules, rules.teams[plan.team].side(Side::Enemies), resource, amount);
     }
-    let Some(kind) = plan.wave_at(number) else { return };
-    let wave = &rules.waves[kind];
-    let amount = plan.amount(number, wave);
-    if amount > limits::UNITS - world.waves.queue.len() {
+    if let Some(kind) = resolved.wave.filter(|_| resolved.amount() > limits::UNITS as u64) {
         return world.halt(|| {
             format!("wave {number}, `{}`, goes past the limit of {} units", rules.waves.id(kind), limits::UNITS)
         });
     }
-    let WaveState { queue, random, .. } = &mut world.waves;
-    queue.extend((0..amount).map_while(|_| {
-        let draw = random.random::<f64>() * wave.units.last()?.1;
-        let &(kind, _) = wave.units.iter().find(|(_, total)| draw <= *total)?;
-        let due = world.tick + wave.delay + Ticks((random.random::<f64>() * f64::from(wave.window.0)).ceil() as u32);
-        let spawnpoint = rules.spawnpoints.get(*wave.spawnpoints.choose(random)?)?;
-        let offset = direction(random.random()) * random.random::<f32>().sqrt() * spawnpoint.scatter;
-        Some((due, Arrival::new(rules, kind, plan.team, rules.place(kind, spawnpoint.at, offset))))
-    }));
-    queue.sort_by_key(|(due, _)| Reverse(*due));
+    for group in resolved.groups {
+        world.waves.roll(rules, plan.team, group, world.tick);
+    }
+    world.waves.queue.sort_by_key(|(due, _)| Reverse(*due));
 }

@@ -120,7 +120,7 @@ impl World {
             shots: Vec::new(),
             pending: Vec::new(),
             teams: rules.teams.keys().map(team).collect(),
-            waves: WaveState::new(stream("waves")),
+            waves: WaveState::new(stream("waves"), stream("wave levels")),
             contacts: Contacts::default(),
             ends_armed: vec![false; rules.ends.len()],
             outcome: None,
