@@ -118,7 +118,7 @@ fn is_about_bases(level: &Level) -> bool {
     level.exits.is_empty() && level.teams.values().any(|team| team.home.is_some())
 }
 
-fn schedule_wave(source: &mut Source, path: &FieldPath, level: &Level, wave: &Id) -> Result<(), EditError> {
+pub(crate) fn schedule_wave(source: &mut Source, path: &FieldPath, level: &Level, wave: &Id) -> Result<(), EditError> {
     let plan = path.join("wave_plan");
     if level.wave_plan.is_none() {
         let Some((attackers, _)) = level.teams.iter().find(|(_, team)| !team.person && !team.neutral) else {

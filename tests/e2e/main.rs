@@ -10,6 +10,7 @@ mod events;
 mod manual;
 mod pictures;
 mod playtest;
+mod waves;
 mod whole_loop;
 #[cfg(target_os = "linux")]
 mod window;

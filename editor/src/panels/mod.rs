@@ -11,6 +11,7 @@ mod palette;
 mod plots;
 mod problems;
 mod tree;
+mod waves;
 
 use egui::Ui;
 use egui_dock::{DockState, NodeIndex};
@@ -25,6 +26,7 @@ pub(crate) enum Panel {
     Layers,
     Map,
     Deck,
+    Waves,
     Manual,
     Inspector,
     Plots,
@@ -42,10 +44,11 @@ pub(crate) struct PanelMemory {
     manual: manual::Manual,
     palette: palette::Palette,
     tree: tree::Tree,
+    waves: waves::Waves,
 }
 
 pub(crate) fn default_layout() -> DockState<Panel> {
-    let mut layout = DockState::new(vec![Panel::Map, Panel::Deck, Panel::Manual]);
+    let mut layout = DockState::new(vec![Panel::Map, Panel::Deck, Panel::Waves, Panel::Manual]);
     let tree = layout.main_surface_mut();
     let [rest, _] = tree.split_right(NodeIndex::root(), 0.735, vec![Panel::Inspector]);
     let [above, _] = tree.split_below(rest, 0.75, vec![Panel::Plots, Panel::Events, Panel::Problems, Panel::History]);
@@ -96,6 +99,7 @@ impl egui_dock::TabViewer for Panels<'_> {
             Panel::Layers => layers::show(ui, editor),
             Panel::Map => viewport::show(ui, editor),
             Panel::Deck => memory.deck.show(ui, editor),
+            Panel::Waves => memory.waves.show(ui, editor),
             Panel::Events => memory.events.show(ui, editor),
             Panel::Manual => memory.manual.show(ui),
             Panel::Inspector => inspector::show(ui, editor),

@@ -182,7 +182,7 @@ fn value_steps(smallest: f64) -> [f64; 3] {
 }
 
 /// `12.5k` for 12,500.
-fn short(value: f64) -> String {
+pub(super) fn short(value: f64) -> String {
     let (scale, suffix) =
         [(1e6, "M"), (1e3, "k")].into_iter().find(|(scale, _)| value.abs() >= *scale).unwrap_or((1.0, ""));
     format!("{}{suffix}", (value / scale * 100.0).round() / 100.0 + 0.0)

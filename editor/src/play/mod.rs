@@ -118,6 +118,16 @@ impl Editor {
         }
     }
 
+    /// Begins a new playtest, in place of any that is under way.
+    pub fn start_at_wave(&mut self, number: u32) {
+        self.play.stop();
+        // The match is paused until the skip has been sent, so the skip is in its first tick.
+        if self.playtest().is_some() {
+            self.play.command(Command { team: None, action: Action::SkipToWave(number) });
+            self.start_or_resume();
+        }
+    }
+
     pub fn step_playtest(&mut self) {
         if let Some(session) = self.playtest() {
             session.run_at(None);

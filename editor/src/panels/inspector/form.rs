@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, path: &FieldPath) {
     form.fields(ui, path, group, source.written(path));
 }
 
-pub(super) struct Form<'a> {
+pub(in crate::panels) struct Form<'a> {
     pub editor: &'a mut Editor,
     /// The project as the frame began. Edits show in the next.
     pub source: &'a Source,
@@ -54,7 +54,35 @@ pub(super) enum Role {
     MapEntry,
 }
 
-impl Form<'_> {
+impl<'a> Form<'a> {
+    /// For a panel that lays out single fields of several definitions, whose names then begin with the definition's.
+    pub fn loose(editor: &'a mut Editor, source: &'a Source) -> Self {
+        Self { editor, source, problems: Vec::new(), root_depth: 1 }
+    }
+
+    /// One field's control without its label, which shows on hover.
+    pub fn cell(&mut self, ui: &mut Ui, path: &FieldPath, width: f32) {
+        let Some(field) = path.parent().shape().ok().and_then(|shape| shape.field(path.last())) else { return };
+        let written = self.source.written(path);
+        let entry = Entry {
+            path: path.clone(),
+            label: field.label.clone(),
+            doc: &field.doc,
+            shape: &field.shape,
+            value: written.unwrap_or(&field.default),
+            role: Role::Field { is_written: written.is_some() },
+        };
+        let cell = ui.allocate_ui_with_layout(
+            vec2(width, ui.spacing().interact_size.y),
+            Layout::left_to_right(Align::Center),
+            |ui| {
+                ui.set_min_width(width);
+                ui.push_id(path, |ui| self.control(ui, &entry));
+            },
+        );
+        cell.response.on_hover_ui(|ui| explain(ui, &entry));
+    }
+
     /// What a screen reader calls a control, as in `Weapons › 1 › Range`.
     pub fn name(&self, path: &FieldPath) -> String {
         steps_in_words(&path.steps()[self.root_depth..]).collect::<Vec<_>>().join(" › ")

@@ -15,6 +15,8 @@ use sandtable_content::{
 };
 use serde_json::{Value, json};
 
+pub(super) use form::Form;
+
 use super::scrolling;
 use crate::{
     actions::Action,

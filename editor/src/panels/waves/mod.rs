@@ -1,0 +1,57 @@
+//! The open level's wave plan: its values, what each wave number resolves to, and how hard that is.
+
+mod outlook;
+mod plan;
+mod table;
+mod timeline;
+
+use std::sync::Arc;
+
+use egui::Ui;
+use sandtable_sim::Rules;
+
+use crate::{editor::Editor, widgets::advice};
+use outlook::Outlook;
+
+#[derive(Default)]
+pub(super) struct Waves {
+    /// As of the last time that the project had no errors.
+    outlook: Option<Outlook>,
+    /// How many times more wave numbers were asked for.
+    extensions: u32,
+}
+
+impl Waves {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let level = editor.level().unwrap_or_default();
+        let Some(wave_plan) = &level.wave_plan else {
+            return advice(
+                ui,
+                "This level has no wave plan. Press + beside Waves in the Project panel. The waves need a team that no person plays.",
+            );
+        };
+        egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
+            ui.set_width(ui.available_width().max(plan::WIDTH));
+            plan::show(ui, editor, wave_plan);
+            ui.separator();
+            let Some(outlook) = self.catch_up(editor) else {
+                return advice(ui, "Fix the errors in Problems to see what the waves come to.");
+            };
+            let pointed = timeline::show(ui, outlook);
+            if table::show(ui, editor, outlook, pointed) {
+                (self.extensions, self.outlook) = (self.extensions + 1, None);
+            }
+        });
+    }
+
+    fn catch_up(&mut self, editor: &Editor) -> Option<&Outlook> {
+        let last = self.outlook.as_ref().map(|outlook| &outlook.rules);
+        if !last
+            .is_some_and(|rules| Arc::ptr_eq(&rules.project, editor.document.project()) && rules.level == editor.level)
+        {
+            let rules = Rules::preview(editor.document.resolved(), &editor.level, last)?;
+            self.outlook = Outlook::new(rules, self.extensions);
+        }
+        self.outlook.as_ref()
+    }
+}
