@@ -36,15 +36,15 @@ fn the_table_and_the_plot_follow_each_keystroke_and_typing_is_one_step_to_undo()
     let mut editor = open(&Shell::new());
     // One ogre and six imps of 40 HP, which pay 2 each on top of the reward of 60.
     let rows = editor.texts(" | ");
-    assert_eq!(rows[0], "Wave 1 | 0:10 | Raid | 5 | 1 | 200 | 60");
-    assert_eq!(rows[2], "Wave 3 | 1:10 | Boss + Raid | 7 | 2 | 740 | 72");
+    assert_eq!(rows[0], "Wave 1 | 0:10 | Raid | 5 | – | 200 | 60");
+    assert_eq!(rows[2], "Wave 3 | 1:10 | Boss + Raid | 7 | – | 740 | 72");
     assert!(editor.shows("Threat: Units up to 9, Total HP up to 740, Income up to 113"));
     assert_eq!(editor.unnamed_controls(), 0);
 
     editor.type_into("Main › Wave plan › Base amount", "2");
-    assert!(editor.shows("Wave 1 | 0:10 | Raid | 2 | 1 | 80 | 54") && editor.shows("Units up to 3,"));
+    assert!(editor.shows("Wave 1 | 0:10 | Raid | 2 | – | 80 | 54") && editor.shows("Units up to 3,"));
     editor.type_text("0");
-    assert!(editor.shows("Wave 1 | 0:10 | Raid | 20 | 1 | 800 | 90") && editor.shows("Units up to 38,"));
+    assert!(editor.shows("Wave 1 | 0:10 | Raid | 20 | – | 800 | 90") && editor.shows("Units up to 38,"));
     editor.press(Key::Enter);
     assert_eq!(editor.history().len(), 1);
     editor.press_ctrl(Key::Z);
@@ -58,7 +58,7 @@ fn waves_are_moved_lengthened_taken_out_and_added_in_the_table() {
     editor.set("Boss › Length factor", "2");
     assert!(editor.shows("Wave 2 | 0:40 | Boss + Raid") && editor.shows("Wave 3 | 1:40 | Raid"));
     editor.click("Take Raid out of the plan");
-    assert!(editor.shows("Wave 1 | 0:10 | Nothing | 0 |  | 0 | 50"));
+    assert!(editor.shows("Wave 1 | 0:10 | Nothing | 0 | – | 0 | 50"));
     editor.choose("Add a wave", "Add Raid to the plan");
     assert!(editor.shows("Wave 1 | 0:10 | Nothing") && editor.shows("Wave 3 | 1:40 | Raid"));
 }
@@ -105,5 +105,28 @@ fn an_endless_plan_of_millions_of_units_is_listed_in_part() {
     let over_rows = editor.control(&row).center();
     editor.turn_wheel(over_rows, -200.0);
     editor.click("List more waves");
-    assert!(editor.shows("Units up to 1090M,"));
+    assert!(editor.shows("Units up to 1.09B,"));
+}
+
+#[test]
+fn levels_show_once_a_growth_makes_them_count() {
+    let mut editor = open(&Shell::new());
+    editor.create("growth", "Steady");
+    editor.click("Main (level)");
+    editor.choose("Growth", "Steady");
+    // A new growth has 1.2 at level 3.
+    assert!(editor.shows("Wave 5 | 2:10 | Raid | 7 | 3 | 336 | 84"), "{:?}", editor.texts(" | "));
+}
+
+#[test]
+fn a_blank_level_gets_its_plan_from_the_panel_which_then_says_what_is_missing() {
+    let mut editor = Driver::open("example:blank");
+    editor.create("unit", "Imp");
+    editor.click("Waves panel");
+    editor.choose("Add a wave", "A new wave…");
+    editor.type_text("Raid");
+    editor.press(Key::Enter);
+    assert!(editor.shows("Wave 1 | 0:10 | Raid | 0 |") && editor.shows("place a spawnpoint"));
+    editor.click("Add a reward");
+    assert_eq!(editor.get("levels.main.wave_plan.reward.amount"), 50);
 }

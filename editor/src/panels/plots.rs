@@ -183,8 +183,11 @@ fn value_steps(smallest: f64) -> [f64; 3] {
 
 /// `12.5k` for 12,500.
 pub(super) fn short(value: f64) -> String {
+    if value.abs() >= 1e12 {
+        return format!("{value:.1e}");
+    }
     let (scale, suffix) =
-        [(1e6, "M"), (1e3, "k")].into_iter().find(|(scale, _)| value.abs() >= *scale).unwrap_or((1.0, ""));
+        [(1e9, "B"), (1e6, "M"), (1e3, "k")].into_iter().find(|(scale, _)| value.abs() >= *scale).unwrap_or((1.0, ""));
     format!("{}{suffix}", (value / scale * 100.0).round() / 100.0 + 0.0)
 }
 

@@ -127,7 +127,18 @@ impl Outlook {
         });
         ui.weak(format!("Enter at {}", listing(places, ", ")));
         let [from, to] = [wave.delay, wave.delay + wave.window].map(|ticks| short(rules.seconds(ticks)));
-        ui.weak(format!("Level {}, {from} to {to} s into the wave", short(group.level)));
+        ui.weak(format!("From {from} to {to} s into the wave"));
+        ui.weak(match self.level_counts(group) {
+            true => format!("Level {}", short(group.level)),
+            false => format!("Level {} changes nothing until the level or a unit has a growth", short(group.level)),
+        });
+    }
+
+    pub fn level_counts(&self, group: &WaveGroup) -> bool {
+        let rules = &self.rules;
+        let mut units = rules.waves[group.wave].odds().map(|(kind, _)| &rules.units[kind]);
+        rules.project.levels[&rules.level].growth.is_some()
+            || units.any(|unit| unit.health_growth.or(unit.damage_growth).is_some())
     }
 }
 

@@ -102,7 +102,7 @@ fn row(ui: &mut Ui, form: &mut Form, entry: &FieldPath, wave: &DefKey) {
     }
 }
 
-fn add_menu(ui: &mut Ui, editor: &mut Editor) {
+pub(super) fn add_menu(ui: &mut Ui, editor: &mut Editor) {
     let menu = ui.menu_button(with_icon(ICON_ADD, "Add a wave"), |ui| {
         if ui.button("A new wave…").clicked() {
             editor.prompt = Some(Prompt::create(Kind::Wave.plural().into()));

@@ -11,9 +11,9 @@ use crate::{
     widgets::{clock, named, with_icon},
 };
 
-const BUTTON: f32 = 130.0;
+const BUTTON: f32 = 140.0;
 /// Each column's share of the width.
-const COLUMNS: [f32; 7] = [0.07, 0.11, 0.32, 0.11, 0.11, 0.14, 0.14];
+const COLUMNS: [f32; 7] = [0.09, 0.12, 0.27, 0.12, 0.11, 0.16, 0.13];
 /// The column of names, which is set to the left.
 const NAMES: usize = 2;
 
@@ -22,13 +22,15 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, outlook: &Outlook, pointed:
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().interact_size.y = ROW;
     let headings = ["No.", "Begins", "Wave", "Units", "Level", "Total HP", &outlook.money_title()].map(str::to_owned);
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width() - BUTTON, ROW), Sense::hover());
+    // One width for the headings and the rows, whether or not a scroll bar takes some.
+    let width = (ui.available_width() - BUTTON).max(0.0);
+    let (rect, _) = ui.allocate_exact_size(vec2(width, ROW), Sense::hover());
     cells(ui, rect, &headings, ui.visuals().weak_text_color());
     let (count, mut wants_more) = (outlook.rows.len(), false);
     scrolling().id_salt("numbers").show_rows(ui, ROW, count + usize::from(outlook.is_cut_short), |ui, indices| {
         for index in indices {
             ui.horizontal(|ui| match outlook.rows.get(index) {
-                Some(row) => number(ui, editor, outlook, row, pointed == Some(row.resolved.number)),
+                Some(row) => number(ui, editor, outlook, row, width, pointed == Some(row.resolved.number)),
                 None if outlook.can_list_more() => wants_more = ui.button("List more waves").clicked(),
                 None => _ = ui.weak("The plan goes on. A script can skip to a later wave."),
             });
@@ -37,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, outlook: &Outlook, pointed:
     wants_more
 }
 
-fn number(ui: &mut Ui, editor: &mut Editor, outlook: &Outlook, row: &Row, is_pointed: bool) {
+fn number(ui: &mut Ui, editor: &mut Editor, outlook: &Outlook, row: &Row, width: f32, is_pointed: bool) {
     let wave = &row.resolved;
     let children = wave.groups.iter().filter(|group| Some(group.wave) != wave.wave).map(|group| Some(group.wave));
     let names: Vec<String> = std::iter::once(wave.wave).chain(children).map(|wave| outlook.wave_title(wave)).collect();
@@ -46,11 +48,14 @@ fn number(ui: &mut Ui, editor: &mut Editor, outlook: &Outlook, row: &Row, is_poi
         clock(row.begins),
         names.join(" + "),
         short(wave.amount() as f64),
-        wave.groups.first().map_or_else(String::new, |group| short(group.level)),
+        wave.groups
+            .iter()
+            .find(|group| outlook.level_counts(group))
+            .map_or_else(|| "–".to_owned(), |group| short(group.level)),
         short(row.health),
         short(row.income),
     ];
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width() - BUTTON, ROW), Sense::click());
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), Sense::click());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Wave {}", texts.join(" | "))));
     if is_pointed || response.hovered() {
         ui.painter().rect_filled(rect, 2.0, ui.visuals().widgets.hovered.bg_fill);

@@ -7,7 +7,7 @@ use crate::{panels::plots::short, widgets::clock};
 
 /// Room at the left for each row's name and highest value.
 const GUTTER: f32 = 78.0;
-const BLOCKS: f32 = 18.0;
+const BLOCKS: f32 = 21.0;
 const AXIS: f32 = 14.0;
 
 type Measure = fn(&Row) -> f64;
@@ -15,7 +15,7 @@ type Measure = fn(&Row) -> f64;
 /// Gives the wave number under the pointer.
 pub(super) fn show(ui: &mut Ui, outlook: &Outlook) -> Option<u32> {
     let (first, last) = (outlook.rows.first()?, outlook.rows.last()?);
-    let bars = (ui.available_height() * 0.11).clamp(28.0, 70.0);
+    let bars = (ui.available_height() * 0.11).clamp(30.0, 70.0);
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), 3.0 * bars + BLOCKS + AXIS), Sense::hover());
     let (painter, visuals, font) = (ui.painter_at(rect), ui.visuals(), FontId::proportional(11.0));
@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, outlook: &Outlook) -> Option<u32> {
     let mut summary = Vec::new();
     for (index, (name, measure)) in measures.into_iter().enumerate() {
         let top = rect.top() + bars * index as f32;
-        let band = Rangef::new(top, top + bars - 3.0);
+        let band = Rangef::new(top, top + bars - 4.0);
         let most = outlook.rows.iter().map(measure).fold(0.0, f64::max);
         painter.rect_filled(Rect::from_x_y_ranges(across, band), 2.0, visuals.extreme_bg_color);
         let gutter = painter.with_clip_rect(Rect::from_x_y_ranges(rect.left()..=across.min - 2.0, rect.y_range()));
@@ -46,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, outlook: &Outlook) -> Option<u32> {
         summary.push(format!("{name} {highest}"));
     }
 
-    let blocks = Rangef::new(rect.top() + 3.0 * bars, rect.bottom() - AXIS);
+    let blocks = Rangef::new(rect.top() + 3.0 * bars + 3.0, rect.bottom() - AXIS);
     painter.text(pos2(rect.left(), blocks.center()), Align2::LEFT_CENTER, "Wave", font.clone(), visuals.text_color());
     let mut free_from = across.min;
     for row in &outlook.rows {
