@@ -69,6 +69,8 @@ pub enum Refusal {
     NotBuildable,
     #[error("something already stands there")]
     Occupied,
+    #[error("that would leave a spawnpoint with no route to an exit")]
+    ClosesRoute,
     #[error("that is outside the team's deploy area")]
     OutsideDeployArea,
     #[error("no card may be played there")]

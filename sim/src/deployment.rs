@@ -104,6 +104,7 @@ impl World {
         match () {
             () if !rules.terrain.contains(at) => Err(Refusal::OffMap),
             () if rules.terrain.ground_at(at).solid => Err(Refusal::Solid),
+            () if self.terrain().ground_at(at).solid => Err(Refusal::Occupied),
             () if placement == Placement::OwnSide && has_a_side && !is_on_it => Err(Refusal::OutsideDeployArea),
             () => Ok(()),
         }
@@ -136,8 +137,19 @@ impl World {
             Some((resource, _)) if !state.can_pay(offer.price) => {
                 Err(Refusal::TooExpensive(rules.resources.id(resource).clone()))
             }
-            _ => Ok(at),
+            _ => self.check_routes_after(rules, team, &offer, at),
         }
+    }
+
+    /// Gives `at` back, unless playing there would close a route. That can take a search, so it is checked last.
+    pub(crate) fn check_routes_after(
+        &self,
+        rules: &Rules,
+        team: Team,
+        offer: &Offer,
+        at: Vec2,
+    ) -> Result<Vec2, Refusal> {
+        self.check_routes(rules, &rules.walls_from(&offer.form.effects, team, at).collect::<Vec<_>>()).map(|()| at)
     }
 
     /// A free play has the card's first form, as if the team held any amount.
@@ -150,8 +162,11 @@ impl World {
         free: bool,
     ) -> Result<(), Refusal> {
         let offer = if free { self.offer_given(rules, team, card, |_| true) } else { self.offer(rules, team, card) }?;
-        let at =
-            if free { self.landing_place(rules, team, &offer, at) } else { self.check_play(rules, team, card, at) }?;
+        let at = if free {
+            self.check_routes_after(rules, team, &offer, self.landing_place(rules, team, &offer, at)?)
+        } else {
+            self.check_play(rules, team, card, at)
+        }?;
         let state = &mut self.teams[team.index()];
         state.last_played = Some(offer.repeatable);
         if !free {
@@ -179,6 +194,7 @@ impl World {
             // What is made in one tick enters in the next, so this is a tick short of the delay.
             due: self.tick + (rules.card_delay - Ticks(1)),
         });
+        self.update_maze(rules);
         Ok(())
     }
 }

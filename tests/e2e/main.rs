@@ -8,6 +8,7 @@ mod driver;
 mod editing;
 mod events;
 mod manual;
+mod mazes;
 mod pictures;
 mod playtest;
 mod waves;

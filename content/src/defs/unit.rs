@@ -64,6 +64,12 @@ record! {
     }
 }
 
+impl Unit {
+    pub fn blocks_routes(&self) -> bool {
+        self.body.as_ref().is_some_and(|body| body.pinned && body.blocks_routes)
+    }
+}
+
 record! {
     /// How a unit travels.
     pub struct Movement {
@@ -106,6 +112,8 @@ record! {
         pub restitution: Share,
         /// Nothing moves it. Walkers slide around it.
         pub pinned: bool,
+        /// If it is pinned, its cell is a wall, so that towers make a maze. A card that would close the last route is refused.
+        pub blocks_routes: bool,
         /// Knockback does not move it.
         pub steadfast: bool,
     }

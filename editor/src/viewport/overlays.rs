@@ -14,6 +14,7 @@ use sandtable_sim::{
 
 use super::regions;
 
+use super::routes::{Question, Route};
 use crate::{
     editor::{Editor, Selection},
     play::Frame,
@@ -34,7 +35,17 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
         scene.add(Quad::grid(size, Color::rgb(0x000000).faded(if frame.is_some() { 0.08 } else { 0.22 })));
     }
     if editor.viewport.shows_routes {
-        routes(scene, editor, &project, if frame.is_some() { 0.45 } else { 1.0 });
+        let question = match &frame {
+            Some(frame) => Question {
+                project: frame.rules.project.clone(),
+                live: Some(frame.world.terrain().clone()),
+                walls: walls_in_hand(editor, frame).unwrap_or_default(),
+            },
+            None => Question { project: project.clone(), live: None, walls: placed_walls(editor, &project) },
+        };
+        let opacity = if frame.is_some() && question.walls.is_empty() { 0.45 } else { 1.0 };
+        editor.viewport.routes.update(&editor.ctx, question, &editor.level);
+        routes(scene, editor, opacity);
     }
     scene.extend(sandtable_render::draw_markers(&project, &editor.level));
     match &frame {
@@ -50,8 +61,23 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
     editor.artist.finish(scene);
 }
 
-fn routes(scene: &mut Scene, editor: &mut Editor, project: &std::sync::Arc<Project>, opacity: f32) {
-    for (start, corners) in editor.viewport.routes.of(&editor.ctx, project, &editor.level) {
+fn placed_walls(editor: &Editor, project: &Project) -> Vec<Vec2> {
+    let placed = project.levels.get(&editor.level).into_iter().flat_map(|level| level.units.values());
+    let blocks = |unit| project.units.get(unit).is_some_and(|unit| unit.blocks_routes());
+    placed.filter(|placed| blocks(&*placed.unit)).map(|placed| sandtable_sim::rules::vector(placed.at)).collect()
+}
+
+/// The cells that the card in hand would block at the cursor.
+fn walls_in_hand(editor: &Editor, frame: &Frame) -> Option<Vec<Vec2>> {
+    let (rules, world) = (&frame.rules, &frame.world);
+    let team = rules.teams.key(editor.play.team.as_ref()?)?;
+    let offer = world.offer(rules, team, rules.cards.key(editor.play.card.as_ref()?)?).ok()?;
+    let at = world.landing_place(rules, team, &offer, editor.viewport.cursor?).ok()?;
+    Some(rules.walls_from(&offer.form.effects, team, at).collect())
+}
+
+fn routes(scene: &mut Scene, editor: &Editor, opacity: f32) {
+    for Route { start, corners } in &editor.viewport.routes.routes {
         let Some(corners) = corners else {
             scene.extend(
                 [Vec2::ONE, Vec2::new(1.0, -1.0)]
@@ -204,8 +230,9 @@ fn card_preview(scene: &mut Scene, editor: &mut Editor, frame: &Frame) -> Option
     Some(())
 }
 
-/// The words on the map: why a card cannot be played, and how the match ended.
-pub(super) fn captions(ui: &Ui, editor: &Editor) {
+/// The words on the map: each route's length, why a card cannot be played, and how the match ended.
+pub(super) fn captions(ui: &mut Ui, editor: &Editor) {
+    route_lengths(ui, editor);
     let caption = |name: &str, pivot: Align2, position: egui::Pos2, text: RichText| {
         let area = egui::Area::new(egui::Id::unique(name)).pivot(pivot).fixed_pos(position).interactable(false);
         area.show(ui.ctx(), |ui| egui::Frame::popup(ui.style()).show(ui, |ui| ui.add(egui::Label::new(text).extend())));
@@ -229,4 +256,18 @@ pub(super) fn captions(ui: &Ui, editor: &Editor) {
         editor.viewport.rect.center_top() + egui::vec2(0.0, 16.0),
         RichText::new(ending).heading().strong(),
     );
+}
+
+fn route_lengths(ui: &mut Ui, editor: &Editor) {
+    for route in editor.viewport.routes.routes.iter().filter(|_| editor.viewport.shows_routes) {
+        let text = route.length().map_or("No route".to_owned(), |length| format!("{length:.1} tiles"));
+        let galley = ui.painter().layout_no_wrap(text, egui::FontId::proportional(11.0), egui::Color32::WHITE);
+        let below = editor.viewport.screen_position(route.start + Vec2::Y * 0.6);
+        let label = Align2::CENTER_TOP.anchor_size(below, galley.size());
+        if editor.viewport.rect.intersects(label) {
+            let label = label.translate(egui::Vec2::X * (editor.viewport.rect.left() + 4.0 - label.left()).max(0.0));
+            ui.painter().rect_filled(label.expand(2.0), 3, egui::Color32::from_black_alpha(170));
+            ui.place(label, egui::Label::new(galley).selectable(false));
+        }
+    }
 }

@@ -34,10 +34,10 @@ impl Mind<'_> {
 
     /// The cells that lie between the spawnpoints and the exits.
     fn enemy_way(&self, world: &mut World) -> Vec<Vec2> {
-        let field = world.scratch.routes.toward_exits(self.rules);
+        let field = world.scratch.routes.toward_exits(self.rules, &world.maze.terrain);
         let mut way = Vec::new();
         for spawnpoint in &self.rules.spawnpoints {
-            way.extend(field.route(&self.rules.terrain, spawnpoint.at).into_iter().flatten());
+            way.extend(field.route(&world.maze.terrain, spawnpoint.at).into_iter().flatten());
         }
         way
     }
@@ -82,7 +82,9 @@ impl Mind<'_> {
                 }
                 Role::Other => 0.0,
             };
-            best = best.filter(|(known, _)| *known >= score).or(Some((score, at)));
+            if best.is_none_or(|(known, _)| score > known) && world.check_routes_after(rules, team, offer, at).is_ok() {
+                best = Some((score, at));
+            }
         }
         best.map(|(_, at)| at)
     }

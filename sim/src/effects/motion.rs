@@ -62,7 +62,7 @@ impl World {
         self.units.position[row] = if is_flying {
             rules.terrain.keep_inside(from + step, radius)
         } else {
-            rules.terrain.slide(from, step, radius)
+            self.maze.terrain.slide(from, step, radius)
         };
     }
 }

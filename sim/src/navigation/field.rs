@@ -1,13 +1,19 @@
 //! The cheapest way to a set of goals, from anywhere.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::f32::consts::SQRT_2;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use super::Terrain;
+use super::{
+    Terrain,
+    frontier::{Frontier, Reached},
+    terrain::around,
+};
 
 /// How many cells ahead a walker looks for a straight way that cuts the corners of its route.
 const LOOKAHEAD: usize = 24;
+/// How many cells around it a trapped walker looks for a route.
+const ESCAPE_RANGE: i32 = 24;
 
 /// Dijkstra's search, outward from the goals, over eight neighbours and never across a wall's corner.
 ///
@@ -15,13 +21,22 @@ const LOOKAHEAD: usize = 24;
 /// the questions, so a field is a cache and no part of the world's state.
 #[derive(Clone, Debug, Default)]
 pub struct Field {
-    /// 0 where the search has not been, so that untouched memory of a large map costs nothing.
-    cost: Vec<f32>,
+    /// See [`nearness`]. It is 0 where the search has not been, so that untouched memory of a large map costs nothing.
+    nearness: Vec<u32>,
     /// What to add to a cell's index to get the next cell's. 0 on a goal.
     next: Vec<i16>,
-    /// A cost's bits above a cell's index: positive floats order as their bits do.
-    frontier: BinaryHeap<Reverse<u64>>,
+    frontier: Frontier,
+    leaving: Vec<Reached>,
     reached: Vec<u32>,
+}
+
+/// Rises as a cost falls, from 0 for an endless one. Positive floats order as their bits do.
+fn nearness(cost: f32) -> u32 {
+    f32::INFINITY.to_bits() - cost.to_bits()
+}
+
+fn cost(nearness: u32) -> f32 {
+    f32::from_bits(f32::INFINITY.to_bits() - nearness)
 }
 
 impl Field {
@@ -32,64 +47,97 @@ impl Field {
     }
 
     pub(super) fn restart(&mut self, terrain: &Terrain, goals: impl IntoIterator<Item = Vec2>) {
-        if self.cost.len() == terrain.cell_count() {
-            self.reached.iter().for_each(|&index| self.cost[index as usize] = 0.0);
+        if self.nearness.len() == terrain.cell_count() {
+            self.reached.iter().for_each(|&index| self.nearness[index as usize] = 0);
         } else {
-            (self.cost, self.next) = (vec![0.0; terrain.cell_count()], vec![0; terrain.cell_count()]);
+            (self.nearness, self.next) = (vec![0; terrain.cell_count()], vec![0; terrain.cell_count()]);
         }
         self.reached.clear();
-        self.frontier.clear();
-        for goal in goals {
-            self.offer(terrain.index_at(goal), 1.0, 0);
-        }
+        self.frontier.restart(terrain.cheapest_step());
+        goals.into_iter().for_each(|goal| self.reach(terrain.index_at(goal), 0.0, 0));
     }
 
-    fn offer(&mut self, index: usize, cost: f32, next: i16) {
-        let known = self.cost[index];
-        if known == 0.0 {
-            self.reached.push(index as u32);
-        } else if known <= cost {
-            return;
-        }
-        (self.cost[index], self.next[index]) = (cost, next);
-        self.frontier.push(Reverse(u64::from(cost.to_bits()) << 32 | index as u64));
+    #[inline(always)]
+    fn reach(&mut self, index: usize, cost: f32, next: i16) {
+        (self.nearness[index], self.next[index]) = (nearness(cost), next);
+        self.reached.push(index as u32);
+        self.frontier.add(cost, (index as u32, nearness(cost)));
     }
 
     /// Searches until the cell's route is known, and says whether it has one.
     fn settle(&mut self, terrain: &Terrain, cell: usize) -> bool {
-        if terrain.ground(cell).solid {
-            return self.cost[cell] > 0.0;
+        while let Some(bucket) = self.frontier.next_bucket()
+            && !terrain.ground(cell).solid
+            && bucket <= self.frontier.bucket_of(cost(self.nearness[cell]))
+        {
+            self.leave(terrain, bucket);
         }
-        while let Some(&Reverse(nearest)) = self.frontier.peek() {
-            let (cost, index) = (f32::from_bits((nearest >> 32) as u32), nearest as u32 as usize);
-            if self.cost[cell] > 0.0 && self.cost[cell] <= cost {
-                break;
-            }
-            self.frontier.pop();
-            if cost == self.cost[index] {
-                self.spread(terrain, index, cost);
-            }
-        }
-        self.cost[cell] > 0.0
+        self.nearness[cell] > 0
     }
 
-    fn spread(&mut self, terrain: &Terrain, from: usize, cost: f32) {
-        let stride = terrain.stride() as i16;
-        let ground = |offset: i16| terrain.ground(from.wrapping_add_signed(offset.into()));
-        let mut step = |offset: i16, length: f32| {
-            let is_open = !ground(offset).solid;
-            if is_open {
-                self.offer(from.wrapping_add_signed(offset.into()), cost + length * ground(offset).cost, -offset);
+    fn leave(&mut self, terrain: &Terrain, bucket: u64) {
+        let mut leaving = std::mem::take(&mut self.leaving);
+        self.frontier.take(bucket, &mut leaving);
+        leaving.iter().for_each(|&(index, nearness)| self.spread(terrain, index as usize, nearness));
+        self.leaving = leaving;
+    }
+
+    #[inline(always)]
+    fn spread(&mut self, terrain: &Terrain, from: usize, own_nearness: u32) {
+        // A cell that was reached again more cheaply has been left already.
+        if self.nearness[from] != own_nearness {
+            return;
+        }
+        let stride = terrain.stride();
+        let [sides, corners] = terrain.steps_around(from);
+        let is_cut = sides.max(sides.yzwx()).cmpeq(Vec4::INFINITY);
+        let costs =
+            [sides, Vec4::select(is_cut, Vec4::INFINITY, corners * SQRT_2)].map(|steps| steps + cost(own_nearness));
+        let known = around(&self.nearness, from, stride).map(|four| Vec4::from(four.map(cost)));
+        // All eight are compared before any is acted on, so that comparing has no branch to guess.
+        let mut better = costs[0].cmplt(known[0]).bitmask() | costs[1].cmplt(known[1]).bitmask() << 4;
+        let (stride, costs) = (stride as i16, costs.map(|four| four.to_array()));
+        let offsets = [1, stride, -1, -stride, 1 + stride, stride - 1, -1 - stride, 1 - stride];
+        while better != 0 {
+            let way = better.trailing_zeros() as usize % 8;
+            self.reach(from.wrapping_add_signed(offsets[way].into()), costs.as_flattened()[way], -offsets[way]);
+            better &= better - 1;
+        }
+    }
+
+    /// What the route from `start` costs, unless there is none.
+    pub fn cost_from(&mut self, terrain: &Terrain, start: Vec2) -> Option<f32> {
+        let start = terrain.index_at(start);
+        self.settle(terrain, start).then(|| cost(self.nearness[start]))
+    }
+
+    /// Searches the whole map, and gives the number of cells that have a route.
+    pub fn complete(&mut self, terrain: &Terrain) -> usize {
+        while let Some(bucket) = self.frontier.next_bucket() {
+            self.leave(terrain, bucket);
+        }
+        self.nearness.iter().filter(|&&nearness| nearness > 0).count()
+    }
+
+    /// The middle of the nearest cell close by that has a route.
+    pub(super) fn way_out(&mut self, terrain: &Terrain, from: Vec2) -> Option<Vec2> {
+        let middle = terrain.cell_at(from).as_vec2() + 0.5;
+        let mut best: Option<Vec2> = None;
+        for ring in 1..=ESCAPE_RANGE {
+            if best.is_some_and(|best| best.distance(from) <= ring as f32 - 0.5) {
+                break;
             }
-            is_open
-        };
-        let sides = [1, stride, -1, -stride];
-        let open = sides.map(|offset| step(offset, 1.0));
-        for (a, b) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-            if open[a] && open[b] {
-                step(sides[a] + sides[b], std::f32::consts::SQRT_2);
+            let side = (-ring..ring).map(|along| Vec2::new(along as f32, ring as f32));
+            for cell in
+                side.flat_map(|offset| [offset, offset.perp(), -offset, -offset.perp()]).map(|offset| middle + offset)
+            {
+                let is_nearer = best.is_none_or(|best| cell.distance_squared(from) < best.distance_squared(from));
+                if is_nearer && terrain.contains(cell) && self.cost_from(terrain, cell).is_some() {
+                    best = Some(cell);
+                }
             }
         }
+        best
     }
 
     /// The cells after `start` on its route, which must be settled.

@@ -1,6 +1,7 @@
 //! The ground, and the one route finder that serves every level.
 
 mod field;
+mod frontier;
 mod routes;
 mod terrain;
 

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::Serialize;
 
-use super::Field;
+use super::{Field, Terrain};
 use crate::Rules;
 
 /// Fields toward single cells are kept until together they would cover this many cells.
@@ -26,6 +26,8 @@ pub(crate) struct Waypoint {
     cells: [u32; 2],
     /// Nothing where the way is straight, or there is none.
     aim: Option<Vec2>,
+    /// It has no route to an exit, and passes through everything until it has.
+    pub is_trapped: bool,
 }
 
 impl Waypoint {
@@ -42,20 +44,20 @@ pub(crate) struct Routes {
 }
 
 impl Routes {
-    pub fn toward_exits(&mut self, rules: &Rules) -> &mut Field {
-        self.to_exits.get_or_insert_with(|| Field::new(&rules.terrain, rules.exits.iter().map(|exit| exit.at)))
+    pub fn toward_exits(&mut self, rules: &Rules, terrain: &Terrain) -> &mut Field {
+        self.to_exits.get_or_insert_with(|| rules.field_to_exits(terrain))
     }
 
-    fn toward(&mut self, rules: &Rules, goal: Vec2) -> &mut Field {
-        let cell = rules.terrain.index_at(goal) as u32;
+    fn toward(&mut self, terrain: &Terrain, goal: Vec2) -> &mut Field {
+        let cell = terrain.index_at(goal) as u32;
         let known = self.to_cells.iter().rposition(|(known, _)| *known == cell);
-        let capacity = (CACHED_CELLS / rules.terrain.cell_count()).clamp(4, CACHED_FIELDS);
+        let capacity = (CACHED_CELLS / terrain.cell_count()).clamp(4, CACHED_FIELDS);
         let field = match known {
             Some(index) => self.to_cells.remove(index).1,
             None => {
                 let mut field =
                     if self.to_cells.len() < capacity { Field::default() } else { self.to_cells.remove(0).1 };
-                field.restart(&rules.terrain, [goal]);
+                field.restart(terrain, [goal]);
                 field
             }
         };
@@ -66,12 +68,12 @@ impl Routes {
     pub fn aim(
         &mut self,
         rules: &Rules,
+        terrain: &Terrain,
         waypoint: &mut Waypoint,
         from: Vec2,
         radius: f32,
         destination: Destination,
     ) -> Option<Vec2> {
-        let terrain = &rules.terrain;
         let goal = match destination {
             Destination::NearestExit => None,
             Destination::Point(goal) | Destination::PointOverAnyGround(goal) => Some(goal),
@@ -86,17 +88,25 @@ impl Routes {
                 Some(goal) if cells[0] == cells[1] || terrain.is_walkable(from, goal, radius, worst_ground(goal)) => {
                     None
                 }
-                Some(goal) => self.toward(rules, goal).aim(terrain, from, radius),
-                None if terrain.ground_at(from).solid => rules.nearest_exit(from),
-                None => self.toward_exits(rules).aim(terrain, from, radius),
+                Some(goal) => self.toward(terrain, goal).aim(terrain, from, radius),
+                None => self.toward_exits(rules, terrain).aim(terrain, from, radius),
             };
-            *waypoint = Waypoint { cells, aim };
+            let is_trapped = goal.is_none() && aim.is_none() && !rules.exits.is_empty();
+            let aim = match is_trapped {
+                true => self.toward_exits(rules, terrain).way_out(terrain, from).or_else(|| rules.nearest_exit(from)),
+                false => aim,
+            };
+            *waypoint = Waypoint { cells, aim, is_trapped };
         }
         waypoint.aim.or(goal)
     }
 }
 
 impl Rules {
+    pub fn field_to_exits(&self, terrain: &Terrain) -> Field {
+        Field::new(terrain, self.exits.iter().map(|exit| exit.at))
+    }
+
     /// As the crow flies.
     pub(crate) fn nearest_exit(&self, from: Vec2) -> Option<Vec2> {
         self.exits

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, Vec4};
 use sandtable_content::{Id, Project, defs};
 
 /// A unit keeps at most this far from walls, so that any unit fits through any gap that a route takes.
@@ -41,15 +41,25 @@ impl From<&defs::Tile> for Ground {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Terrain {
     size: IVec2,
     /// An index into `grounds` for each cell, and for a solid border that spares every search a bounds test.
     cells: Vec<u16>,
     grounds: Vec<Ground>,
+    /// The cost of each ground, which is endless for a wall.
+    steps: Vec<f32>,
     has_walls: bool,
     /// For each row, the rows around it in which all cells are open and cost the same. Empty if its own are not.
     even_rows: Vec<Range<u32>>,
+}
+
+/// The values of the four cells beside one, clockwise from the right, and of the corner that follows each.
+#[inline(always)]
+pub(super) fn around<T: Copy>(cells: &[T], index: usize, stride: usize) -> [[T; 4]; 2] {
+    let row = |middle: usize| *cells[middle - 1..].first_chunk::<3>().expect("the border is never left");
+    let (above, level, below) = (row(index - stride), row(index), row(index + stride));
+    [[level[2], below[1], level[0], above[1]], [below[2], below[0], above[0], above[2]]]
 }
 
 const BORDER: u16 = 0;
@@ -63,6 +73,7 @@ impl Terrain {
             size: IVec2::new(width as i32, height as i32),
             cells: vec![BORDER; (width as usize + 2) * (height as usize + 2)],
             grounds: vec![Ground { solid: true, buildable: false, ..open }, open],
+            steps: vec![f32::INFINITY, open.cost],
             has_walls: false,
             even_rows: Vec::new(),
         };
@@ -99,11 +110,7 @@ impl Terrain {
             let above = terrain.even_rows.last().filter(|_| terrain.ground(start - terrain.stride()).cost == cost);
             terrain.even_rows.push(if is_even { above.map_or(y, |rows| rows.start)..y + 1 } else { y + 1..y + 1 });
         }
-        for y in (1..height as usize).rev() {
-            if terrain.even_rows[y].start < y as u32 {
-                terrain.even_rows[y - 1].end = terrain.even_rows[y].end;
-            }
-        }
+        terrain.close_even_rows();
         terrain
     }
 
@@ -111,8 +118,54 @@ impl Terrain {
         let known = self.grounds.iter().position(|known| *known == ground);
         known.unwrap_or_else(|| {
             self.grounds.push(ground);
+            self.steps.push(if ground.solid { f32::INFINITY } else { ground.cost });
             self.grounds.len() - 1
         }) as u16
+    }
+
+    /// The same, with walls on the cells that hold these points.
+    pub fn with_walls(&self, points: &[Vec2]) -> Self {
+        let mut terrain = self.clone();
+        let mut is_row_walled = vec![false; self.even_rows.len()];
+        for &point in points {
+            let wall = Ground { solid: true, buildable: false, ..*self.ground_at(point) };
+            terrain.cells[self.index_at(point)] = terrain.number(wall);
+            is_row_walled[self.cell_at(point).y as usize] = true;
+            terrain.has_walls = true;
+        }
+        let mut first_free = 0;
+        for ((y, rows), is_walled) in (0..).zip(&mut terrain.even_rows).zip(is_row_walled) {
+            first_free = if is_walled { y + 1 } else { first_free };
+            *rows = rows.start.max(first_free)..y + 1;
+        }
+        terrain.close_even_rows();
+        terrain
+    }
+
+    /// Gives each row the end of its stretch, once all have their starts.
+    fn close_even_rows(&mut self) {
+        for y in (1..self.even_rows.len()).rev() {
+            if self.even_rows[y].start < y as u32 {
+                self.even_rows[y - 1].end = self.even_rows[y].end;
+            }
+        }
+    }
+
+    /// Whether the open cells beside a cell are joined by those around it, so that a wall there parts nothing.
+    pub(crate) fn has_way_around(&self, point: Vec2) -> bool {
+        let [sides, corners] = self.steps_around(self.index_at(point)).map(|four| four.to_array().map(f32::is_finite));
+        let is_last_of_its_group = |&side: &usize| sides[side] && !(corners[side] && sides[(side + 1) % 4]);
+        (0..4).filter(is_last_of_its_group).count() <= 1
+    }
+
+    pub(super) fn cheapest_step(&self) -> f32 {
+        self.steps.iter().copied().fold(f32::MAX, f32::min)
+    }
+
+    /// What it costs to enter each of the cells [`around`] one.
+    #[inline(always)]
+    pub(super) fn steps_around(&self, index: usize) -> [Vec4; 2] {
+        around(&self.cells, index, self.stride()).map(|four| four.map(|cell| self.steps[usize::from(cell)]).into())
     }
 
     /// Whether a level's terrain is known to be the same in both projects, without building it.

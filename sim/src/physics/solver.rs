@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     Rules, World,
+    navigation::Terrain,
     rules::CollisionRule,
     world::{Scratch, Units},
 };
@@ -32,7 +33,7 @@ pub(crate) struct Solver {
 
 #[inline(never)]
 pub(crate) fn move_and_collide(world: &mut World, rules: &Rules) {
-    let World { units, contacts, scratch, .. } = world;
+    let World { units, contacts, scratch, maze, .. } = world;
     let Scratch { solver, index, .. } = &mut **scratch;
     solver.velocity.clone_from(&units.velocity);
     match rules.collisions {
@@ -48,17 +49,17 @@ pub(crate) fn move_and_collide(world: &mut World, rules: &Rules) {
         solver.moved.extend(solver.velocity.iter().map(|&velocity| velocity * rules.dt));
     }
     units.velocity.copy_from_slice(&solver.velocity);
-    advance(units, &solver.moved, rules);
+    advance(units, &solver.moved, rules, &maze.terrain);
 }
 
-fn advance(units: &mut Units, moved: &[Vec2], rules: &Rules) {
+fn advance(units: &mut Units, moved: &[Vec2], rules: &Rules, terrain: &Terrain) {
     units.previous_position.copy_from_slice(&units.position);
     for (row, &moved) in moved.iter().enumerate().filter(|(_, moved)| **moved != Vec2::ZERO) {
         let (from, radius) = (units.position[row], units.radius[row]);
         let free = from + moved;
         let to = match rules.units[units.kind[row]].flying || !units.modifiers[row].meets_walls {
-            true => rules.terrain.keep_inside(free, radius),
-            false => rules.terrain.slide(from, moved, radius),
+            true => terrain.keep_inside(free, radius),
+            false => terrain.slide(from, moved, radius),
         };
         units.position[row] = to;
         // A wall takes away the speed that went into it.

@@ -47,7 +47,9 @@ pub struct Rules {
     pub resources: Catalog<ResourceKind, ResourceRule>,
     pub statuses: Catalog<StatusKind, StatusRule>,
     pub teams: Catalog<Team, TeamRule>,
+    /// Without the cells that units block, which [`World::terrain`](crate::World::terrain) has too.
     pub terrain: Arc<Terrain>,
+    pub(crate) has_blockers: bool,
     pub growths: Catalog<GrowthKind, GrowthRule>,
     growth: Option<GrowthKind>,
     pub placed: Catalog<Placed, PlacedRule>,
@@ -114,6 +116,7 @@ impl Rules {
             statuses: catalog!(statuses, status),
             teams: compiler.teams.compile(None, |id| Some(compiler.team(id))),
             terrain: terrain.unwrap_or_else(|| Arc::new(Terrain::new(project, id))),
+            has_blockers: project.units.values().any(|unit| unit.blocks_routes()),
             growths: catalog!(growths, growth),
             growth: level.growth.as_ref().map(|id| compiler.growths.key(id)),
             placed: compiler

@@ -12,6 +12,7 @@ pub struct UnitRule {
     pub shield: f32,
     pub radius: f32,
     pub flying: bool,
+    pub blocks_routes: bool,
     pub tags: Tags,
     pub movement: Option<MovementRule>,
     pub body: Option<BodyRule>,
@@ -153,6 +154,7 @@ impl Compiler<'_> {
             shield: unit.shield.0 as f32,
             radius: unit.radius.0 as f32,
             flying: unit.flying,
+            blocks_routes: unit.blocks_routes(),
             tags: self.tags(&unit.tags),
             movement: movement.map(|movement| MovementRule {
                 speed: movement.speed.0 as f32,

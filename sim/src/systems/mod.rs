@@ -47,6 +47,7 @@ pub(crate) fn step(world: &mut World, rules: &Rules) {
     carried::seat_riders(world, rules);
     statuses::admit_new(world);
     life::remove_departed(world);
+    world.update_maze(rules);
     world.tick = world.tick + Ticks(1);
     world.scratch.effects_run = 0;
     ending::judge(world, rules);

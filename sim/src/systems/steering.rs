@@ -65,7 +65,14 @@ fn aim(world: &mut World, rules: &Rules, row: usize, movement: &MovementRule, is
         Some(goal) => Destination::Point(goal),
         None => Destination::NearestExit,
     };
-    world.scratch.routes.aim(rules, &mut world.units.waypoint[row], at, world.units.radius[row], destination)
+    let (units, scratch) = (&mut world.units, &mut *world.scratch);
+    let aim =
+        scratch.routes.aim(rules, &world.maze.terrain, &mut units.waypoint[row], at, units.radius[row], destination);
+    if units.waypoint[row].is_trapped {
+        (units.modifiers[row].has_body, units.modifiers[row].meets_walls, scratch.is_unmodified) =
+            (false, false, false);
+    }
+    aim
 }
 
 /// The enemy that the unit's lane leads to, or else the nearest enemy home.

@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{
-    Rules, World,
-    navigation::{Routes, Waypoint},
-};
+use crate::{Rules, World};
 
 impl World {
     /// Units keep their share of health and shield, and their parts keep their timers.
@@ -26,10 +23,10 @@ impl World {
             self.parts.fit(&mut old_parts, units, new, row);
         }
         self.scratch.is_unmodified = false;
-        if !Arc::ptr_eq(&old.terrain, &new.terrain) || old.exits != new.exits {
-            self.scratch.routes = Routes::default();
-            units.waypoint.fill(Waypoint::default());
+        if !Arc::ptr_eq(&old.terrain, &new.terrain) || old.exits != new.exits || old.has_blockers != new.has_blockers {
+            self.rebuild_maze(new);
         }
+        self.update_maze(new);
         for (team, state) in new.teams.keys().zip(&mut self.teams) {
             state.open_stocks(new, team);
             let (before, after) = (&old.teams[team], &new.teams[team]);

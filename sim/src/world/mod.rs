@@ -1,6 +1,7 @@
 //! All the state of a match.
 
 mod adoption;
+mod maze;
 mod parts;
 mod team;
 mod units;
@@ -52,6 +53,7 @@ pub struct World {
     pub(crate) teams: Vec<TeamState>,
     pub(crate) waves: WaveState,
     pub(crate) contacts: Contacts,
+    pub(crate) maze: maze::Maze,
     /// For each end condition, whether the units that it waits to see gone have been there.
     pub(crate) ends_armed: Vec<bool>,
     pub(crate) outcome: Option<Outcome>,
@@ -122,6 +124,7 @@ impl World {
             teams: rules.teams.keys().map(team).collect(),
             waves: WaveState::new(stream("waves"), stream("wave levels")),
             contacts: Contacts::default(),
+            maze: maze::Maze::new(rules),
             ends_armed: vec![false; rules.ends.len()],
             outcome: None,
             events: Vec::new(),
@@ -131,6 +134,7 @@ impl World {
             let row = systems::enter(&mut world, rules, Arrival::new(rules, placed.kind, placed.team, placed.at));
             world.placed.push(world.units.handle(row));
         }
+        world.update_maze(rules);
         world
     }
 

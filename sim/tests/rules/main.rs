@@ -10,6 +10,7 @@ mod deployment;
 mod determinism;
 mod endings;
 mod formations;
+mod mazes;
 mod motions;
 mod newcomers;
 mod oracle;

@@ -65,9 +65,10 @@ fn each_unit_takes_the_exit_that_is_nearest_on_foot() {
 
 #[test]
 fn walls_that_meet_at_a_corner_leave_no_way_through() {
-    let mut game = Scenario::from_map(&["..#.", "..#.", "##.E"]).with("units/walker", WALKER).start();
-    let walker = game.spawn("red", "walker", [1.5, 1.5]);
-    assert_eq!(game.run(100).place(walker).to_array(), [1.5, 1.5]);
+    let game = Scenario::from_map(&["..#.", "..#.", "##.E"]).start();
+    let (rules, terrain) = (game.playtest.rules(), game.playtest.world().terrain());
+    let mut field = rules.field_to_exits(terrain);
+    assert_eq!([[1.5, 1.5], [2.5, 2.5]].map(|at| field.cost_from(terrain, at.into())), [None, Some(1.0)]);
 }
 
 #[test]
