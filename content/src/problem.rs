@@ -39,7 +39,7 @@ impl Problem {
         Self { path: Some(path), ..Self::in_file(&file, 1, message) }
     }
 
-    pub(crate) fn warning(path: FieldPath, message: impl Into<String>) -> Self {
+    pub fn warning(path: FieldPath, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(path, message) }
     }
 

@@ -21,6 +21,7 @@ pub struct Resolved {
     /// For each file, the value that was last validated.
     validated: BTreeMap<DefKey, (Arc<Value>, Arc<Findings>)>,
     unreadable_images: Vec<Problem>,
+    found_elsewhere: Vec<Problem>,
 }
 
 /// A place that depends on a definition.
@@ -51,6 +52,14 @@ impl Resolved {
         self.problems.iter().take_while(|problem| problem.is_error())
     }
 
+    /// Lists problems that take the simulation to find, in place of those that were given before.
+    pub fn include(&mut self, source: &Source, problems: Vec<Problem>) {
+        if problems != self.found_elsewhere {
+            self.found_elsewhere = problems;
+            self.update(source);
+        }
+    }
+
     /// Catches up with `source`.
     pub fn update(&mut self, source: &Source) {
         let project = Arc::make_mut(&mut self.project);
@@ -77,6 +86,8 @@ impl Resolved {
             problems.extend(findings.references.iter().filter_map(|reference| dangling(reference, source)));
         }
         problems.extend(self.unreadable_images.iter().cloned());
+        let is_current = |problem: &&Problem| problem.path.as_ref().is_none_or(|path| source.written(path).is_some());
+        problems.extend(self.found_elsewhere.iter().filter(is_current).cloned());
         checks::run(source, project, &mut problems);
         locate(source, &mut problems);
         problems.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));

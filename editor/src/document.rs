@@ -164,6 +164,10 @@ impl Document {
         }
     }
 
+    pub fn include_problems(&mut self, problems: Vec<sandtable_content::Problem>) {
+        self.resolved.include(&self.source, problems);
+    }
+
     fn refresh(&mut self) {
         self.revision += 1;
         self.resolved.update(&self.source);

@@ -25,3 +25,21 @@ fn a_blocking_tower_lengthens_the_route_and_cannot_close_it() {
     editor.play_card("Bolt tower", [3.5, 1.5]);
     assert!(editor.shows("That would leave a spawnpoint with no route to an exit"));
 }
+
+#[test]
+fn a_spawnpoint_without_a_route_is_a_problem_until_a_way_is_opened() {
+    const PROBLEM: &str = "levels.main.spawnpoints.a: this has no route to an exit";
+    let shell = Shell::with_game("tower-defense");
+    shell.write("game/levels/main/ground.0.tiles", "grass wall grass\n");
+    let level = r#"(size: (3, 1), layers: [(id: "ground")], teams: {"blue": ()},
+        spawnpoints: {"a": (at: (0.5, 0.5))}, exits: {"b": (at: (2.5, 0.5))})"#;
+    shell.write("game/levels/main.ron", level);
+    assert!(shell.ok("check game").contains(&format!("levels/main.ron:2: warning: {PROBLEM}")));
+
+    let mut editor = Driver::open(shell.path("game").to_str().unwrap());
+    editor.click("Problems panel");
+    editor.wait_until("it is listed", |editor| editor.shows(PROBLEM));
+    editor.click("Eraser");
+    editor.stroke(&[[1.5, 0.5]]);
+    editor.wait_until("it is gone", |editor| !editor.shows(PROBLEM) && editor.shows("2.0 tiles"));
+}

@@ -8,6 +8,8 @@ use std::{
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use sandtable_content::{FieldPath, Folder, Problem, Resolved, Source, import};
 
+use sandtable_sim::navigation::{placed_walls, survey};
+
 use super::Setting;
 use crate::{origin::Origin, widgets::counted};
 
@@ -18,7 +20,11 @@ pub(super) fn new(dir: &Path, template: String) -> Result<()> {
 }
 
 pub(super) fn check(project: &Origin, as_json: bool) -> Result<()> {
-    let resolved = Resolved::new(&project.open()?.1);
+    let source = project.open()?.1;
+    let mut resolved = Resolved::new(&source);
+    let project = resolved.project().clone();
+    let routes = project.levels.keys().flat_map(|level| survey(&project, level, None, &placed_walls(&project, level)));
+    resolved.include(&source, routes.filter_map(|route| route.problem).collect());
     let mut out = stdout().lock();
     match resolved.problems() {
         problems if as_json => writeln!(out, "{}", serde_json::to_string_pretty(problems)?)?,

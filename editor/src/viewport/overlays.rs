@@ -9,12 +9,13 @@ use sandtable_content::{
 use sandtable_render::{Marker, Quad, Scene, draw_marker};
 use sandtable_sim::{
     Action, Offer, Outcome, Team,
+    navigation::{Route, placed_walls},
     rules::{Effect, Flight},
 };
 
 use super::regions;
 
-use super::routes::{Question, Route};
+use super::routes::Question;
 use crate::{
     editor::{Editor, Selection},
     play::Frame,
@@ -34,17 +35,20 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
     if editor.viewport.shows_grid {
         scene.add(Quad::grid(size, Color::rgb(0x000000).faded(if frame.is_some() { 0.08 } else { 0.22 })));
     }
+    let question = match &frame {
+        Some(frame) => Question {
+            project: frame.rules.project.clone(),
+            live: Some(frame.world.terrain().clone()),
+            walls: walls_in_hand(editor, frame).unwrap_or_default(),
+        },
+        None => Question { project: project.clone(), live: None, walls: placed_walls(&project, &editor.level) },
+    };
+    let opacity = if frame.is_some() && question.walls.is_empty() { 0.45 } else { 1.0 };
+    editor.viewport.routes.update(&editor.ctx, question, &editor.level);
+    if let Some(problems) = editor.viewport.routes.problems() {
+        editor.document.include_problems(problems);
+    }
     if editor.viewport.shows_routes {
-        let question = match &frame {
-            Some(frame) => Question {
-                project: frame.rules.project.clone(),
-                live: Some(frame.world.terrain().clone()),
-                walls: walls_in_hand(editor, frame).unwrap_or_default(),
-            },
-            None => Question { project: project.clone(), live: None, walls: placed_walls(editor, &project) },
-        };
-        let opacity = if frame.is_some() && question.walls.is_empty() { 0.45 } else { 1.0 };
-        editor.viewport.routes.update(&editor.ctx, question, &editor.level);
         routes(scene, editor, opacity);
     }
     scene.extend(sandtable_render::draw_markers(&project, &editor.level));
@@ -61,12 +65,6 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
     editor.artist.finish(scene);
 }
 
-fn placed_walls(editor: &Editor, project: &Project) -> Vec<Vec2> {
-    let placed = project.levels.get(&editor.level).into_iter().flat_map(|level| level.units.values());
-    let blocks = |unit| project.units.get(unit).is_some_and(|unit| unit.blocks_routes());
-    placed.filter(|placed| blocks(&*placed.unit)).map(|placed| sandtable_sim::rules::vector(placed.at)).collect()
-}
-
 /// The cells that the card in hand would block at the cursor.
 fn walls_in_hand(editor: &Editor, frame: &Frame) -> Option<Vec<Vec2>> {
     let (rules, world) = (&frame.rules, &frame.world);
@@ -77,7 +75,7 @@ fn walls_in_hand(editor: &Editor, frame: &Frame) -> Option<Vec<Vec2>> {
 }
 
 fn routes(scene: &mut Scene, editor: &Editor, opacity: f32) {
-    for Route { start, corners } in &editor.viewport.routes.routes {
+    for Route { start, corners, .. } in &editor.viewport.routes.routes {
         let Some(corners) = corners else {
             scene.extend(
                 [Vec2::ONE, Vec2::new(1.0, -1.0)]

@@ -3,25 +3,10 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use sandtable_content::{Id, Project};
-use sandtable_sim::{
-    navigation::{Field, Terrain},
-    rules::vector,
-};
+use sandtable_content::{Id, Problem, Project};
+use sandtable_sim::navigation::{Route, Terrain, survey};
 
 use crate::jobs::Job;
-
-pub(super) struct Route {
-    pub start: Vec2,
-    /// Where it turns on its way to an exit, if it has a way.
-    pub corners: Option<Vec<Vec2>>,
-}
-
-impl Route {
-    pub fn length(&self) -> Option<f32> {
-        Some(self.corners.as_ref()?.windows(2).map(|leg| leg[0].distance(leg[1])).sum())
-    }
-}
 
 /// What routes are wanted for.
 #[derive(Clone)]
@@ -41,13 +26,19 @@ pub(super) struct RoutePreview {
 }
 
 impl RoutePreview {
+    /// What is wrong with the level as it is laid out, once that is known.
+    pub fn problems(&self) -> Option<Vec<Problem>> {
+        let is_known = !self.job.is_running() && self.asked.as_ref()?.live.is_none();
+        is_known.then(|| self.routes.iter().filter_map(|route| route.problem.clone()).collect())
+    }
+
     /// The routes may trail the question by a moment on a large map.
     pub fn update(&mut self, ctx: &egui::Context, question: Question, level: &Id) {
         self.routes = self.job.poll().unwrap_or(std::mem::take(&mut self.routes));
         if !self.job.is_running() && !self.asked.as_ref().is_some_and(|asked| asked.is_like(&question, level)) {
             self.asked = Some(question.clone());
             let level = level.clone();
-            self.job = Job::start(ctx, move || question.answer(&level));
+            self.job = Job::start(ctx, move || survey(&question.project, &level, question.live, &question.walls));
         }
     }
 }
@@ -60,20 +51,5 @@ impl Question {
         self.walls == other.walls
             && self.live.as_ref().map(Arc::as_ptr) == other.live.as_ref().map(Arc::as_ptr)
             && (Arc::ptr_eq(a, b) || (ends_a == ends_b && Terrain::is_same_in(a, b, level)))
-    }
-
-    fn answer(self, id: &Id) -> Vec<Route> {
-        let level = self.project.levels.get(id);
-        let Some(level) = level.filter(|level| !level.exits.is_empty() && !level.spawnpoints.is_empty()) else {
-            return Vec::new();
-        };
-        let mut terrain = self.live.unwrap_or_else(|| Arc::new(Terrain::new(&self.project, id)));
-        if !self.walls.is_empty() {
-            terrain = Arc::new(terrain.with_walls(&self.walls));
-        }
-        let exits = level.exits.values().filter(|exit| level.contains(exit.at)).map(|exit| vector(exit.at));
-        let mut field = Field::new(&terrain, exits);
-        let starts = level.spawnpoints.values().map(|spawnpoint| vector(spawnpoint.at));
-        starts.map(|start| Route { start, corners: field.corners(&terrain, start) }).collect()
     }
 }

@@ -3,8 +3,10 @@
 mod field;
 mod frontier;
 mod routes;
+mod survey;
 mod terrain;
 
 pub use field::Field;
 pub(crate) use routes::{Destination, Routes, Waypoint};
+pub use survey::{Route, placed_walls, survey};
 pub use terrain::{Ground, Terrain, TileKey};
