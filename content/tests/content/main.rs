@@ -8,6 +8,11 @@ mod saving;
 mod tiles;
 mod waves;
 
+#[path = "../../../tests/seeded.rs"]
+mod seeded;
+
+use seeded::seeded;
+
 use sandtable_content::{Resolved, Source};
 
 /// A project of these files and a `project.ron`.
@@ -22,14 +27,4 @@ fn problems(source: &Source) -> Vec<String> {
 /// What saving would write.
 fn text(source: &Source, file: &str) -> String {
     String::from_utf8(source.files().remove(file).unwrap_or_else(|| panic!("there is no {file}"))).unwrap()
-}
-
-/// The same cases on every run.
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    proptest::test_runner::Config {
-        cases,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..Default::default()
-    }
 }

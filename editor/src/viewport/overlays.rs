@@ -67,10 +67,8 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
 
 /// The cells that the card in hand would block at the cursor.
 fn walls_in_hand(editor: &Editor, frame: &Frame) -> Option<Vec<Vec2>> {
-    let (rules, world) = (&frame.rules, &frame.world);
-    let team = rules.teams.key(editor.play.team.as_ref()?)?;
-    let offer = world.offer(rules, team, rules.cards.key(editor.play.card.as_ref()?)?).ok()?;
-    let at = world.landing_place(rules, team, &offer, editor.viewport.cursor?).ok()?;
+    let (rules, (team, offer)) = (&frame.rules, offer_in_hand(editor, frame)?);
+    let at = frame.world.landing_place(rules, team, &offer, editor.viewport.cursor?).ok()?;
     Some(rules.walls_from(&offer.form.effects, team, at).collect())
 }
 
@@ -198,7 +196,7 @@ fn card_preview(scene: &mut Scene, editor: &mut Editor, frame: &Frame) -> Option
     for effect in Effect::unfolded(&offer.form.effects) {
         match effect {
             Effect::Spawn(spawn) => {
-                let kind = spawn.tunnel.as_ref().and_then(|tunnel| tunnel.becomes).unwrap_or(spawn.kind);
+                let kind = spawn.kind_on_arrival();
                 for index in 0..spawn.formation.count.min(200) {
                     let show = if spawn.formation.count == 1 { unit_preview } else { ghost };
                     show(

@@ -22,10 +22,7 @@ impl<'a> Role<'a> {
     pub fn of(effects: &'a [Effect], rules: &'a Rules) -> Self {
         let unfolded = Effect::unfolded(effects);
         let spawned = unfolded.iter().find_map(|effect| match effect {
-            Effect::Spawn(spawn) => Some((
-                &rules.units[spawn.tunnel.as_ref().and_then(|tunnel| tunnel.becomes).unwrap_or(spawn.kind)],
-                spawn.formation.count,
-            )),
+            Effect::Spawn(spawn) => Some((&rules.units[spawn.kind_on_arrival()], spawn.formation.count)),
             _ => None,
         });
         let spell = |effects: &[&'a Effect], damage| {

@@ -152,9 +152,10 @@ impl Contacts {
         let (bodies, list, mut earlier) = (&mut self.bodies[..], &mut self.list, &self.last_tick[..]);
         let mut twice_tested = 0;
         for row in 0..units.len() {
-            let own = earlier.iter().take_while(|contact| contact.rows[0] as usize == row);
-            let own = own.map(|contact| bodies[contact.rows[1] as usize].last_impulse = contact.impulse).count();
-            let own = earlier.split_off(..own).unwrap_or_default();
+            let own;
+            (own, earlier) =
+                earlier.split_at(earlier.iter().take_while(|contact| contact.rows[0] as usize == row).count());
+            own.iter().for_each(|contact| bodies[contact.rows[1] as usize].last_impulse = contact.impulse);
             let (body, at, radius, velocity) =
                 (bodies[row], units.position[row], units.radius[row], units.velocity[row]);
             let mut overlaps = 0;

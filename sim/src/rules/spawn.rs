@@ -23,6 +23,13 @@ pub struct SpawnRule {
     pub on_surfacing: Option<Effects>,
 }
 
+impl SpawnRule {
+    /// What a digger becomes, or else the unit itself.
+    pub fn kind_on_arrival(&self) -> UnitKind {
+        self.tunnel.as_ref().and_then(|tunnel| tunnel.becomes).unwrap_or(self.kind)
+    }
+}
+
 #[derive(Debug)]
 pub struct TunnelRule {
     pub step: f32,

@@ -25,15 +25,10 @@ mod tuning;
 mod waves;
 mod weapons;
 
-/// The same cases on every run.
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    proptest::test_runner::Config {
-        cases,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..Default::default()
-    }
-}
+#[path = "../../../tests/seeded.rs"]
+mod seeded;
+
+use seeded::seeded;
 
 #[track_caller]
 fn assert_near(actual: impl Into<f64>, expected: f64, tolerance: f64) {
