@@ -52,6 +52,11 @@ impl LevelCheck<'_> {
         let level = self.level;
         for (id, unit) in &level.units {
             self.place("units", id, unit.at, false);
+            if unit.patrol.is_some() && self.project.units.get(&*unit.unit).is_some_and(|kind| !kind.can_move()) {
+                let message =
+                    format!("`{}` cannot move; give it movement and unpin it, or take the patrol off", unit.unit.0);
+                self.warn(&format!("units.{id}.patrol"), message);
+            }
         }
         for (id, spawnpoint) in &level.spawnpoints {
             self.place("spawnpoints", id, spawnpoint.at, true);

@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Cells, Color, Count, EndCondition, Factor, GrowthId, Pixels, Point, Region, ResourceId, Seconds, Share, Team,
-    TeamId, Tiles, UnitId, WavePlan,
+    Cells, Collisions, Color, Count, EndCondition, Factor, GrowthId, Patrol, Pixels, Point, Region, ResourceId,
+    Seconds, Share, Team, TeamId, Tiles, UnitId, WavePlan,
 };
 use crate::Id;
 
@@ -90,6 +90,8 @@ record! {
         pub team: TeamId,
         /// Where its centre is.
         pub at: Point,
+        /// The round that it walks when it has nothing to attack, in place of its goal.
+        pub patrol: Option<Patrol>,
     }
 }
 
@@ -114,22 +116,6 @@ record! {
         pub at: Point,
         /// The enemies of a unit that leaves here lose its exit cost in this resource.
         pub drains: Option<ResourceId>,
-    }
-}
-
-record! {
-    /// How bodies push each other.
-    pub struct Collisions {
-        /// When off, units pass through each other. Walls still stop them.
-        #[default(true)]
-        pub enabled: bool,
-        /// How much of the overlap between two bodies is removed in one tick.
-        #[default(Share(0.5))]
-        pub separation: Share,
-        /// Times that pushes are worked out in each tick. More keep a packed crowd apart, and fewer play faster.
-        #[default(Count(4))]
-        #[schemars(range(min = 1, max = 16), extend("x-slider" = 16))]
-        pub substeps: Count,
     }
 }
 

@@ -26,6 +26,7 @@ macro_rules! choice {
 
 mod ability;
 mod card;
+mod collisions;
 mod effect;
 mod ending;
 mod growth;
@@ -33,6 +34,8 @@ mod header;
 mod level;
 mod look;
 mod motion;
+mod movement;
+mod patrol;
 mod quantity;
 mod reference;
 mod region;
@@ -48,9 +51,12 @@ mod weapon;
 
 pub use ability::*;
 pub use card::*;
+pub use collisions::*;
 pub use ending::*;
 pub use growth::*;
 pub use motion::*;
+pub use movement::*;
+pub use patrol::*;
 pub use region::*;
 pub use shot::*;
 pub use spawn::*;

@@ -65,7 +65,8 @@ impl Body {
     fn of(units: &Units, rules: &Rules, row: usize) -> Self {
         const FREE: u8 = 1;
         const PINNED: u8 = 2;
-        let Some(body) = rules.units[units.kind[row]].body.filter(|_| units.collides(row)) else {
+        let blocks = rules.collisions.is_some_and(|rule| !rule.passable.contains(units.team[row]));
+        let Some(body) = rules.units[units.kind[row]].body.filter(|_| blocks && units.collides(row)) else {
             return Self::default();
         };
         let (is, meets) = if body.inverse_mass == 0.0 { (PINNED, FREE) } else { (FREE, FREE | PINNED) };

@@ -6,7 +6,7 @@ use sandtable_content::{
     defs::{self, Side, Verdict},
 };
 
-use super::{Compiler, Tags, vector};
+use super::{Compiler, PatrolRule, Tags, vector};
 use crate::{CardKind, Placed, ResourceKind, Team, Teams, Ticks, UnitKind};
 
 #[derive(Clone, Debug)]
@@ -79,6 +79,7 @@ pub struct PlacedRule {
     pub kind: UnitKind,
     pub team: Team,
     pub at: Vec2,
+    pub patrol: Option<PatrolRule>,
 }
 
 #[derive(Clone, Debug)]
@@ -114,20 +115,6 @@ pub enum Condition {
 pub enum Measure {
     Resource(ResourceKind),
     Health(Tags),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct CollisionRule {
-    /// The share of an overlap that one substep removes.
-    pub separation: f32,
-    pub substeps: u32,
-}
-
-impl From<&defs::Collisions> for CollisionRule {
-    fn from(collisions: &defs::Collisions) -> Self {
-        let substeps = collisions.substeps.0;
-        Self { separation: 1.0 - libm::pow(1.0 - collisions.separation.0, 1.0 / f64::from(substeps)) as f32, substeps }
-    }
 }
 
 impl From<&defs::Spawnpoint> for SpawnpointRule {
@@ -201,7 +188,12 @@ impl Compiler<'_> {
     }
 
     pub(super) fn placed(&self, unit: &defs::PlacedUnit) -> PlacedRule {
-        PlacedRule { kind: self.units.key(&unit.unit), team: self.teams.key(&unit.team), at: vector(unit.at) }
+        PlacedRule {
+            kind: self.units.key(&unit.unit),
+            team: self.teams.key(&unit.team),
+            at: vector(unit.at),
+            patrol: unit.patrol.as_ref().map(|patrol| self.patrol(patrol, unit.at)),
+        }
     }
 
     pub(super) fn exit(&self, exit: &defs::Exit) -> ExitRule {

@@ -2,9 +2,11 @@
 
 mod card;
 mod catalog;
+mod collisions;
 mod effect;
 mod growth;
 mod level;
+mod patrol;
 mod spawn;
 mod unit;
 mod wave;
@@ -21,9 +23,11 @@ use sandtable_content::{
 pub use card::*;
 pub use catalog::Catalog;
 use catalog::Names;
+pub use collisions::*;
 pub use effect::*;
 pub use growth::*;
 pub use level::*;
+pub use patrol::*;
 pub use spawn::*;
 pub use unit::*;
 pub use wave::*;
@@ -134,7 +138,7 @@ impl Rules {
                 .collect(),
             plan: level.wave_plan.as_ref().map(|plan| compiler.plan(plan)),
             ends: level.end_conditions.iter().map(|end| compiler.end(end)).collect(),
-            collisions: level.collisions.enabled.then(|| CollisionRule::from(&level.collisions)),
+            collisions: level.collisions.enabled.then(|| compiler.collisions(&level.collisions)),
             tags: compiler.tags,
         }
     }

@@ -38,6 +38,7 @@ pub struct MovementRule {
     pub goal: Goal,
     /// The most that velocity can change in one tick, unless it changes at once.
     pub speed_change: Option<f32>,
+    pub straight: bool,
     pub hovers: bool,
 }
 
@@ -145,7 +146,7 @@ fn death_step(effect: &defs::Effect) -> DeathStep {
 
 impl Compiler<'_> {
     pub(super) fn unit(&self, unit: &defs::Unit) -> UnitRule {
-        let movement = unit.movement.as_ref().filter(|_| !unit.body.as_ref().is_some_and(|body| body.pinned));
+        let movement = unit.movement.as_ref().filter(|_| unit.can_move());
         let mut on_death: Vec<_> =
             unit.on_death.iter().map(|effect| (death_step(effect), Effects::from([self.effect(effect)]))).collect();
         on_death.sort_by_key(|(step, _)| *step);
@@ -160,6 +161,7 @@ impl Compiler<'_> {
                 speed: movement.speed.0 as f32,
                 goal: movement.goal,
                 speed_change: movement.acceleration.map(|acceleration| self.per_tick(acceleration.0) as f32),
+                straight: movement.straight,
                 hovers: movement.hovers,
             }),
             body: unit.body.as_ref().map(|body| BodyRule {

@@ -6,6 +6,7 @@ mod carried;
 mod combat;
 mod ending;
 mod life;
+mod patrols;
 mod shots;
 mod spawners;
 mod statuses;
@@ -13,6 +14,7 @@ mod steering;
 mod waves;
 
 pub(crate) use life::enter;
+pub(crate) use patrols::Patroller;
 pub(crate) use shots::fire;
 pub(crate) use statuses::cure;
 pub(crate) use waves::WaveState;
@@ -41,6 +43,7 @@ pub(crate) fn step(world: &mut World, rules: &Rules) {
     ageing::age(world, rules);
     life::leave_by_exits(world, rules);
     life::die(world, rules);
+    patrols::lead(world, rules);
     steering::steer(world, rules);
     carried::drive(world, rules);
     physics::move_and_collide(world, rules);

@@ -60,7 +60,7 @@ fn aim(world: &mut World, rules: &Rules, row: usize, movement: &MovementRule, is
         (Intent::Travel, Goal::Base) => Some(base(world, rules, row)?),
     };
     let destination = match goal {
-        _ if is_flier => return goal.or_else(|| rules.nearest_exit(at)),
+        _ if is_flier || movement.straight => return goal.or_else(|| rules.nearest_exit(at)),
         Some(goal) if movement.hovers => Destination::PointOverAnyGround(goal),
         Some(goal) => Destination::Point(goal),
         None => Destination::NearestExit,

@@ -27,6 +27,7 @@ impl World {
             self.rebuild_maze(new);
         }
         self.update_maze(new);
+        self.assign_patrols(new);
         for (team, state) in new.teams.keys().zip(&mut self.teams) {
             state.open_stocks(new, team);
             let (before, after) = (&old.teams[team], &new.teams[team]);

@@ -22,7 +22,7 @@ use crate::{
     navigation::Routes,
     physics::{Contacts, Solver, SpatialIndex},
     rules::Filter,
-    systems::{self, WaveState},
+    systems::{self, Patroller, WaveState},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -43,6 +43,7 @@ pub struct World {
     pub(crate) parts: Parts,
     /// The units that were placed in the level.
     pub(crate) placed: Vec<Handle>,
+    pub(crate) patrollers: Vec<Patroller>,
     pub(crate) forced: Vec<Forced>,
     pub(crate) diggers: Vec<Digger>,
     pub(crate) riders: Vec<Rider>,
@@ -115,6 +116,7 @@ impl World {
             arrivals: Vec::new(),
             parts: Parts::default(),
             placed: Vec::new(),
+            patrollers: Vec::new(),
             forced: Vec::new(),
             diggers: Vec::new(),
             riders: Vec::new(),
@@ -134,6 +136,7 @@ impl World {
             let row = systems::enter(&mut world, rules, Arrival::new(rules, placed.kind, placed.team, placed.at));
             world.placed.push(world.units.handle(row));
         }
+        world.assign_patrols(rules);
         world.update_maze(rules);
         world
     }

@@ -41,6 +41,19 @@ fn a_level_can_turn_collisions_off() {
 }
 
 #[test]
+fn a_level_can_let_units_pass_through_neutrals_while_they_still_push_each_other() {
+    for (neutrals_block, expected) in [(true, 11.0), (false, 10.6)] {
+        let scenario = (balls().level("teams.stones", json!({"neutral": true})))
+            .level("collisions.neutrals_block", json!(neutrals_block));
+        let mut game = scenario.start();
+        game.spawn("stones", "post", [10.0, 10.0]);
+        let ball = game.spawn("red", "ball", [10.6, 10.0]);
+        assert_near(game.run(20).place(ball).x, expected, 0.005);
+        assert_eq!(pushes(&scenario, ["ball", "ball"]), [-0.2, 0.2]);
+    }
+}
+
+#[test]
 fn the_metrics_count_the_contact_and_its_overlap() {
     let mut game = balls().start();
     for x in [10.0, 10.6, 20.0] {

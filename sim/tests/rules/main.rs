@@ -14,6 +14,7 @@ mod mazes;
 mod motions;
 mod newcomers;
 mod oracle;
+mod patrols;
 mod placement;
 mod routes;
 mod scenario;
