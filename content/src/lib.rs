@@ -7,6 +7,7 @@ mod checks;
 pub mod defs;
 pub mod fields;
 mod folder;
+mod generation;
 mod id;
 pub mod import;
 mod kind;

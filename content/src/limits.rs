@@ -2,6 +2,8 @@
 
 /// Cells along either side of a level.
 pub const MAP_SIDE: u32 = 8192;
+/// Cells on all the generated layers of one project.
+pub const GENERATED_CELLS: u64 = (MAP_SIDE as u64).pow(2);
 /// Bytes in one definition, tile, script or image file.
 pub const FILE_BYTES: u64 = 64 << 20;
 /// Bytes in a map that is being imported.

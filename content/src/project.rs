@@ -10,6 +10,7 @@ use crate::{
     defs::{self, ArtName, Layer},
     did_you_mean,
     fields::tidy,
+    generation::GeneratedLayer,
     kind::with_definitions,
     path,
     source::missing,
@@ -27,7 +28,9 @@ macro_rules! declare_project {
         pub struct Project {
             pub header: Arc<defs::Header>,
             $(pub $folder: Table<defs::$def>,)*
-            pub layers: BTreeMap<LayerKey, TileLayer>,
+            /// As they are painted. [`Self::tiles_of`] adds what is generated.
+            pub(crate) layers: BTreeMap<LayerKey, TileLayer>,
+            pub(crate) generated: BTreeMap<LayerKey, Arc<GeneratedLayer>>,
             pub art: BTreeMap<ArtName, Arc<[u8]>>,
         }
 
@@ -122,11 +125,16 @@ impl Project {
         self.tilesets == other.tilesets && self.art.values().map(Arc::as_ptr).eq(other.art.values().map(Arc::as_ptr))
     }
 
-    /// The painted layers of a level, from the bottom up.
+    /// A layer's tiles as they are drawn and played: those that are painted, and those that are generated.
+    pub fn tiles_of(&self, key: &LayerKey) -> Option<&TileLayer> {
+        self.generated.get(key).map(|layer| &layer.tiles).or_else(|| self.layers.get(key))
+    }
+
+    /// The layers of a level that have tiles, from the bottom up.
     pub fn layers_of<'a>(&'a self, level: &'a Id) -> impl DoubleEndedIterator<Item = (&'a Layer, &'a TileLayer)> {
         let layers = self.levels.get(level).into_iter().flat_map(|level| &level.layers);
         layers.filter_map(|layer| {
-            Some((layer, self.layers.get(&LayerKey { level: level.clone(), layer: layer.id.clone() })?))
+            Some((layer, self.tiles_of(&LayerKey { level: level.clone(), layer: layer.id.clone() })?))
         })
     }
 

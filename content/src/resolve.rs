@@ -9,7 +9,7 @@ use crate::{
     defs::ArtName,
     did_you_mean,
     fields::{Findings, Reference, Target, validate},
-    ron,
+    generation, ron,
     tiles::Cell,
 };
 
@@ -81,6 +81,7 @@ impl Resolved {
         project.art.clone_from(&source.art);
 
         let mut problems: Vec<Problem> = source.unreadable.values().map(|file| file.problem.clone()).collect();
+        problems.extend(generation::update(project).err());
         for (_, findings) in self.validated.values() {
             problems.extend(findings.problems.iter().cloned());
             problems.extend(findings.references.iter().filter_map(|reference| dangling(reference, source)));

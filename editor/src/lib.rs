@@ -12,6 +12,7 @@ mod definitions;
 pub mod document;
 mod editor;
 pub mod files;
+mod generators;
 mod jobs;
 mod notices;
 pub mod origin;

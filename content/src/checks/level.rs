@@ -11,6 +11,7 @@ use crate::{
 pub(super) fn run(project: &Project, id: &Id, level: &Level, problems: &mut Vec<Problem>) {
     let mut check = LevelCheck { project, id, level, path: DefKey::new(Kind::Level, id.clone()).path(), problems };
     check.layers_and_teams();
+    check.generators();
     check.placed_things();
     check.wave_plan();
     check.decks();
@@ -45,6 +46,20 @@ impl LevelCheck<'_> {
         if self.level.teams.len() > limits::TEAMS {
             self.problems
                 .push(Problem::error(self.at("teams"), format!("a level has at most {} teams", limits::TEAMS)));
+        }
+    }
+
+    fn generators(&mut self) {
+        for (index, layer) in self.level.layers.iter().enumerate() {
+            let Some(generator) = &layer.generated else { continue };
+            if generator.tiles.iter().all(|tile| tile.weight.0 == 0.0) {
+                let cure = if generator.tiles.is_empty() { "add a tile" } else { "give a tile a weight above 0" };
+                self.warn(&format!("layers.{index}.generated.tiles"), format!("there is nothing to draw from; {cure}"));
+            }
+            if generator.fallback.as_ref().and_then(|id| self.project.tiles.get(&**id)).is_some_and(|tile| tile.solid) {
+                let message = "a solid tile cannot keep a route open, so it is not used; choose one that is not solid";
+                self.warn(&format!("layers.{index}.generated.fallback"), message);
+            }
         }
     }
 

@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Cells, Collisions, Color, Count, EndCondition, Factor, GrowthId, Patrol, Pixels, Point, Region, ResourceId,
-    Seconds, Share, Team, TeamId, Tiles, UnitId, WavePlan,
+    Cells, Collisions, Color, Count, EndCondition, Factor, Generator, GrowthId, Patrol, Pixels, Point, Region,
+    ResourceId, Seconds, Share, Team, TeamId, Tiles, UnitId, WavePlan,
 };
 use crate::Id;
 
@@ -78,6 +78,8 @@ record! {
         /// At 0 it is clear, and at 1 it hides what is below.
         #[default(Share(1.0))]
         pub opacity: Share,
+        /// Fills the cells that are not painted with tiles drawn by weight.
+        pub generated: Option<Generator>,
     }
 }
 

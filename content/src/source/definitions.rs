@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{EditError, LayerKey, Source};
 use crate::{
-    DefKey, FieldPath, Id, Kind,
+    DefKey, FieldPath, Id, Kind, Project,
     fields::{Shape, Target, validate},
     tiles::TileRef,
 };
@@ -105,6 +105,15 @@ impl Source {
         self.layers.remove(key);
         let list = DefKey::new(Kind::Level, key.level.clone()).path().join("layers");
         self.rearrange(&list, |layers| layers.retain(|layer| layer["id"] != key.layer.as_str()))
+    }
+
+    /// Paints a generated layer as it is in `project`, and takes its generator away.
+    pub fn paint_generated(&mut self, project: &Project, key: &LayerKey) -> Result<(), EditError> {
+        let mut layers = project.levels.get(&key.level).into_iter().flat_map(|level| &level.layers);
+        let (index, generated) = (layers.position(|layer| layer.id == key.layer).zip(project.generated.get(key)))
+            .ok_or_else(|| EditError(format!("layer `{}` has no generated tiles", key.layer)))?;
+        *self.layer_mut(key)? = generated.tiles.clone();
+        self.remove(&DefKey::new(Kind::Level, key.level.clone()).path().join("layers").join(index).join("generated"))
     }
 
     fn references_to(&self, paths: &[FieldPath]) -> Vec<FieldPath> {

@@ -3,6 +3,7 @@
 mod card_sets;
 mod checking;
 mod editing;
+mod generating;
 mod importing;
 mod saving;
 mod tiles;

@@ -8,7 +8,8 @@ use serde_json::json;
 use super::scrolling;
 use crate::{
     editor::{Editor, Selection},
-    widgets::{advice, icon_button, list_row, named},
+    generators::first_generator,
+    widgets::{advice, icon_button, list_row, named, with_icon},
 };
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
@@ -18,10 +19,21 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     let (layers, list) = (&level.layers, editor.level_path().join("layers"));
     let active = layers.iter().position(|layer| Some(&layer.id) == editor.tools.layer.as_ref());
     ui.horizontal(|ui| {
+        let unused = |name| Id::from_name(name).unused(|id| layers.iter().any(|layer| layer.id == *id));
         if icon_button(ui, ICON_ADD, "Add a layer").clicked() {
-            let id = Id::from_name("layer").unused(|id| layers.iter().any(|layer| layer.id == *id));
+            let id = unused("layer");
             editor.edit("Add a layer", |source| source.rearrange(&list, |layers| layers.push(json!({"id": id}))));
             editor.tools.layer = Some(id);
+        }
+        if icon_button(ui, ICON_CASINO, "Add a generated layer").clicked() {
+            let (id, path, generator) =
+                (unused("generated"), list.join(layers.len()), first_generator(&editor.project()));
+            editor.edit("Add a generated layer", |source| {
+                source.rearrange(&list, |layers| layers.push(json!({"id": id})))?;
+                source.set(&path.join("generated"), generator)
+            });
+            editor.tools.layer = Some(id);
+            editor.go_to(&path);
         }
         let Some(index) = active else { return };
         for (icon, name, other) in [
@@ -51,7 +63,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                 if icon_button(ui, icon, &label).clicked() {
                     editor.edit(&label, |source| source.set(&list.join(index).join("visible"), !layer.visible));
                 }
-                if named(list_row(ui, active == Some(index), &title), &format!("{title} (layer)")).clicked() {
+                let text = if layer.generated.is_some() { with_icon(ICON_CASINO, &title) } else { title.clone() };
+                if named(list_row(ui, active == Some(index), text), &format!("{title} (layer)")).clicked() {
                     (editor.tools.layer, editor.selection) =
                         (Some(layer.id.clone()), Selection::Value(list.join(index)));
                 }

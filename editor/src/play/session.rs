@@ -101,7 +101,12 @@ impl Session {
             return Followed::Fully;
         }
         let mut changes = self.told.0.changes_to(document.source());
-        let is_gone = |change: &Change| matches!(change, Change::File(_, None));
+        // Tiles that take a generator's place would never reach the match, which would be left without ground.
+        let is_painted = changes.iter().any(|change| matches!(change, Change::Layer(..)));
+        let is_gone = |change: &Change| match change {
+            Change::Value(path, None) => is_painted && path.last() == "generated",
+            change => matches!(change, Change::File(_, None)),
+        };
         if changes.iter().any(is_gone) || !self.began_with.allows_tuning_to(document.project(), &self.level) {
             return Followed::NotAtAll;
         }

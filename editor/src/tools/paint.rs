@@ -35,11 +35,15 @@ impl Editor {
             Tool::Eraser => "Erase",
             _ => "Paint",
         };
+        let generated = layer.generated.as_ref().and_then(|_| self.document.project().tiles_of(&key).cloned());
         let painted = self.continue_gesture(label, |source| {
             let tiles = source.layer_mut(&key)?;
             let slot = tiles.slot_for(stamp.as_ref())?;
             match tool {
-                Tool::Fill => inside(to).into_iter().for_each(|cell| tiles.flood_fill(cell, size.into(), slot)),
+                Tool::Fill => inside(to).into_iter().for_each(|cell| match generated.clone() {
+                    Some(shown) => tiles.flood_fill_as_shown(shown, cell, size.into(), slot),
+                    None => tiles.flood_fill(cell, size.into(), slot),
+                }),
                 _ => cells_on_line(from.into(), to.into())
                     .filter_map(|cell| inside(cell.into()))
                     .for_each(|cell| tiles.set(cell, slot)),

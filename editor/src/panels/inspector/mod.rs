@@ -2,6 +2,7 @@
 
 mod controls;
 mod form;
+mod generator;
 mod live;
 mod previews;
 
