@@ -1,13 +1,11 @@
 //! The cheapest way to a set of goals, from anywhere.
 
-use std::f32::consts::SQRT_2;
-
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::Vec2;
 
 use super::{
     Terrain,
     frontier::{Frontier, Reached},
-    terrain::around,
+    spread::{Spread, cost, nearness},
 };
 
 /// How many cells ahead a walker looks for a straight way that cuts the corners of its route.
@@ -27,16 +25,9 @@ pub struct Field {
     next: Vec<i16>,
     frontier: Frontier,
     leaving: Vec<Reached>,
+    spread: Spread,
+    /// The cells that have been left.
     reached: Vec<u32>,
-}
-
-/// Rises as a cost falls, from 0 for an endless one. Positive floats order as their bits do.
-fn nearness(cost: f32) -> u32 {
-    f32::INFINITY.to_bits() - cost.to_bits()
-}
-
-fn cost(nearness: u32) -> f32 {
-    f32::from_bits(f32::INFINITY.to_bits() - nearness)
 }
 
 impl Field {
@@ -47,21 +38,17 @@ impl Field {
     }
 
     pub(super) fn restart(&mut self, terrain: &Terrain, goals: impl IntoIterator<Item = Vec2>) {
+        self.frontier.restart(terrain.cheapest_step(), |(cell, _)| self.reached.push(cell));
         if self.nearness.len() == terrain.cell_count() {
             self.reached.iter().for_each(|&index| self.nearness[index as usize] = 0);
         } else {
             (self.nearness, self.next) = (vec![0; terrain.cell_count()], vec![0; terrain.cell_count()]);
         }
         self.reached.clear();
-        self.frontier.restart(terrain.cheapest_step());
-        goals.into_iter().for_each(|goal| self.reach(terrain.index_at(goal), 0.0, 0));
-    }
-
-    #[inline(always)]
-    fn reach(&mut self, index: usize, cost: f32, next: i16) {
-        (self.nearness[index], self.next[index]) = (nearness(cost), next);
-        self.reached.push(index as u32);
-        self.frontier.add(cost, (index as u32, nearness(cost)));
+        for index in goals.into_iter().map(|goal| terrain.index_at(goal)) {
+            (self.nearness[index], self.next[index]) = (nearness(0.0), 0);
+            self.frontier.add(0.0, (index as u32, nearness(0.0)));
+        }
     }
 
     /// Searches until the cell's route is known, and says whether it has one.
@@ -76,32 +63,12 @@ impl Field {
     }
 
     fn leave(&mut self, terrain: &Terrain, bucket: u64) {
-        let mut leaving = std::mem::take(&mut self.leaving);
-        self.frontier.take(bucket, &mut leaving);
-        leaving.iter().for_each(|&(index, nearness)| self.spread(terrain, index as usize, nearness));
-        self.leaving = leaving;
-    }
-
-    #[inline(always)]
-    fn spread(&mut self, terrain: &Terrain, from: usize, own_nearness: u32) {
-        // A cell that was reached again more cheaply has been left already.
-        if self.nearness[from] != own_nearness {
-            return;
-        }
-        let stride = terrain.stride();
-        let [sides, corners] = terrain.steps_around(from);
-        let is_cut = sides.max(sides.yzwx()).cmpeq(Vec4::INFINITY);
-        let costs =
-            [sides, Vec4::select(is_cut, Vec4::INFINITY, corners * SQRT_2)].map(|steps| steps + cost(own_nearness));
-        let known = around(&self.nearness, from, stride).map(|four| Vec4::from(four.map(cost)));
-        // All eight are compared before any is acted on, so that comparing has no branch to guess.
-        let mut better = costs[0].cmplt(known[0]).bitmask() | costs[1].cmplt(known[1]).bitmask() << 4;
-        let (stride, costs) = (stride as i16, costs.map(|four| four.to_array()));
-        let offsets = [1, stride, -1, -stride, 1 + stride, stride - 1, -1 - stride, 1 - stride];
-        while better != 0 {
-            let way = better.trailing_zeros() as usize % 8;
-            self.reach(from.wrapping_add_signed(offsets[way].into()), costs.as_flattened()[way], -offsets[way]);
-            better &= better - 1;
+        self.frontier.take(bucket, &mut self.leaving);
+        self.spread.leave(terrain, &mut self.leaving, &mut self.nearness);
+        self.reached.extend(self.leaving.iter().map(|(cell, _)| cell));
+        for (cell, back) in self.spread.arrivals(&self.leaving, terrain.stride()) {
+            self.next[cell.0 as usize] = back;
+            self.frontier.add(cost(cell.1), cell);
         }
     }
 

@@ -22,10 +22,11 @@ pub(super) struct Frontier {
 }
 
 impl Frontier {
-    pub fn restart(&mut self, cheapest_step: f32) {
+    /// `on_dropped` is told each cell that was still waiting.
+    pub fn restart(&mut self, cheapest_step: f32, on_dropped: impl FnMut(Reached)) {
         self.near.resize_with(NEAR_BUCKETS as usize, Vec::new);
-        self.near.iter_mut().for_each(Vec::clear);
-        self.far.clear();
+        let near = self.near.iter_mut().flat_map(|bucket| bucket.drain(..));
+        near.chain(self.far.drain().map(|Reverse((_, cell))| cell)).for_each(on_dropped);
         (self.buckets_per_cost, self.current, self.filled) = (cheapest_step.recip(), 0, 0);
     }
 

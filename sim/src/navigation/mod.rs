@@ -1,8 +1,10 @@
 //! The ground, and the one route finder that serves every level.
 
+mod cut;
 mod field;
 mod frontier;
 mod routes;
+mod spread;
 mod survey;
 mod terrain;
 

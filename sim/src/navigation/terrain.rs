@@ -54,14 +54,6 @@ pub struct Terrain {
     even_rows: Vec<Range<u32>>,
 }
 
-/// The values of the four cells beside one, clockwise from the right, and of the corner that follows each.
-#[inline(always)]
-pub(super) fn around<T: Copy>(cells: &[T], index: usize, stride: usize) -> [[T; 4]; 2] {
-    let row = |middle: usize| *cells[middle - 1..].first_chunk::<3>().expect("the border is never left");
-    let (above, level, below) = (row(index - stride), row(index), row(index + stride));
-    [[level[2], below[1], level[0], above[1]], [below[2], below[0], above[0], above[2]]]
-}
-
 const BORDER: u16 = 0;
 const UNPAINTED: u16 = 1;
 
@@ -152,20 +144,31 @@ impl Terrain {
     }
 
     /// Whether the open cells beside a cell are joined by those around it, so that a wall there parts nothing.
-    pub(crate) fn has_way_around(&self, point: Vec2) -> bool {
+    pub(super) fn has_way_around(&self, point: Vec2) -> bool {
         let [sides, corners] = self.steps_around(self.index_at(point)).map(|four| four.to_array().map(f32::is_finite));
         let is_last_of_its_group = |&side: &usize| sides[side] && !(corners[side] && sides[(side + 1) % 4]);
         (0..4).filter(is_last_of_its_group).count() <= 1
+    }
+
+    /// For each cell by its index, whether a walker can enter it.
+    pub(super) fn open_cells(&self) -> Vec<bool> {
+        self.cells.iter().map(|&cell| !self.grounds[usize::from(cell)].solid).collect()
     }
 
     pub(super) fn cheapest_step(&self) -> f32 {
         self.steps.iter().copied().fold(f32::MAX, f32::min)
     }
 
-    /// What it costs to enter each of the cells [`around`] one.
+    /// What it costs to enter the four cells beside one, clockwise from the right, and the corner that follows each.
     #[inline(always)]
     pub(super) fn steps_around(&self, index: usize) -> [Vec4; 2] {
-        around(&self.cells, index, self.stride()).map(|four| four.map(|cell| self.steps[usize::from(cell)]).into())
+        let stride = self.stride();
+        let square = &self.cells[index - stride - 1..][..2 * stride + 3];
+        let step = |x: usize, y: usize| self.steps[usize::from(square[y * stride + x])];
+        [
+            Vec4::new(step(2, 1), step(1, 2), step(0, 1), step(1, 0)),
+            Vec4::new(step(2, 2), step(0, 2), step(0, 0), step(2, 0)),
+        ]
     }
 
     /// Whether a level's terrain is known to be the same in both projects, without building it.

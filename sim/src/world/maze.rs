@@ -76,13 +76,8 @@ impl World {
         if ends.any(|end| walls.iter().any(|&wall| before.cell_at(wall) == before.cell_at(end))) {
             return Err(Refusal::ClosesRoute);
         }
-        if walls.is_empty() || matches!(walls, &[wall] if before.has_way_around(wall)) {
-            return Ok(());
-        }
-        let after = before.with_walls(walls);
-        let (mut old, mut new) = (rules.field_to_exits(before), rules.field_to_exits(&after));
-        let is_cut_off = |at| new.cost_from(&after, at).is_none() && old.cost_from(before, at).is_some();
-        match rules.spawnpoints.iter().map(|spawnpoint| spawnpoint.at).any(is_cut_off) {
+        let spawnpoints = rules.spawnpoints.iter().map(|spawnpoint| spawnpoint.at);
+        match before.would_cut_off(walls, spawnpoints, rules.exits.iter().map(|exit| exit.at)) {
             true => Err(Refusal::ClosesRoute),
             false => Ok(()),
         }
