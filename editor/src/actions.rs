@@ -88,6 +88,7 @@ actions! {
         ZoomToFit "Zoom to fit" ICON_FIT_SCREEN [CTRL Slash, NONE Home];
         ToggleGrid "Grid" ICON_GRID_ON [CTRL G];
         ToggleRoutes "Routes" ICON_ROUTE [NONE R];
+        ToggleFlow "Flow arrows" ICON_DOUBLE_ARROW [SHIFT F];
         ToggleRegions "Regions" ICON_HIGHLIGHT_ALT [SHIFT R];
         ToggleTheme "Light or dark" ICON_CONTRAST [];
         ResetLayout "Reset the panels" ICON_DASHBOARD [];
@@ -174,6 +175,7 @@ impl Action {
         match self {
             Self::ToggleGrid => editor.viewport.shows_grid,
             Self::ToggleRoutes => editor.viewport.shows_routes,
+            Self::ToggleFlow => editor.viewport.shows_flow,
             Self::ToggleRegions => editor.viewport.shows_regions,
             _ => self.tool() == Some(editor.tools.active) && editor.play.card.is_none(),
         }
@@ -215,6 +217,7 @@ impl Action {
             Self::ZoomToFit => editor.viewport.fit(),
             Self::ToggleGrid => editor.viewport.shows_grid ^= true,
             Self::ToggleRoutes => editor.viewport.shows_routes ^= true,
+            Self::ToggleFlow => editor.viewport.shows_flow ^= true,
             Self::ToggleRegions => editor.viewport.shows_regions ^= true,
             Self::ToggleTheme => {
                 editor.ctx.set_theme(egui::Theme::from_dark_mode(editor.ctx.theme() == egui::Theme::Light))

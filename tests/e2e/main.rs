@@ -7,6 +7,7 @@ mod corpus;
 mod driver;
 mod editing;
 mod events;
+mod flow;
 mod generating;
 mod manual;
 mod mazes;

@@ -1,5 +1,6 @@
 //! The map: its toolbar, its camera, the mouse on it and the wgpu picture of it.
 
+mod flow;
 mod gpu;
 mod hand;
 mod overlays;
@@ -28,6 +29,7 @@ pub(crate) struct Viewport {
     pub cursor: Option<Vec2>,
     pub shows_grid: bool,
     pub shows_routes: bool,
+    pub shows_flow: bool,
     pub shows_regions: bool,
     /// A menu or a prompt is open, and the click that closes it must not paint.
     pub is_covered: bool,
@@ -44,6 +46,7 @@ impl Default for Viewport {
             cursor: None,
             shows_grid: true,
             shows_routes: true,
+            shows_flow: false,
             shows_regions: false,
             is_covered: false,
             camera: Camera { centre: Vec2::ZERO, zoom: 1.0 },

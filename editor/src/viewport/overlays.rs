@@ -44,9 +44,12 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
         None => Question { project: project.clone(), live: None, walls: placed_walls(&project, &editor.level) },
     };
     let opacity = if frame.is_some() && question.walls.is_empty() { 0.45 } else { 1.0 };
-    editor.viewport.routes.update(&editor.ctx, question, &editor.level);
+    editor.viewport.routes.update(&editor.ctx, question, &editor.level, editor.viewport.shows_flow);
     if let Some(problems) = editor.viewport.routes.problems() {
         editor.document.include_problems(problems);
+    }
+    if editor.viewport.shows_flow {
+        super::flow::draw(scene, &editor.viewport, size);
     }
     if editor.viewport.shows_routes {
         routes(scene, editor, opacity);

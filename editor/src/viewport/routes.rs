@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use sandtable_content::{Id, Problem, Project};
-use sandtable_sim::navigation::{Route, Terrain, survey};
+use sandtable_sim::navigation::{Flow, Route, Terrain, survey_with_flow};
 
 use crate::jobs::Job;
 
@@ -21,8 +21,10 @@ pub(super) struct Question {
 #[derive(Default)]
 pub(super) struct RoutePreview {
     pub routes: Vec<Route>,
+    pub flow: Option<Flow>,
     asked: Option<Question>,
-    job: Job<Vec<Route>>,
+    is_flow_asked: bool,
+    job: Job<(Vec<Route>, Option<Flow>)>,
 }
 
 impl RoutePreview {
@@ -33,12 +35,15 @@ impl RoutePreview {
     }
 
     /// The routes may trail the question by a moment on a large map.
-    pub fn update(&mut self, ctx: &egui::Context, question: Question, level: &Id) {
-        self.routes = self.job.poll().unwrap_or(std::mem::take(&mut self.routes));
-        if !self.job.is_running() && !self.asked.as_ref().is_some_and(|asked| asked.is_like(&question, level)) {
-            self.asked = Some(question.clone());
-            let level = level.clone();
-            self.job = Job::start(ctx, move || survey(&question.project, &level, question.live, &question.walls));
+    pub fn update(&mut self, ctx: &egui::Context, question: Question, level: &Id, wants_flow: bool) {
+        if let Some(answer) = self.job.poll() {
+            (self.routes, self.flow) = answer;
+        }
+        let is_asked = |asked: &Question| asked.is_like(&question, level) && self.is_flow_asked == wants_flow;
+        if !self.job.is_running() && !self.asked.as_ref().is_some_and(is_asked) {
+            (self.asked, self.is_flow_asked) = (Some(question.clone()), wants_flow);
+            let (Question { project, live, walls }, level) = (question, level.clone());
+            self.job = Job::start(ctx, move || survey_with_flow(&project, &level, live, &walls, wants_flow));
         }
     }
 }

@@ -107,6 +107,11 @@ impl Field {
         best
     }
 
+    /// The cell after a settled one, or itself on a goal, unless it has no route.
+    pub(super) fn next_cell(&self, cell: usize) -> Option<usize> {
+        (self.nearness[cell] > 0).then(|| self.cells_after(cell).next().unwrap_or(cell))
+    }
+
     /// The cells after `start` on its route, which must be settled.
     fn cells_after(&self, start: usize) -> impl Iterator<Item = usize> {
         let next = |&cell: &usize| (self.next[cell] != 0).then(|| cell.wrapping_add_signed(self.next[cell].into()));

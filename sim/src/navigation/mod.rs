@@ -2,6 +2,7 @@
 
 mod cut;
 mod field;
+mod flow;
 mod frontier;
 mod routes;
 mod spread;
@@ -9,6 +10,7 @@ mod survey;
 mod terrain;
 
 pub use field::Field;
+pub use flow::{Flow, Heading};
 pub(crate) use routes::{Destination, Routes, Waypoint};
-pub use survey::{Route, placed_walls, survey};
+pub use survey::{Route, placed_walls, survey, survey_with_flow};
 pub use terrain::{Ground, Terrain, TileKey};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use sandtable_content::{DefKey, Id, Kind, Problem, Project};
 
-use super::{Field, Terrain};
+use super::{Field, Flow, Terrain};
 use crate::rules::vector;
 
 #[derive(Clone, Debug)]
@@ -32,9 +32,20 @@ pub fn placed_walls(project: &Project, level: &Id) -> Vec<Vec2> {
 
 /// The routes over a match's terrain, or else the level's own, if `walls` were added to it.
 pub fn survey(project: &Project, id: &Id, live: Option<Arc<Terrain>>, walls: &[Vec2]) -> Vec<Route> {
-    let Some(level) = project.levels.get(id).filter(|level| !level.exits.is_empty() && !level.spawnpoints.is_empty())
-    else {
-        return Vec::new();
+    survey_with_flow(project, id, live, walls, false).0
+}
+
+/// Like [`survey`], and with the way from every cell if that `is_wanted` and the level has an exit.
+pub fn survey_with_flow(
+    project: &Project,
+    id: &Id,
+    live: Option<Arc<Terrain>>,
+    walls: &[Vec2],
+    is_wanted: bool,
+) -> (Vec<Route>, Option<Flow>) {
+    let level = project.levels.get(id).filter(|level| !level.exits.is_empty());
+    let Some(level) = level.filter(|level| is_wanted || !level.spawnpoints.is_empty()) else {
+        return (Vec::new(), None);
     };
     let plain = live.unwrap_or_else(|| Arc::new(Terrain::new(project, id)));
     let terrain = if walls.is_empty() { plain.clone() } else { Arc::new(plain.with_walls(walls)) };
@@ -48,5 +59,6 @@ pub fn survey(project: &Project, id: &Id, live: Option<Arc<Terrain>>, walls: &[V
         });
         Route { start, corners, problem }
     };
-    level.spawnpoints.iter().map(|(name, spawnpoint)| (name, vector(spawnpoint.at))).map(route).collect()
+    let routes = level.spawnpoints.iter().map(|(name, spawnpoint)| (name, vector(spawnpoint.at))).map(route).collect();
+    (routes, is_wanted.then(|| Flow::new(terrain, field)))
 }
