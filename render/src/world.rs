@@ -100,7 +100,10 @@ pub enum Flash {
 impl Flash {
     pub fn of(event: &Event, rules: &Rules) -> Option<Self> {
         match *event {
-            Event::Strike { team, from, to } => Some(Self::Beam { from, to, color: rules.teams[team].color }),
+            Event::Strike { color, from, to } => Some(Self::Beam { from, to, color }),
+            Event::Upgrade(unit) | Event::Sell(unit) => {
+                Some(Self::Ring { at: unit.at, radius: unit.radius * 2.0, color: TIER })
+            }
             Event::Blast { at, radius, color } => Some(Self::Ring { at, radius, color }),
             Event::Death(unit) => Some(Self::Ring { at: unit.at, radius: unit.radius * 1.6, color: Color::WHITE }),
             Event::Exit(unit) => Some(Self::Ring { at: unit.at, radius: 1.0, color: rules.teams[unit.team].color }),

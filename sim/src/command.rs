@@ -25,6 +25,10 @@ pub enum Action {
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         free: bool,
     },
+    /// Raises the team's unit at a point to its next tier.
+    Upgrade { at: Vec2 },
+    /// Takes the team's unit at a point off the map, for its refund.
+    Sell { at: Vec2 },
     Spawn {
         unit: String,
         at: Vec2,
@@ -71,6 +75,14 @@ pub enum Refusal {
     Occupied,
     #[error("that would leave a spawnpoint with no route to an exit")]
     ClosesRoute,
+    #[error("that would wall off an exit")]
+    ClosesExit,
+    #[error("the team has nothing there to upgrade or sell")]
+    NoTower,
+    #[error("it is at its top tier")]
+    TopTier,
+    #[error("it cannot be sold")]
+    NotForSale,
     #[error("that is outside the team's deploy area")]
     OutsideDeployArea,
     #[error("no card may be played there")]

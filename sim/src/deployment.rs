@@ -6,9 +6,9 @@ use glam::Vec2;
 use sandtable_content::defs::Placement;
 
 use crate::{
-    CardKind, Event, Refusal, ResourceKind, Rules, Team, Ticks, UnitKind, World,
+    CardKind, Event, Refusal, Rules, Team, Ticks, UnitKind, World,
     effects::Cast,
-    rules::{Form, LaterRule, Purpose},
+    rules::{Form, LaterRule, Price, Purpose},
     world::{Lineage, Pending},
 };
 
@@ -17,7 +17,7 @@ use crate::{
 pub struct Offer<'a> {
     pub form: &'a Form,
     pub placement: Placement,
-    pub price: Option<(ResourceKind, f64)>,
+    pub price: Price,
     level: u8,
     /// The card and form that a mirror would repeat after this.
     repeatable: (CardKind, usize),
@@ -116,7 +116,8 @@ impl World {
             rules.units[kind].is_pinned() && at.distance(centre) < rules.units[kind].radius.max(0.5)
         };
         let is_taken = || {
-            self.units.kind.iter().zip(&self.units.position).any(|(&kind, &at)| covers(kind, at))
+            (0..self.units.len())
+                .any(|row| covers(self.units.kind[row], self.units.position[row]) && self.units.is_alive(row))
                 || self.arrivals.iter().any(|arrival| covers(arrival.kind, arrival.at))
                 || self.pending.iter().any(|pending| pending.card.is_some() && pending.at() == centre)
         };
@@ -131,14 +132,11 @@ impl World {
     pub fn check_play(&self, rules: &Rules, team: Team, card: CardKind, at: Vec2) -> Result<Vec2, Refusal> {
         let (state, offer) = (self.team(team), self.offer(rules, team, card)?);
         let at = self.landing_place(rules, team, &offer, at)?;
-        match offer.price {
-            _ if state.is_out => Err(Refusal::TeamOut),
-            _ if !state.hand().contains(&card) => Err(Refusal::NotInHand),
-            Some((resource, _)) if !state.can_pay(offer.price) => {
-                Err(Refusal::TooExpensive(rules.resources.id(resource).clone()))
-            }
-            _ => self.check_routes_after(rules, team, &offer, at),
+        if !state.is_out && !state.hand().contains(&card) {
+            return Err(Refusal::NotInHand);
         }
+        state.check_payment(rules, offer.price)?;
+        self.check_routes_after(rules, team, &offer, at)
     }
 
     /// Gives `at` back, unless playing there would close a route. That can take a search, so it is checked last.
@@ -170,12 +168,7 @@ impl World {
         let state = &mut self.teams[team.index()];
         state.last_played = Some(offer.repeatable);
         if !free {
-            if let Some((stock, cost)) =
-                offer.price.and_then(|(resource, cost)| Some((state.stock_mut(resource)?, cost)))
-            {
-                stock.held = (stock.held - cost).max(0.0);
-                stock.spent += cost;
-            }
+            state.pay(offer.price);
             state.cycle(card);
         }
         self.events.push(Event::Play { team, card, at });

@@ -16,6 +16,7 @@ pub struct UnitState {
     pub radius: f32,
     pub health: f32,
     pub shield: f32,
+    pub upgrades: u8,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +36,9 @@ pub enum Event {
     },
     /// A unit was replaced by another form, which enters in the next tick.
     Transform(UnitState),
+    /// A unit has reached its next tier.
+    Upgrade(UnitState),
+    Sell(UnitState),
     /// A digger came up.
     Surface(UnitState),
     /// One step of a death is about to run.
@@ -53,7 +57,7 @@ pub enum Event {
     },
     /// An attack without a shot. It is drawn, but not logged.
     Strike {
-        team: Team,
+        color: Color,
         from: Vec2,
         to: Vec2,
     },
@@ -87,6 +91,8 @@ impl Event {
             | Self::Death(unit)
             | Self::Exit(unit)
             | Self::Transform(unit)
+            | Self::Upgrade(unit)
+            | Self::Sell(unit)
             | Self::Surface(unit)
             | Self::DeathStep { unit, .. } => Some(unit),
             _ => None,
@@ -122,6 +128,9 @@ impl UnitState {
         if self.shield > 0.0 {
             fields["shield"] = json_number(widen(self.shield));
         }
+        if rules.units[self.kind].is_traded() {
+            fields["tier"] = (self.upgrades + 1).into();
+        }
         fields
     }
 }
@@ -134,6 +143,8 @@ impl Event {
             Self::Death(unit) => ("death", unit.to_json(rules)),
             Self::Exit(unit) => ("exit", unit.to_json(rules)),
             Self::Transform(unit) => ("transform", unit.to_json(rules)),
+            Self::Upgrade(unit) => ("upgrade", unit.to_json(rules)),
+            Self::Sell(unit) => ("sell", unit.to_json(rules)),
             Self::Surface(unit) => ("surface", unit.to_json(rules)),
             Self::DeathStep { unit, step } => ("death_step", json!({"id": unit.id, "step": *step as u8, "does": step})),
             Self::Grant { team, resource, amount } => (

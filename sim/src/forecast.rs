@@ -85,6 +85,9 @@ impl<'a> Forecast<'a> {
             let rule = &rules.units[kind];
             let scale = rules.scale(rule.health_growth, level);
             threat.health = f64::from(scale.apply(rule.health) + scale.apply(rule.shield));
+            for bounty in self.plan.bounties.iter().filter(|_| !rule.is_bomb()) {
+                threat.income[bounty.resource.index()] += bounty.amount(scale.apply(rule.health), 0.0);
+            }
             for effect in rule.on_death.iter().flat_map(|(_, effects)| effects.iter()) {
                 match effect {
                     Effect::Grant { resource, amount, to: Side::Enemies | Side::Everyone } => {

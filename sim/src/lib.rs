@@ -15,6 +15,7 @@
 
 mod bot;
 mod command;
+mod coverage;
 mod deployment;
 mod effects;
 mod event;
@@ -28,9 +29,11 @@ mod playtest;
 pub mod rules;
 mod script;
 mod systems;
+mod trade;
 pub mod world;
 
 pub use command::{Action, Command, Refusal};
+pub use coverage::{Emplacement, Gun};
 pub use deployment::Offer;
 pub use event::{DeathStep, Event, UnitState};
 pub use forecast::{Forecast, Threat};

@@ -138,6 +138,8 @@ impl Playtest {
             Action::Play { ref card, at, free } => {
                 world.play(rules, team()?, rules.cards.find("card", card)?, at, free)
             }
+            Action::Upgrade { at } => world.upgrade(rules, team()?, at),
+            Action::Sell { at } => world.sell(rules, team()?, at),
             Action::Spawn { ref unit, at, count, spacing } => world.drop_units(
                 rules,
                 Arrival::new(rules, rules.units.find("unit", unit)?, team()?, at),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     DefKey, FieldPath, Id, Kind, Problem, Project,
-    defs::{Effect, Unit},
+    defs::{Effect, Shape, Unit},
 };
 
 pub(super) fn run(project: &Project, problems: &mut Vec<Problem>) {
@@ -14,6 +14,21 @@ pub(super) fn run(project: &Project, problems: &mut Vec<Problem>) {
     }
     for (id, unit) in &project.units {
         effects_at_a_bare_point(&unit.on_death, &|| path(Kind::Unit, id).join("on_death"), problems);
+        if unit.upgrades.is_some() && project.price_of(id).is_none() {
+            let message = "it has no price, so its upgrades are free; give it one here, or make a card that puts it down and has a resource";
+            problems.push(Problem::warning(path(Kind::Unit, id).join("upgrades"), message));
+        }
+        for (slot, weapon) in unit.weapons.iter().enumerate() {
+            for (index, shape) in weapon.shapes.iter().enumerate() {
+                if matches!(shape, Shape::Ring(ring) if ring.hole > ring.radius) {
+                    let within = format!("{}.weapons.{slot}.shapes.{index}", path(Kind::Unit, id));
+                    problems.push(Problem::warning(
+                        within.into(),
+                        "this ring covers nothing; make its hole smaller than its radius",
+                    ));
+                }
+            }
+        }
         let endless: [(&str, &str, Leads); 3] = [
             (
                 "on_death",

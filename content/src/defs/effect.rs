@@ -1,6 +1,6 @@
 use super::{
-    Amount, Color, Count, Dash, Drag, Factor, HitPoints, Knockback, Projectile, Pull, ResourceId, Seconds, Spawn,
-    StatusId, Tiles,
+    Amount, Color, Count, Dash, Drag, Factor, HitPoints, Knockback, Priority, Projectile, Pull, ResourceId, Seconds,
+    Spawn, StatusId, Tiles,
 };
 
 choice! {
@@ -12,6 +12,8 @@ choice! {
         Spawn(Spawn),
         /// Runs effects on the units within a circle.
         Area(Area),
+        /// Runs effects on one unit after another, jumping between them.
+        Chain(Chain),
         /// Fires shots that run effects where they hit.
         Projectile(Projectile),
         /// Leaves a circle that runs effects on the units in it, again and again.
@@ -59,6 +61,7 @@ impl Effect {
     pub fn nested(&self) -> Vec<(&'static str, &[Effect], bool)> {
         match self {
             Self::Area(area) => vec![("area.effects", &area.effects, true)],
+            Self::Chain(chain) => vec![("chain.effects", &chain.effects, true)],
             Self::Zone(zone) => vec![("zone.effects", &zone.effects, true)],
             Self::Projectile(shot) => match &shot.flight {
                 super::Flight::Straight(flight) => vec![
@@ -132,7 +135,9 @@ record! {
         /// What happens to each of them.
         #[schemars(extend("x-starter" = [{"damage": {}}]))]
         pub effects: Vec<Effect>,
-        /// Touches only a few of them. With a shot as its effect, this makes a chain.
+        /// Leaves out the unit that was hit, as a splash around a direct blow does.
+        pub spares_target: bool,
+        /// Touches only a few of them.
         pub only: Option<Few>,
         /// The colour of the flash.
         #[default(Color::rgb(0xffb347))]
@@ -146,20 +151,33 @@ record! {
         /// How many.
         #[default(Count(2))]
         pub count: Count,
-        /// Which.
-        pub pick: Pick,
+        /// Which. The nearest are only those in plain sight, and never the unit that was hit.
+        pub pick: Priority,
     }
 }
 
-choice! {
-    /// Which units of an area come first.
-    #[derive(Copy, Default)]
-    pub enum Pick {
-        /// Those in plain sight that are nearest its centre, leaving out the unit that was hit.
-        #[default]
-        Nearest,
-        /// Those with the most health and shield.
-        Strongest,
+record! {
+    /// Runs effects on the unit that was hit, then jumps to the nearest that it has not hit yet, and so on.
+    pub struct Chain {
+        /// How many more units it hits after the first.
+        #[default(Count(3))]
+        #[schemars(range(max = 1000), extend("x-slider" = 10))]
+        pub jumps: Count,
+        /// How far it jumps, from one unit's centre to the next one's edge.
+        #[default(Tiles(2.0))]
+        pub range: Tiles,
+        /// Each jump multiplies damage and healing by this.
+        #[default(Factor(1.0))]
+        #[schemars(range(max = 10), extend("x-slider" = 2))]
+        pub fade: Factor,
+        /// Whom it jumps to.
+        pub targets: Filter,
+        /// What happens to each of them.
+        #[schemars(extend("x-starter" = [{"damage": {}}]))]
+        pub effects: Vec<Effect>,
+        /// The colour of its beam.
+        #[default(Color::rgb(0xa8e4ff))]
+        pub color: Color,
     }
 }
 

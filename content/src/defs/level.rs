@@ -118,6 +118,8 @@ record! {
         pub at: Point,
         /// The enemies of a unit that leaves here lose its exit cost in this resource.
         pub drains: Option<ResourceId>,
+        /// The cost is for each 100 HP that the unit has left, before level scaling.
+        pub by_health: bool,
     }
 }
 
@@ -134,6 +136,9 @@ record! {
         pub stagger: Seconds,
         /// Shots that would fly from a team's home start this far behind their aim instead.
         pub shots_from_behind: Option<Tiles>,
+        /// Towers may not wall off an exit, even if every spawnpoint still has a route to another.
+        #[default(true)]
+        pub keeps_exits_open: bool,
     }
 }
 

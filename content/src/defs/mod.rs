@@ -41,12 +41,14 @@ mod quantity;
 mod reference;
 mod region;
 mod resource;
+mod shape;
 mod shot;
 mod spawn;
 mod status;
 mod team;
 mod tile;
 mod unit;
+mod upgrade;
 mod wave;
 mod weapon;
 
@@ -60,8 +62,10 @@ pub use motion::*;
 pub use movement::*;
 pub use patrol::*;
 pub use region::*;
+pub use shape::*;
 pub use shot::*;
 pub use spawn::*;
+pub use upgrade::*;
 pub use weapon::*;
 
 pub use effect::*;

@@ -13,6 +13,9 @@ record! {
         /// What happens where it lands, or to each unit that a straight shot hits.
         #[schemars(extend("x-starter" = [{"damage": {}}]))]
         pub effects: Vec<Effect>,
+        /// An aimed or a straight shot is turned at random, by up to half of this either way.
+        #[schemars(range(min = 0))]
+        pub inaccuracy: Degrees,
         /// Where it starts.
         pub origin: Origin,
         /// How it is drawn.

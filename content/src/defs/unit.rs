@@ -22,6 +22,10 @@ record! {
         pub movement: Option<Movement>,
         /// What it attacks with. Each weapon picks its own target.
         pub weapons: Vec<Weapon>,
+        /// Multiplies the numbers of all its weapons.
+        pub power: super::Power,
+        /// Lets a player upgrade and sell it, as a tower.
+        pub upgrades: Option<super::Upgrades>,
         /// Lets it push and be pushed. Without this it passes through other units.
         #[schemars(extend("x-starter" = {}))]
         pub body: Option<Body>,

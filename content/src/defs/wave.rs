@@ -77,6 +77,26 @@ record! {
         pub level_growth: Factor,
         /// Paid to the waves' enemies as each wave begins.
         pub reward: Option<WaveReward>,
+        /// Paid to the waves' enemies for each unit of the waves' team that dies.
+        pub bounties: Vec<Bounty>,
+    }
+}
+
+record! {
+    /// What a kill pays, by the square root of the unit's full health.
+    pub struct Bounty {
+        /// What is paid.
+        pub resource: ResourceId,
+        /// Multiplies the root. At 0.1, a unit of 400 HP pays 2.
+        #[default(Factor(0.1))]
+        #[schemars(extend("x-slider" = 1))]
+        pub factor: Factor,
+        /// The least that a kill pays.
+        #[default(Amount(1.0))]
+        pub least: Amount,
+        /// Makes late kills pay less, as for a score: the amount is divided by (1 + the unit's age) to this power.
+        #[schemars(range(max = 4), extend("x-slider" = 1))]
+        pub age_power: Factor,
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{Count, Effect, Filter, Seconds, Tiles};
+use super::{Count, Effect, Filter, Look, Point, Seconds, Shape, Tiles};
 
 record! {
     /// Picks a target and runs effects on it, again and again.
@@ -20,8 +20,34 @@ record! {
         pub sight: Tiles,
         /// What it can attack.
         pub targets: Filter,
+        /// Which of the targets in range it takes. With any but the nearest, it picks afresh for each attack.
+        pub priority: Priority,
         /// The finer points of how it picks targets and strikes.
         pub handling: Handling,
+        /// Where it can attack, in place of its range. Several shapes unite.
+        pub shapes: Vec<Shape>,
+        /// Where it sits, from the unit's centre. Its range, shapes and shots start there.
+        pub offset: Point,
+        /// Draws it as a turret that turns to its target. A picture should point right.
+        pub look: Option<Look>,
+    }
+}
+
+choice! {
+    /// Which units come first.
+    #[derive(Copy, Default)]
+    pub enum Priority {
+        /// Those whose centres are nearest.
+        #[default]
+        Nearest,
+        /// Those with the least way left to an exit.
+        First,
+        /// Those with the most way left to an exit.
+        Last,
+        /// Those with the most health and shield.
+        Strongest,
+        /// Those with the least health and shield.
+        Weakest,
     }
 }
 
@@ -33,16 +59,18 @@ record! {
         /// The unit stands still while it has a target in range.
         #[default(true)]
         pub stops_to_attack: bool,
-        /// It keeps a target that is in range. Otherwise it always turns to the nearest.
+        /// It keeps a target that is in range. Otherwise it turns to a better one at any moment.
         #[default(true)]
         pub locks_on: bool,
         /// A wind-up that has begun goes on even if the target comes nearer than the least range.
         pub commits: bool,
         /// It aims only at the target of the unit's first weapon.
         pub shares_target: bool,
-        /// Each attack also hits the nearest others in range, up to this many in all.
+        /// It avoids the targets of the unit's earlier weapons, while there are others in range.
+        pub spreads_fire: bool,
+        /// Each attack also hits the next best in range, up to this many in all. At 0 it hits all of them.
         #[default(Count(1))]
-        #[schemars(range(min = 1, max = 1000), extend("x-slider" = 10))]
+        #[schemars(range(max = 1000), extend("x-slider" = 10))]
         pub targets_at_once: Count,
         /// With too few targets, the spare blows hit the main one.
         pub repeats_spare_blows: bool,

@@ -152,7 +152,7 @@ impl Mind<'_> {
         });
         let (_, choice, unit) = answers.max_by(|a, b| a.0.total_cmp(&b.0))?;
         // Drawn back toward home, the fight is in range of the towers.
-        let stand_off = unit.weapons.iter().map(|weapon| weapon.range).fold(0.0, f32::max) + 3.0;
+        let stand_off = unit.weapons().iter().map(|weapon| weapon.range).fold(0.0, f32::max) + 3.0;
         self.place_near(world, choice, at.move_towards(home, stand_off))
     }
 

@@ -1,7 +1,9 @@
 //! Computer players. They work out what each card is for from its effects, so they can play any level.
 
 mod builder;
+mod defence;
 mod duelist;
+mod planner;
 mod reading;
 
 use glam::Vec2;
@@ -10,20 +12,28 @@ use rand_pcg::Pcg32;
 use sandtable_content::defs::{BotStyle, Side};
 use serde::Serialize;
 
+pub(crate) use reading::damage;
+
 use crate::{CardKind, Rules, Team, Ticks, World};
+
+#[derive(Clone, Copy, Debug, Serialize)]
+enum Move {
+    Play(CardKind, Vec2),
+    Upgrade(Vec2),
+}
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct BotState {
     pub enabled: bool,
     next_thought: Ticks,
-    /// The card that it is saving up for.
-    wish: Option<CardKind>,
+    /// What it is saving up for, the first first.
+    plan: Vec<Move>,
     random: Pcg32,
 }
 
 impl BotState {
     pub fn new(random: Pcg32) -> Self {
-        Self { enabled: true, next_thought: Ticks(0), wish: None, random }
+        Self { enabled: true, next_thought: Ticks(0), plan: Vec::new(), random }
     }
 }
 
@@ -48,13 +58,20 @@ pub(crate) fn play(world: &mut World, rules: &Rules) {
         let mut mind = Mind { rules, team, care: bot.care, random: state.bot.random.clone() };
         let homes = rule.home.zip(rule.side(Side::Enemies).iter().find_map(|enemy| rules.teams[enemy].home));
         let choice = match (bot.style, homes) {
-            (BotStyle::Random, _) => mind.at_random(world),
-            (BotStyle::Tactical, Some((home, enemy_home))) => mind.duel(world, home, enemy_home),
+            (BotStyle::Random, _) => mind.at_random(world).map(|(card, at)| Move::Play(card, at)),
+            (BotStyle::Tactical, Some((home, enemy_home))) => {
+                mind.duel(world, home, enemy_home).map(|(card, at)| Move::Play(card, at))
+            }
             (BotStyle::Tactical, None) => mind.build(world),
         };
         world.teams[team.index()].bot.random = mind.random;
-        if let Some((card, at)) = choice {
-            _ = world.play(rules, team, card, at, false);
+        let outcome = match choice {
+            Some(Move::Play(card, at)) => world.play(rules, team, card, at, false),
+            Some(Move::Upgrade(at)) => world.upgrade(rules, team, at),
+            None => Ok(()),
+        };
+        if outcome.is_err() {
+            world.teams[team.index()].bot.plan.clear();
         }
     }
 }

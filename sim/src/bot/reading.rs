@@ -1,7 +1,7 @@
 //! What a bot makes of a card or a unit.
 
 use crate::{
-    Rules,
+    Offer, Rules, UnitKind,
     rules::{Effect, Filter, Flight, UnitRule},
 };
 
@@ -21,10 +21,6 @@ pub(super) enum Role<'a> {
 impl<'a> Role<'a> {
     pub fn of(effects: &'a [Effect], rules: &'a Rules) -> Self {
         let unfolded = Effect::unfolded(effects);
-        let spawned = unfolded.iter().find_map(|effect| match effect {
-            Effect::Spawn(spawn) => Some((&rules.units[spawn.kind_on_arrival()], spawn.formation.count)),
-            _ => None,
-        });
         let spell = |effects: &[&'a Effect], damage| {
             effects.iter().find_map(|effect| match effect {
                 Effect::Area(area) => Some(Self::Spell { radius: area.radius, targets: &area.targets, damage }),
@@ -34,7 +30,7 @@ impl<'a> Role<'a> {
                 _ => None,
             })
         };
-        match spawned {
+        match spawned(&unfolded).map(|(kind, count)| (&rules.units[kind], count)) {
             Some((unit, _)) if unit.is_bomb() => {
                 let blasts = unit.on_death.iter().map(|(_, effects)| effects);
                 spell(
@@ -45,7 +41,7 @@ impl<'a> Role<'a> {
             Some((unit, count)) if unit.movement.is_some() => Some(Self::Troop { unit, count }),
             Some((unit, _)) => Some(Self::Tower {
                 unit,
-                range: unit.weapons.iter().map(|weapon| weapon.range).fold(1.0, f32::max) + unit.radius,
+                range: unit.weapons().iter().map(|weapon| weapon.range).fold(1.0, f32::max) + unit.radius,
             }),
             None => spell(&unfolded, damage(effects)),
         }
@@ -53,20 +49,70 @@ impl<'a> Role<'a> {
     }
 }
 
+/// The unit that a card puts down, if that stands and either shoots or blocks routes.
+pub(super) fn tower_of(offer: &Offer, rules: &Rules) -> Option<UnitKind> {
+    let (kind, _) = spawned(&Effect::unfolded(&offer.form.effects))?;
+    let unit = &rules.units[kind];
+    (unit.movement.is_none() && !unit.is_bomb() && (unit.blocks_routes || !unit.weapons().is_empty())).then_some(kind)
+}
+
+fn spawned(unfolded: &[&Effect]) -> Option<(UnitKind, u32)> {
+    unfolded.iter().find_map(|effect| match effect {
+        Effect::Spawn(spawn) => Some((spawn.kind_on_arrival(), spawn.formation.count)),
+        _ => None,
+    })
+}
+
+/// About how much damage these effects do to a file of units of one kind, with their splash, chains and burns.
+pub(super) fn harm(effects: &[Effect], unit: &UnitRule, rules: &Rules) -> f32 {
+    let of = |effect: &Effect| {
+        let inner = harm(effect.touching(), unit, rules);
+        match effect {
+            Effect::Damage { amount, factors } => factors
+                .iter()
+                .filter(|(tags, _)| tags.overlap(unit.tags))
+                .fold(*amount, |amount, (_, factor)| amount * factor),
+            Effect::Status { kind, duration } => {
+                rules.statuses[*kind].damage_per_tick * duration.0.min(rules.tick_rate) as f32
+            }
+            Effect::Area(area) if !area.targets.admits_kind(unit) => 0.0,
+            Effect::Area(area) => {
+                inner * (1.0 + area.radius).min(area.only.map_or(f32::MAX, |(count, _)| count as f32))
+            }
+            Effect::Chain(chain) => inner * (1.0 + chain.fade * (chain.jumps as f32).sqrt()),
+            Effect::Projectile(shot) if let Flight::Straight(flight) = &shot.flight => {
+                inner * (flight.fan.len() as f32).sqrt() * flight.hits.min(2) as f32
+            }
+            Effect::Later(later) => inner * later.times as f32,
+            _ => inner,
+        }
+    };
+    effects.iter().map(of).sum()
+}
+
+/// How much longer a unit takes once these effects have hit it, as a share of its usual time. A stun counts as 1.
+pub(super) fn slowing(effects: &[Effect], rules: &Rules) -> f32 {
+    let of = |effect: &Effect| match effect {
+        Effect::Status { kind, .. } => (1.0 / rules.statuses[*kind].speed - 1.0).min(1.0),
+        other => slowing(other.touching(), rules),
+    };
+    effects.iter().map(of).fold(0.0, f32::max)
+}
+
 /// About how much damage these effects do to one unit.
-pub(super) fn damage(effects: &[Effect]) -> f32 {
+pub(crate) fn damage(effects: &[Effect]) -> f32 {
     let of = |effect: &Effect| match effect {
         Effect::Damage { amount, .. } => *amount,
-        Effect::Area(area) => damage(&area.effects),
+
         Effect::Later(later) => later.times as f32 * damage(&later.effects),
-        other => damage(other.leading_to()),
+        other => damage(other.touching()),
     };
     effects.iter().map(of).sum()
 }
 
 /// About how much damage a second a unit does, to a kind of unit or to any.
 pub(super) fn damage_rate(unit: &UnitRule, against: Option<&UnitRule>, rules: &Rules) -> f32 {
-    let usable = unit.weapons.iter().filter(|weapon| against.is_none_or(|other| weapon.targets.admits_kind(other)));
+    let usable = unit.weapons().iter().filter(|weapon| against.is_none_or(|other| weapon.targets.admits_kind(other)));
     usable.map(|weapon| damage(&weapon.effects) / weapon.cooldown).sum::<f32>() * rules.tick_rate as f32
 }
 

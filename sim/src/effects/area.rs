@@ -1,7 +1,6 @@
 //! Effects on the units within a circle.
 
 use glam::Vec2;
-use sandtable_content::defs::Pick;
 
 use super::{Cast, run};
 use crate::{
@@ -30,7 +29,7 @@ impl World {
     /// Chooses rows, then acts on each. Effects nest, so the rows wait on a stack that all of them share.
     pub(crate) fn for_each_chosen(
         &mut self,
-        choose: impl FnOnce(&Self, &mut Vec<usize>, usize),
+        choose: impl FnOnce(&mut Self, &mut Vec<usize>, usize),
         mut act: impl FnMut(&mut Self, usize),
     ) {
         let mut rows = std::mem::take(&mut self.scratch.area_rows);
@@ -55,17 +54,15 @@ pub(super) fn run_in_area(world: &mut World, rules: &Rules, area: &AreaRule, cas
         radius: area.radius,
         color,
     }));
-    let choose = |world: &World, rows: &mut Vec<usize>, first: usize| {
-        let units = &world.units;
-        let spared = units.living(cast.target).filter(|_| matches!(area.only, Some((_, Pick::Nearest))));
+    let choose = |world: &mut World, rows: &mut Vec<usize>, first: usize| {
+        let spared = world.units.living(cast.target).filter(|_| area.spares_target);
         world.visit_admitted(rules, cast.team, &area.targets, cast.at, area.radius, |row| {
             rows.extend(Some(row).filter(|_| Some(row) != spared))
         });
         match area.only {
             None => rows[first..].sort_unstable(),
-            Some((_, Pick::Nearest)) => world.sort_by_distance(&mut rows[first..], cast.at),
-            Some((_, Pick::Strongest)) => {
-                rows[first..].sort_unstable_by_key(|&row| (!(units.health[row] + units.shield[row]).to_bits(), row))
+            Some((_, priority)) => {
+                rows[first..].sort_unstable_by_key(|&row| world.standing(rules, priority, cast.team, cast.at, row))
             }
         }
         rows.truncate(area.only.map_or(usize::MAX, |(count, _)| first + count));

@@ -1,6 +1,7 @@
 //! The one interpreter of effects, for weapons, cards, shots, abilities and deaths alike.
 
 mod area;
+mod chain;
 mod motion;
 mod spawn;
 
@@ -54,10 +55,8 @@ impl Cast {
     pub fn by(world: &World, rules: &Rules, row: usize) -> Self {
         let units = &world.units;
         let growth = rules.units[units.kind[row]].damage_growth;
-        Self {
-            source: Some(units.handle(row)),
-            ..Self::new(rules, units.team[row], units.lineage[row], growth, units.position[row])
-        }
+        let plain = Self::new(rules, units.team[row], units.lineage[row], growth, units.position[row]);
+        Self { source: Some(units.handle(row)), scale: plain.scale.times(world.tier_of(rules, row).damage), ..plain }
     }
 
     pub fn on(self, world: &World, row: usize) -> Self {
@@ -78,6 +77,7 @@ pub(crate) fn run(world: &mut World, rules: &Rules, effects: &[Effect], cast: &C
         match effect {
             Effect::Spawn(rule) => spawn::spawn(world, rules, rule, cast),
             Effect::Area(area) => area::run_in_area(world, rules, area, cast),
+            Effect::Chain(chain) => chain::run_along_chain(world, rules, chain, cast),
             Effect::Projectile(rule) => systems::fire(world, rules, rule, cast),
             &Effect::Grant { resource, amount, to } => {
                 world.grant(rules, rules.teams[cast.team].side(to), resource, amount)

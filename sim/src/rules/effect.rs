@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sandtable_content::{
-    defs::{self, Color, Look, Origin, Pick, Presence, Side},
+    defs::{self, Color, Look, Origin, Presence, Priority, Side},
     limits::UNIT_TAGS,
 };
 
@@ -24,6 +24,7 @@ pub enum Effect {
     Clone,
     Spawn(Arc<SpawnRule>),
     Area(AreaRule),
+    Chain(ChainRule),
     Projectile(Arc<ShotRule>),
     Status {
         kind: StatusKind,
@@ -70,9 +71,20 @@ pub struct AreaRule {
     pub radius: f32,
     pub targets: Filter,
     pub effects: Effects,
-    pub only: Option<(usize, Pick)>,
+    pub spares_target: bool,
+    pub only: Option<(usize, Priority)>,
     /// Nothing for the acts of a zone, which is drawn the whole time.
     pub flash: Option<Color>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ChainRule {
+    pub jumps: usize,
+    pub range: f32,
+    pub fade: f32,
+    pub targets: Filter,
+    pub effects: Effects,
+    pub color: Color,
 }
 
 #[derive(Debug)]
@@ -95,24 +107,26 @@ pub enum Test {
     FewAround { radius: f32, targets: Filter, at_most: usize },
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ShotRule {
     /// Tiles per tick.
     pub step: f32,
     pub flight: Flight,
+    /// The span of the random turn, in full circles.
+    pub inaccuracy: f32,
     pub origin: Origin,
     pub effects: Effects,
     pub look: Look,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Flight {
     Homing { fizzles: bool },
     Aimed { never_misses: bool },
     Straight(StraightRule),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct StraightRule {
     pub range: f32,
     pub radius: f32,
@@ -181,6 +195,15 @@ impl Effect {
         }
     }
 
+    /// The same, or else those that it runs on each unit that it finds.
+    pub(crate) fn touching(&self) -> &[Effect] {
+        match self {
+            Self::Area(area) => &area.effects,
+            Self::Chain(chain) => &chain.effects,
+            other => other.leading_to(),
+        }
+    }
+
     /// Whether this sends something on its way, rather than hit at once.
     pub(crate) fn is_a_launch(&self) -> bool {
         match self {
@@ -218,15 +241,24 @@ impl Compiler<'_> {
             Def::Area(area) => {
                 let (targets, only) =
                     (self.filter(&area.targets), area.only.as_ref().map(|few| (few.count.0 as usize, few.pick)));
-                let targets = if matches!(only, Some((_, Pick::Nearest))) { targets.by_sight() } else { targets };
+                let picks_nearest = matches!(only, Some((_, Priority::Nearest)));
                 Effect::Area(AreaRule {
                     radius: area.radius.0 as f32,
-                    targets,
+                    targets: if picks_nearest { targets.by_sight() } else { targets },
+                    spares_target: area.spares_target || picks_nearest,
                     effects: self.effects(&area.effects),
                     only,
                     flash: Some(area.color),
                 })
             }
+            Def::Chain(chain) => Effect::Chain(ChainRule {
+                jumps: chain.jumps.0 as usize,
+                range: chain.range.0 as f32,
+                fade: chain.fade.0 as f32,
+                targets: self.filter(&chain.targets).by_sight(),
+                effects: self.effects(&chain.effects),
+                color: chain.color,
+            }),
             Def::Zone(zone) => self.zone(zone),
             Def::Projectile(shot) => Effect::Projectile(Arc::new(self.shot(shot))),
             Def::Status(apply) => {
@@ -274,6 +306,7 @@ impl Compiler<'_> {
             radius,
             targets: self.filter(&zone.targets),
             effects: self.effects(&zone.effects),
+            spares_target: false,
             only: None,
             flash: None,
         };
@@ -327,6 +360,7 @@ impl Compiler<'_> {
         ShotRule {
             step: self.per_tick(shot.speed.0) as f32,
             flight,
+            inaccuracy: (shot.inaccuracy.0 / 360.0) as f32,
             origin: shot.origin,
             effects: self.effects(&shot.effects),
             look: shot.look.clone(),

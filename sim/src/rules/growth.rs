@@ -24,6 +24,10 @@ impl Scale {
         self.round(amount * self.factor)
     }
 
+    pub fn times(self, factor: f32) -> Self {
+        Self { factor: (self.factor * factor).min(1e20), ..self }
+    }
+
     /// For a small amount that comes in every tick.
     pub fn unrounded(self, amount: f32) -> f32 {
         amount * self.factor

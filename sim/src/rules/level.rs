@@ -27,6 +27,11 @@ pub struct TeamRule {
 }
 
 impl TeamRule {
+    /// What multiplies an offset to turn it with the team.
+    pub fn turn(&self) -> f32 {
+        -self.forward.y
+    }
+
     /// The teams that are on `side`, as this one sees them.
     pub fn side(&self, side: Side) -> Teams {
         self.sides[side as usize]
@@ -92,6 +97,7 @@ pub struct SpawnpointRule {
 pub struct ExitRule {
     pub at: Vec2,
     pub drains: Option<ResourceKind>,
+    pub by_health: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -197,7 +203,11 @@ impl Compiler<'_> {
     }
 
     pub(super) fn exit(&self, exit: &defs::Exit) -> ExitRule {
-        ExitRule { at: vector(exit.at), drains: exit.drains.as_ref().map(|id| self.resources.key(id)) }
+        ExitRule {
+            at: vector(exit.at),
+            by_health: exit.by_health,
+            drains: exit.drains.as_ref().map(|id| self.resources.key(id)),
+        }
     }
 
     pub(super) fn end(&self, end: &defs::EndCondition) -> EndRule {

@@ -7,7 +7,9 @@ mod effect;
 mod growth;
 mod level;
 mod patrol;
+mod reach;
 mod spawn;
+mod tier;
 mod unit;
 mod wave;
 
@@ -28,7 +30,9 @@ pub use effect::*;
 pub use growth::*;
 pub use level::*;
 pub use patrol::*;
+pub use reach::*;
 pub use spawn::*;
+pub use tier::*;
 pub use unit::*;
 pub use wave::*;
 
@@ -61,6 +65,7 @@ pub struct Rules {
     /// From playing a card until its first unit is there.
     pub card_delay: Ticks,
     pub shots_from_behind: Option<f32>,
+    pub keeps_exits_open: bool,
     pub spawnpoints: Vec<SpawnpointRule>,
     pub exits: Vec<ExitRule>,
     pub plan: Option<PlanRule>,
@@ -113,7 +118,9 @@ impl Rules {
             level: id.clone(),
             tick_rate: level.tick_rate.0,
             dt: 1.0 / level.tick_rate.0 as f32,
-            units: catalog!(units, unit),
+            units: compiler
+                .units
+                .compile(earlier.map(|rules| &rules.units), |id| Some(compiler.unit(id, project.units.get(id)?))),
             cards: catalog!(cards, card),
             waves: compiler.waves.compile(earlier.map(|rules| &rules.waves), |id| compiler.wave(id)),
             resources: compiler.resources.compile(earlier.map(|rules| &rules.resources), |id| compiler.resource(id)),
@@ -129,6 +136,7 @@ impl Rules {
             regions: level.regions.values().filter_map(|region| compiler.region(region)).collect(),
             card_delay: compiler.ticks(level.deployment.delay),
             shots_from_behind: level.deployment.shots_from_behind.map(|distance| distance.0 as f32),
+            keeps_exits_open: level.deployment.keeps_exits_open,
             spawnpoints: level.spawnpoints.values().map(SpawnpointRule::from).collect(),
             exits: level
                 .exits

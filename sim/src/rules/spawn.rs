@@ -85,7 +85,7 @@ impl Formation {
 
     /// The offset as it lies for a team, around `centre`.
     pub fn offset_for(&self, index: u32, rules: &Rules, team: Team, centre: Vec2) -> Vec2 {
-        let turn = -rules.teams[team].forward.y;
+        let turn = rules.teams[team].turn();
         self.offset(index)
             * match self.orientation {
                 Orientation::Turned => Vec2::splat(turn),

@@ -2,7 +2,7 @@
 
 use sandtable_content::defs::{self, Goal, Presence, Side};
 
-use super::{Compiler, Effects, Filter, SpawnRule, SpawnerRule, Tags};
+use super::{Compiler, Effects, SpawnRule, SpawnerRule, Tags, TierRule, WeaponRule};
 use crate::{DeathStep, GrowthKind, ResourceKind, StatusKind, Ticks, UnitKind, navigation::TileKey};
 
 #[derive(Clone, Debug)]
@@ -16,7 +16,8 @@ pub struct UnitRule {
     pub tags: Tags,
     pub movement: Option<MovementRule>,
     pub body: Option<BodyRule>,
-    pub weapons: Vec<WeaponRule>,
+    /// By its number of upgrades.
+    pub tiers: Vec<TierRule>,
     pub deploy_time: Ticks,
     pub lifetime: Option<Ticks>,
     pub decays: bool,
@@ -48,22 +49,6 @@ pub struct BodyRule {
     pub inverse_mass: f32,
     pub restitution: f32,
     pub steadfast: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct WeaponRule {
-    pub range: f32,
-    pub min_range: f32,
-    /// How far it looks for targets: its range, or its sight if the unit can walk there.
-    pub reach: f32,
-    /// In ticks.
-    pub cooldown: f32,
-    /// The ticks of the cooldown that pass without a target.
-    pub load: f32,
-    pub lunge: Ticks,
-    pub targets: Filter,
-    pub effects: Effects,
-    pub handling: defs::Handling,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -119,6 +104,16 @@ pub struct StatusRule {
 }
 
 impl UnitRule {
+    /// Before any upgrade.
+    pub fn weapons(&self) -> &[WeaponRule] {
+        &self.tiers[0].weapons
+    }
+
+    /// Whether a player can upgrade or sell it.
+    pub fn is_traded(&self) -> bool {
+        self.tiers.len() > 1 || self.tiers[0].refund.is_some()
+    }
+
     pub fn is_pinned(&self) -> bool {
         self.body.is_some_and(|body| body.inverse_mass == 0.0)
     }
@@ -145,7 +140,7 @@ fn death_step(effect: &defs::Effect) -> DeathStep {
 }
 
 impl Compiler<'_> {
-    pub(super) fn unit(&self, unit: &defs::Unit) -> UnitRule {
+    pub(super) fn unit(&self, id: &sandtable_content::Id, unit: &defs::Unit) -> UnitRule {
         let movement = unit.movement.as_ref().filter(|_| unit.can_move());
         let mut on_death: Vec<_> =
             unit.on_death.iter().map(|effect| (death_step(effect), Effects::from([self.effect(effect)]))).collect();
@@ -169,7 +164,7 @@ impl Compiler<'_> {
                 restitution: body.restitution.0 as f32,
                 steadfast: body.steadfast,
             }),
-            weapons: unit.weapons.iter().map(|weapon| self.weapon(weapon, movement.is_some())).collect(),
+            tiers: self.tiers(id, unit, movement.is_some()),
             deploy_time: self.ticks(unit.deploy_time),
             lifetime: unit.lifetime.map(|time| self.ticks(time).max(Ticks(1))),
             decays: unit.decays,
@@ -186,21 +181,6 @@ impl Compiler<'_> {
             health_growth: unit.health_growth.as_ref().map(|id| self.growths.key(id)),
             damage_growth: unit.damage_growth.as_ref().map(|id| self.growths.key(id)),
             exit_cost: unit.exit_cost.0,
-        }
-    }
-
-    fn weapon(&self, weapon: &defs::Weapon, can_walk: bool) -> WeaponRule {
-        let cooldown = self.ticks(weapon.cooldown).max(self.ticks(weapon.wind_up)).max(Ticks(1));
-        WeaponRule {
-            range: weapon.range.0 as f32,
-            min_range: weapon.handling.min_range.0 as f32,
-            reach: weapon.range.0.max(if can_walk { weapon.sight.0 } else { 0.0 }) as f32,
-            cooldown: cooldown.0 as f32,
-            load: (cooldown - self.ticks(weapon.wind_up)).0 as f32,
-            lunge: self.ticks(weapon.handling.lunge),
-            targets: self.filter(&weapon.targets).by_sight(),
-            effects: self.effects(&weapon.effects),
-            handling: weapon.handling.clone(),
         }
     }
 

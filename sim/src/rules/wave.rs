@@ -34,6 +34,22 @@ pub struct PlanRule {
     pub amount_growth: f64,
     pub level_growth: f64,
     pub reward: Option<RewardRule>,
+    pub bounties: Vec<BountyRule>,
+}
+
+#[derive(Clone, Debug)]
+pub struct BountyRule {
+    pub resource: ResourceKind,
+    factor: f64,
+    least: f64,
+    age_power: f64,
+}
+
+impl BountyRule {
+    /// `age` is in seconds.
+    pub fn amount(&self, full_health: f32, age: f64) -> f64 {
+        (self.factor * f64::from(full_health).sqrt() / libm::pow(1.0 + age, self.age_power)).max(self.least)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -158,7 +174,14 @@ impl Compiler<'_> {
             period: entry.period.0,
             priority: entry.priority.0,
         });
+        let bounties = plan.bounties.iter().map(|bounty| BountyRule {
+            resource: self.resources.key(&bounty.resource),
+            factor: bounty.factor.0,
+            least: bounty.least.0,
+            age_power: bounty.age_power.0,
+        });
         PlanRule {
+            bounties: bounties.collect(),
             team: self.teams.key(&plan.team),
             schedule: schedule.collect(),
             start: self.ticks(plan.start),

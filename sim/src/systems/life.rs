@@ -2,7 +2,7 @@
 
 use sandtable_content::defs::{Goal, Side};
 
-use super::{abilities, carried};
+use super::{abilities, carried, waves};
 use crate::{
     DeathStep, Event, Rules, Ticks, World,
     effects::{self, Cast},
@@ -71,10 +71,16 @@ pub(super) fn take_away(world: &mut World, row: usize) {
     world.scratch.departed.push(row);
 }
 
+/// Takes a unit away with its riders.
+pub(crate) fn withdraw(world: &mut World, row: usize) {
+    take_away(world, row);
+    carried::take_riders_away(world, world.units.id[row]);
+}
+
 pub(super) fn leave_by_exits(world: &mut World, rules: &Rules) {
     for exit in &rules.exits {
         let cell = rules.terrain.cell_at(exit.at);
-        let choose = |world: &World, rows: &mut Vec<usize>, _| {
+        let choose = |world: &mut World, rows: &mut Vec<usize>, _| {
             let units = &world.units;
             let leaves = |&row: &usize| {
                 units.is_alive(row)
@@ -89,15 +95,12 @@ pub(super) fn leave_by_exits(world: &mut World, rules: &Rules) {
         world.for_each_chosen(choose, |world, row| {
             let unit = world.units.state(row);
             world.events.push(Event::Exit(unit));
-            take_away(world, row);
-            carried::take_riders_away(world, unit.id);
+            withdraw(world, row);
             if let Some(resource) = exit.drains {
-                world.grant(
-                    rules,
-                    rules.teams[unit.team].side(Side::Enemies),
-                    resource,
-                    -rules.units[unit.kind].exit_cost,
-                );
+                let rule = &rules.units[unit.kind];
+                let hundreds = f64::from(unit.health / world.units.full_health[row]) * f64::from(rule.health) / 100.0;
+                let cost = rule.exit_cost * if exit.by_health { hundreds } else { 1.0 };
+                world.grant(rules, rules.teams[unit.team].side(Side::Enemies), resource, -cost);
             }
         });
     }
@@ -107,7 +110,7 @@ pub(super) fn leave_by_exits(world: &mut World, rules: &Rules) {
 pub(super) fn die(world: &mut World, rules: &Rules) {
     let is_dying = |health: f32| health <= 0.0 && health != GONE;
     while world.units.health.iter().fold(false, |any, &health| any | is_dying(health)) {
-        let choose = |world: &World, rows: &mut Vec<usize>, _| {
+        let choose = |world: &mut World, rows: &mut Vec<usize>, _| {
             rows.extend((0..world.units.len()).filter(|&row| is_dying(world.units.health[row])))
         };
         world.for_each_chosen(choose, |world, row| run_death(world, rules, row));
@@ -118,6 +121,7 @@ fn run_death(world: &mut World, rules: &Rules, row: usize) {
     let unit = world.units.state(row);
     take_away(world, row);
     world.events.push(Event::Death(unit));
+    waves::pay_bounties(world, rules, row);
     for (step, effects) in &rules.units[unit.kind].on_death {
         world.events.push(Event::DeathStep { unit, step: *step });
         effects::run(world, rules, effects, &Cast::by(world, rules, row));

@@ -11,9 +11,10 @@ mod shots;
 mod spawners;
 mod statuses;
 mod steering;
+mod targeting;
 mod waves;
 
-pub(crate) use life::enter;
+pub(crate) use life::{enter, withdraw};
 pub(crate) use patrols::Patroller;
 pub(crate) use shots::fire;
 pub(crate) use statuses::cure;
@@ -35,7 +36,7 @@ pub(crate) fn step(world: &mut World, rules: &Rules) {
     spawners::run(world, rules);
     abilities::run(world, rules);
     // Everyone aims before anyone strikes, and the slain still strike, so list order decides no fight.
-    combat::choose_targets(world, rules);
+    targeting::choose_targets(world, rules);
     combat::attack(world, rules);
     shots::fly(world, rules);
     abilities::take_stances(world, rules);

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use glam::Vec2;
+use rand::RngExt;
 use sandtable_content::defs::Origin;
 
 use crate::{
     Rules, Ticks, World,
     effects::{self, Cast},
     limits,
-    rules::{Flight, ShotRule, StraightRule},
+    rules::{Flight, ShotRule, StraightRule, direction},
     world::Shot,
 };
 
@@ -36,11 +37,12 @@ pub(crate) fn fire(world: &mut World, rules: &Rules, rule: &Arc<ShotRule>, cast:
         _ => *cast,
     };
     let start = if rule.origin == Origin::Point { cast.at } else { cast.from };
-    let shot = |position: Vec2, aim| Shot {
+    let error = (rule.inaccuracy > 0.0).then(|| direction((world.scatter.random::<f32>() - 0.5) * rule.inaccuracy));
+    let shot = |position: Vec2, aim: Vec2| Shot {
         rule: rule.clone(),
         position,
         previous_position: position,
-        aim,
+        aim: error.map_or(aim, |turn| position + turn.rotate(aim - position)),
         cast,
         victims: Vec::new(),
         is_returning: false,
@@ -147,7 +149,7 @@ fn hit_along_the_way(
     let shot = &world.shots[index];
     let (to, cast) = (shot.position, shot.cast);
     let (heading, length) = ((to - shot.previous_position).normalize_or_zero(), from.distance(to));
-    let choose = |world: &World, rows: &mut Vec<usize>, first: usize| {
+    let choose = |world: &mut World, rows: &mut Vec<usize>, first: usize| {
         let (units, victims) = (&world.units, &world.shots[index].victims);
         world.visit_admitted(
             rules,

@@ -100,8 +100,8 @@ fn quarry(world: &mut World, rules: &Rules, row: usize) -> Option<Vec2> {
         || since_ready.0.is_multiple_of(rules.tick_rate.div_ceil(QUARRY_CHECKS_PER_SECOND))
         || (found.is_none() && units.quarry[row].is_some())
     {
-        let weapons = &rules.units[units.kind[row]].weapons;
-        let is_prey = |other: usize| match &weapons[..] {
+        let weapons = rules.units[units.kind[row]].weapons();
+        let is_prey = |other: usize| match weapons {
             [] => units.is_alive(other) && units.modifiers[other].presence == Presence::InSight,
             weapons => weapons.iter().any(|weapon| world.admits(rules, &weapon.targets, other)),
         };

@@ -89,6 +89,17 @@ pub(super) fn send(world: &mut World, rules: &Rules) {
     let_in(world, rules, world.tick);
 }
 
+/// A bomb is not killed, and pays nothing.
+pub(super) fn pay_bounties(world: &mut World, rules: &Rules, row: usize) {
+    let units = &world.units;
+    let is_wanted = |plan: &&PlanRule| plan.team == units.team[row] && !rules.units[units.kind[row]].is_bomb();
+    let Some(plan) = rules.plan.as_ref().filter(is_wanted) else { return };
+    let (health, age) = (units.full_health[row], rules.seconds(world.tick - units.ready[row]));
+    for bounty in &plan.bounties {
+        world.grant(rules, rules.teams[plan.team].side(Side::Enemies), bounty.resource, bounty.amount(health, age));
+    }
+}
+
 fn let_in(world: &mut World, rules: &Rules, due_by: Ticks) {
     while let Some((_, arrival)) = world.waves.queue.pop_if(|(due, _)| *due <= due_by) {
         world.spawn(rules, arrival);

@@ -20,6 +20,7 @@ impl World {
                 }
             }
             (units.full_health[row], units.radius[row]) = (after[0], new.units[units.kind[row]].radius);
+            units.upgrades[row] = units.upgrades[row].min(new.units[units.kind[row]].tiers.len() as u8 - 1);
             self.parts.fit(&mut old_parts, units, new, row);
         }
         self.scratch.is_unmodified = false;

@@ -6,7 +6,7 @@ use glam::Vec2;
 use serde::Serialize;
 
 use crate::{
-    Refusal, Rules, Team, World,
+    Refusal, Rules, Team, Ticks, UnitKind, World,
     navigation::{Routes, Terrain, Waypoint},
     rules::Effect,
 };
@@ -29,7 +29,7 @@ impl Rules {
     /// Where the units would stand that block their cells, of those that a card's effects put down at `at`.
     pub fn walls_from<'a>(&'a self, effects: &'a [Effect], team: Team, at: Vec2) -> impl Iterator<Item = Vec2> + 'a {
         let spawns = effects.iter().filter_map(|effect| match effect {
-            Effect::Spawn(spawn) if self.units[spawn.kind].blocks_routes => Some(spawn),
+            Effect::Spawn(spawn) if self.units[spawn.kind_on_arrival()].blocks_routes => Some(spawn),
             _ => None,
         });
         spawns.flat_map(move |spawn| {
@@ -47,10 +47,21 @@ impl World {
 
     /// A cell is blocked from the moment its card is played, so that no two plays close a route between them.
     fn walls<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = Vec2> + 'a {
-        let standing = self.units.kind.iter().copied().zip(self.units.position.iter().copied());
-        let coming = self.arrivals.iter().map(|arrival| (arrival.kind, arrival.at));
+        let (units, blocks) = (&self.units, |kind: UnitKind| rules.units[kind].blocks_routes);
+        let standing = (0..units.len())
+            .filter(move |&row| blocks(units.kind[row]) && units.is_alive(row) && units.ready[row] != Ticks::NEVER)
+            .map(|row| units.position[row]);
+        let digging = self.diggers.iter().filter_map(move |digger| {
+            blocks(digger.rule.becomes.or_else(|| Some(units.kind[units.row_of(digger.unit.id)?]))?)
+                .then_some(digger.goal)
+        });
+        let coming = self.arrivals.iter().filter(move |arrival| {
+            blocks(arrival.tunnel.as_ref().and_then(|tunnel| tunnel.becomes).unwrap_or(arrival.kind))
+        });
         let played = self.pending.iter().filter(|pending| pending.card.is_some());
-        (standing.chain(coming).filter(|&(kind, _)| rules.units[kind].blocks_routes).map(|(_, at)| at))
+        standing
+            .chain(digging)
+            .chain(coming.map(|arrival| arrival.at))
             .chain(played.flat_map(|pending| rules.walls_from(&pending.rule.effects, pending.cast.team, pending.at())))
     }
 
@@ -68,18 +79,20 @@ impl World {
         self.units.waypoint.fill(Waypoint::default());
     }
 
-    /// Refuses new walls that would leave a spawnpoint without the route that it has.
+    /// Refuses new walls that would leave a spawnpoint or an exit without the route that it has.
     pub(crate) fn check_routes(&self, rules: &Rules, walls: &[Vec2]) -> Result<(), Refusal> {
         let before = &*self.maze.terrain;
-        let mut ends =
-            rules.spawnpoints.iter().map(|spawnpoint| spawnpoint.at).chain(rules.exits.iter().map(|exit| exit.at));
-        if ends.any(|end| walls.iter().any(|&wall| before.cell_at(wall) == before.cell_at(end))) {
+        let spawnpoints = &rules.spawnpoints.iter().map(|spawnpoint| spawnpoint.at).collect::<Vec<_>>();
+        let exits = &rules.exits.iter().map(|exit| exit.at).collect::<Vec<_>>();
+        let is_built_on = |&end: &Vec2| walls.iter().any(|&wall| before.cell_at(wall) == before.cell_at(end));
+        if spawnpoints.iter().chain(exits).any(is_built_on) {
             return Err(Refusal::ClosesRoute);
         }
-        let spawnpoints = rules.spawnpoints.iter().map(|spawnpoint| spawnpoint.at);
-        match before.would_cut_off(walls, spawnpoints, rules.exits.iter().map(|exit| exit.at)) {
-            true => Err(Refusal::ClosesRoute),
-            false => Ok(()),
+let cuts_off = |starts: &[Vec2], goals: &[Vec2]| before.would_cut_off(walls, starts.iter().copied(), goals.iter().copied());
+        match () {
+            () if cuts_off(spawnpoints, exits) => Err(Refusal::ClosesRoute),
+            () if rules.keeps_exits_open && exits.len() > 1 && cuts_off(exits, spawnpoints) => Err(Refusal::ClosesExit),
+            () => Ok(()),
         }
     }
 }

@@ -50,6 +50,8 @@ pub struct World {
     /// By unit, then by kind.
     pub(crate) statuses: Vec<StatusState>,
     pub(crate) shots: Vec<Shot>,
+    /// Turns the shots that are inaccurate.
+    pub(crate) scatter: Pcg32,
     pub(crate) pending: Vec<Pending>,
     pub(crate) teams: Vec<TeamState>,
     pub(crate) waves: WaveState,
@@ -122,6 +124,7 @@ impl World {
             riders: Vec::new(),
             statuses: Vec::new(),
             shots: Vec::new(),
+            scatter: stream("shots"),
             pending: Vec::new(),
             teams: rules.teams.keys().map(team).collect(),
             waves: WaveState::new(stream("waves"), stream("wave levels")),

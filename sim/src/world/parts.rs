@@ -73,7 +73,7 @@ pub(crate) struct Parts {
 /// Calls a macro with each table, and with how many parts of it a kind of unit has.
 macro_rules! each_table {
     ($then:ident, $rule:ident) => {
-        $then!(weapons, $rule.weapons.len());
+        $then!(weapons, $rule.weapons().len());
         $then!(spawners, usize::from($rule.spawner.is_some()));
         $then!(abilities, $rule.abilities.len());
         $then!(stances, $rule.stances.len());

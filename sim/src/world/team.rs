@@ -4,7 +4,7 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg32;
 use serde::Serialize;
 
-use crate::{CardKind, ResourceKind, Rules, Team, bot::BotState};
+use crate::{CardKind, Refusal, ResourceKind, Rules, Team, bot::BotState, rules::Price};
 
 /// Regeneration adds up rounding errors, which must not delay a card by a tick.
 const TOLERANCE: f64 = 1e-6;
@@ -13,7 +13,7 @@ const TOLERANCE: f64 = 1e-6;
 pub struct Stock {
     pub resource: ResourceKind,
     pub held: f64,
-    /// Paid for cards so far.
+    /// Paid for cards and upgrades so far.
     pub spent: f64,
     /// Gained past the cap so far.
     pub wasted: f64,
@@ -124,7 +124,25 @@ impl TeamState {
         self.stocks.iter_mut().find(|stock| stock.resource == resource)
     }
 
-    pub fn can_pay(&self, price: Option<(ResourceKind, f64)>) -> bool {
+    /// Refuses a team that is out, or that cannot pay.
+    pub(crate) fn check_payment(&self, rules: &Rules, price: Price) -> Result<(), Refusal> {
+        match price {
+            _ if self.is_out => Err(Refusal::TeamOut),
+            Some((resource, _)) if !self.can_pay(price) => {
+                Err(Refusal::TooExpensive(rules.resources.id(resource).clone()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn pay(&mut self, price: Price) {
+        if let Some((stock, cost)) = price.and_then(|(resource, cost)| Some((self.stock_mut(resource)?, cost))) {
+            stock.held = (stock.held - cost).max(0.0);
+            stock.spent += cost;
+        }
+    }
+
+    pub fn can_pay(&self, price: Price) -> bool {
         price.is_none_or(|(resource, amount)| {
             amount == 0.0 || self.stock(resource).is_some_and(|stock| stock.covers(amount))
         })

@@ -135,6 +135,8 @@ columns! {
     pub full_health: f32,
     pub shield: f32,
     pub lineage: Lineage,
+/// Its tier, counted from 0.
+pub upgrades: u8,
     /// When it has deployed. It acts from the tick before, which is the one in which its timer ends.
     pub ready: Ticks,
     /// Before this tick something else has hold of it, and it neither walks nor attacks.
@@ -182,6 +184,7 @@ impl Units {
             full_health,
             shield,
             lineage: arrival.lineage,
+            upgrades: 0,
             ready: now + arrival.deploy_time.unwrap_or(rule.deploy_time),
             held_until: Ticks(0),
             intent: Intent::Travel,
@@ -250,6 +253,7 @@ impl Units {
             radius: self.radius[row],
             health: self.health[row].max(0.0),
             shield: self.shield[row],
+            upgrades: self.upgrades[row],
         }
     }
 }

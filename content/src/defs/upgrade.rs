@@ -1,0 +1,99 @@
+use super::{Amount, Count, Factor, ResourceId, Share};
+
+record! {
+    /// Multiplies the numbers of all of a unit's weapons.
+    pub struct Power {
+        /// Its base damage: each damage and healing of the unit is a multiple of this.
+        #[default(Factor(1.0))]
+        pub damage: Factor,
+        /// Multiplies ranges, shapes that follow the range, and the flight of straight shots.
+        #[default(Factor(1.0))]
+        pub range: Factor,
+        /// Divides cooldowns and wind-ups.
+        #[default(Factor(1.0))]
+        #[schemars(range(min = 0.01))]
+        pub attack_rate: Factor,
+    }
+}
+
+record! {
+    /// Lets a player upgrade and sell a unit. It enters at tier 1.
+    pub struct Upgrades {
+        /// The highest tier. At 1 it can only be sold.
+        #[default(Count(5))]
+        #[schemars(range(min = 1, max = 50), extend("x-slider" = 10))]
+        pub top_tier: Count,
+        /// The first upgrade costs this many times the unit's price.
+        #[default(Factor(1.0))]
+        pub cost: Factor,
+        /// Each later upgrade costs this much of the first one more.
+        #[default(Factor(1.0))]
+        pub cost_growth: Factor,
+        /// The nth upgrade adds n times this much of the base damage. At 1, damage is 1, 2, 4, 7 and 11 times the base.
+        #[default(Factor(1.0))]
+        #[schemars(extend("x-slider" = 2))]
+        pub damage_growth: Factor,
+        /// Each upgrade adds this much of the first range.
+        #[default(Factor(0.2))]
+        #[schemars(extend("x-slider" = 1))]
+        pub range_growth: Factor,
+        /// Each upgrade adds this much of the first attack rate.
+        #[schemars(extend("x-slider" = 1))]
+        pub attack_rate_growth: Factor,
+        /// It can be sold.
+        #[default(true)]
+        pub sells: bool,
+        /// Selling returns this share of its price and of its upgrades, rounded down.
+        #[default(Share(0.5))]
+        pub refund: Share,
+        /// What it is worth. Without this, it is what the cheapest card that puts it down asks for each unit.
+        pub price: Option<Price>,
+    }
+}
+
+record! {
+    /// Some of a resource.
+    pub struct Price {
+        /// Which resource.
+        pub resource: ResourceId,
+        /// How much.
+        #[default(Amount(100.0))]
+        #[schemars(extend("x-slider" = 500))]
+        pub amount: Amount,
+    }
+}
+
+impl super::Unit {
+    /// Its power after this many upgrades.
+    pub fn power_after(&self, upgrades: u32) -> Power {
+        let (Some(growth), count) = (&self.upgrades, f64::from(upgrades)) else { return self.power.clone() };
+        let grown = |base: Factor, growth: Factor, steps: f64| Factor(base.0 * (1.0 + growth.0 * steps));
+        Power {
+            damage: grown(self.power.damage, growth.damage_growth, count * (count + 1.0) / 2.0),
+            range: grown(self.power.range, growth.range_growth, count),
+            attack_rate: grown(self.power.attack_rate, growth.attack_rate_growth, count),
+        }
+    }
+}
+
+impl Upgrades {
+    /// What each upgrade costs, for a unit of this price.
+    pub fn costs(&self, price: f64) -> impl Iterator<Item = f64> {
+        (0..self.top_tier.0.saturating_sub(1))
+            .map(move |earlier| price * self.cost.0 * (1.0 + self.cost_growth.0 * f64::from(earlier)))
+    }
+}
+
+impl crate::Project {
+    /// What upgrading and selling a unit are reckoned from, unless nothing gives it a price.
+    pub fn price_of(&self, unit: &str) -> Option<Price> {
+        let asked = self.cards.values().filter_map(|card| {
+            let spawns = super::Effect::spawns(&card.effects);
+            let count = spawns.iter().map(|spawn| f64::from(spawn.count.0)).sum::<f64>();
+            let resource = card.resource.clone().filter(|_| spawns.iter().any(|spawn| spawn.unit.as_str() == unit))?;
+            Some(Price { resource, amount: Amount(card.cost.0 / count.max(1.0)) })
+        });
+        let own = self.units.get(unit)?.upgrades.as_ref()?.price.clone();
+        own.or_else(|| asked.min_by(|a, b| a.amount.0.total_cmp(&b.amount.0)))
+    }
+}

@@ -1,0 +1,162 @@
+//! Which unit each weapon aims at.
+
+use glam::Vec2;
+use sandtable_content::defs::Priority;
+
+use crate::{
+    Rules, Team, Ticks, World,
+    rules::WeaponRule,
+    world::{Engagement, Intent, Units},
+};
+
+/// A weapon of one unit.
+#[derive(Clone, Copy)]
+pub(super) struct Turret<'a> {
+    pub row: usize,
+    pub weapon: &'a WeaponRule,
+}
+
+impl Turret<'_> {
+    pub fn place(self, units: &Units, rules: &Rules) -> Vec2 {
+        units.position[self.row] + self.weapon.reach.offset * rules.teams[units.team[self.row]].turn()
+    }
+
+    #[inline(always)]
+    fn reaches(self, units: &Units, rules: &Rules, other: usize) -> bool {
+        let offset = units.position[other] - units.position[self.row];
+        if self.weapon.is_plain {
+            let reach = units.radius[self.row] + self.weapon.range + units.radius[other];
+            offset.length_squared() <= reach * reach
+        } else {
+            self.weapon.reach.touches(offset * rules.teams[units.team[self.row]].turn(), units.radius[other])
+        }
+    }
+
+    #[inline(always)]
+    fn is_too_near(self, units: &Units, other: usize) -> bool {
+        self.weapon.min_range > 0.0 && units.gap(self.row, other) < self.weapon.min_range
+    }
+
+    /// Adds the row of every unit that it could attack now.
+    pub fn list_targets(self, world: &World, rules: &Rules, rows: &mut Vec<usize>) {
+        let (units, weapon) = (&world.units, self.weapon);
+        let (team, place) = (units.team[self.row], self.place(units, rules));
+        world.visit_admitted(rules, team, &weapon.targets, place, weapon.reach.farthest, |other| {
+            if other != self.row && !self.is_too_near(units, other) && self.reaches(units, rules, other) {
+                rows.push(other);
+            }
+        });
+    }
+}
+
+/// A weapon keeps its target while that is in range, and otherwise takes the best in range or the nearest in sight.
+#[inline(never)]
+pub(super) fn choose_targets(world: &mut World, rules: &Rules) {
+    world.units.intent.fill(Intent::Travel);
+    world.units.engagement.fill(Engagement::NoTarget);
+    let mut first_weapons_target = None;
+    for index in 0..world.parts.weapons.len() {
+        let (part, units) = (&world.parts.weapons[index], &world.units);
+        let (row, slot) = (part.row(), part.slot);
+        if !units.is_deployed(row, world.tick) {
+            continue;
+        }
+        let weapon = &world.tier_of(rules, row).weapons[slot as usize];
+        let turret = Turret { row, weapon };
+        let is_sharing = weapon.handling.shares_target && slot > 0;
+        let teams = rules.teams[units.team[row]].side(weapon.targets.side);
+        let old = units.living(part.state.target).filter(|&other| teams.contains(units.team[other]));
+        let is_committed_to = |other| weapon.handling.commits && part.state.winding.is_some() && old == Some(other);
+        let is_far_enough = |other| is_committed_to(other) || !turret.is_too_near(units, other);
+        let is_legal = |other| other != row && world.admits(rules, &weapon.targets, other) && is_far_enough(other);
+        let is_kept = |&other: &usize| {
+            weapon.handling.locks_on && part.state.in_range && turret.reaches(units, rules, other) && is_legal(other)
+        };
+        let nearest_in_sight =
+            || world.scratch.index.nearest(units.position[row], units.radius[row] + weapon.sight, teams, old, is_legal);
+        let target = match () {
+            () if is_sharing => first_weapons_target.filter(|&other| is_legal(other)),
+            () if weapon.is_plain => old.filter(is_kept).or_else(nearest_in_sight),
+            () => {
+                let kept = old.filter(is_kept);
+                let in_sight = if kept.is_none() && weapon.sight > weapon.range { nearest_in_sight() } else { None };
+                best_target(world, rules, turret, index, kept).or(in_sight)
+            }
+        };
+        let in_range = target.is_some_and(|other| turret.reaches(&world.units, rules, other));
+        first_weapons_target = if slot == 0 { target } else { first_weapons_target };
+
+        let (state, units) = (&mut world.parts.weapons[index].state, &mut world.units);
+        let is_same = target.is_some() && target == old;
+        state.focus = if is_same && (in_range || !state.in_range) { state.focus + Ticks(1) } else { Ticks(0) };
+        if !is_same || !in_range {
+            state.break_off(weapon);
+        }
+        (state.target, state.in_range) = (target.map(|other| units.handle(other)), in_range);
+        let Some(other) = target else { continue };
+        units.engagement[row] = Engagement::HasTarget;
+        if weapon.handling.stops_to_attack && in_range {
+            units.intent[row] = Intent::Hold;
+        } else if !in_range && !is_sharing && units.intent[row] == Intent::Travel {
+            units.intent[row] = Intent::Chase(units.position[other]);
+        }
+    }
+}
+
+/// `index` is the weapon's place in the table. One with a priority picks afresh as each attack begins.
+#[inline(never)]
+fn best_target(world: &mut World, rules: &Rules, turret: Turret, index: usize, kept: Option<usize>) -> Option<usize> {
+    let (weapon, part) = (turret.weapon, &world.parts.weapons[index]);
+    let next_charge = part.state.charge.unwrap_or_default() + world.units.modifiers[turret.row].attack_rate;
+    let is_about_to_attack = part.state.winding.is_none() && next_charge >= weapon.load;
+    let picks_afresh = weapon.priority != Priority::Nearest || weapon.handling.spreads_fire;
+    if kept.is_some() && !(picks_afresh && is_about_to_attack) {
+        return kept;
+    }
+    let earlier_weapons = index - part.slot as usize..index;
+    let (team, from) = (world.units.team[turret.row], turret.place(&world.units, rules));
+    let mut rows = std::mem::take(&mut world.scratch.area_rows);
+    turret.list_targets(world, rules, &mut rows);
+    let best = rows.drain(..).min_by_key(|&other| {
+        let mut taken = world.parts.weapons[earlier_weapons.clone()].iter().filter_map(|part| part.state.target);
+        let is_taken = weapon.handling.spreads_fire && taken.any(|target| target.id == world.units.id[other]);
+        (is_taken, world.standing(rules, weapon.priority, team, from, other))
+    });
+    world.scratch.area_rows = rows;
+    best
+}
+
+impl World {
+    /// Where a unit comes by a priority, for `team` acting at `from`. The least is first, and of two alike the older.
+    pub(crate) fn standing(
+        &mut self,
+        rules: &Rules,
+        priority: Priority,
+        team: Team,
+        from: Vec2,
+        row: usize,
+    ) -> (u32, usize) {
+        let strength = self.units.health[row] + self.units.shield[row];
+        // Positive floats order as their bits do.
+        let key = match priority {
+            Priority::Nearest => self.units.position[row].distance_squared(from).to_bits(),
+            Priority::First => self.way_left(rules, rules.teams[team].home.unwrap_or(from), row).to_bits(),
+            Priority::Last => !self.way_left(rules, rules.teams[team].home.unwrap_or(from), row).to_bits(),
+            Priority::Strongest => !strength.to_bits(),
+            Priority::Weakest => strength.to_bits(),
+        };
+        (key, row)
+    }
+
+    /// What is left of a unit's route to an exit, or of its way to `home` in a level that has none.
+    fn way_left(&mut self, rules: &Rules, home: Vec2, row: usize) -> f32 {
+        let (at, terrain) = (self.units.position[row], &*self.maze.terrain);
+        let mut on_foot = || {
+            let field = self.scratch.routes.toward_exits(rules, terrain);
+            let next = field.route(terrain, at)?.nth(1)?;
+            Some(field.cost_from(terrain, next)? + at.distance(next) * terrain.ground_at(next).cost)
+        };
+        let route = if rules.units[self.units.kind[row]].flying { None } else { on_foot() };
+        route.unwrap_or_else(|| at.distance(rules.nearest_exit(at).unwrap_or(home)))
+    }
+}
