@@ -90,6 +90,8 @@ actions! {
         ToggleRoutes "Routes" ICON_ROUTE [NONE R];
         ToggleFlow "Flow arrows" ICON_DOUBLE_ARROW [SHIFT F];
         ToggleRegions "Regions" ICON_HIGHLIGHT_ALT [SHIFT R];
+        ToggleRanges "Tower ranges" ICON_RADAR [SHIFT C];
+        ToggleCoverage "Tower coverage" ICON_BLUR_ON [NONE C];
         ToggleTheme "Light or dark" ICON_CONTRAST [];
         ResetLayout "Reset the panels" ICON_DASHBOARD [];
     }
@@ -112,6 +114,8 @@ actions! {
         Stop "Stop" ICON_STOP [NONE F8, SHIFT F5];
         Slower "Slower" ICON_FAST_REWIND [NONE Comma];
         Faster "Faster" ICON_FAST_FORWARD [NONE Period];
+        Upgrade "Upgrade the selected tower" ICON_KEYBOARD_DOUBLE_ARROW_UP [NONE Q];
+        Sell "Sell the selected tower" ICON_SELL [NONE Z];
         ExportCommands "Export the playtest's commands…" ICON_DESCRIPTION [];
     }
     Help {
@@ -165,6 +169,9 @@ impl Action {
             Self::Pause => live.is_some_and(|session| session.is_running()),
             Self::Step => editor.level().is_some() && !live.is_some_and(|session| session.is_over()),
             Self::Stop => live.is_some(),
+            Self::Upgrade | Self::Sell => {
+                editor.selected_tower().is_some_and(|(frame, _)| frame.world.outcome().is_none())
+            }
             Self::ExportCommands => editor.play.session.is_some(),
             // Playing never changes the level.
             _ => self.tool().is_none_or(|tool| live.is_none() || tool.works_in_play()),
@@ -177,6 +184,8 @@ impl Action {
             Self::ToggleRoutes => editor.viewport.shows_routes,
             Self::ToggleFlow => editor.viewport.shows_flow,
             Self::ToggleRegions => editor.viewport.shows_regions,
+            Self::ToggleRanges => editor.viewport.shows_ranges,
+            Self::ToggleCoverage => editor.viewport.shows_coverage,
             _ => self.tool() == Some(editor.tools.active) && editor.play.card.is_none(),
         }
     }
@@ -219,6 +228,10 @@ impl Action {
             Self::ToggleRoutes => editor.viewport.shows_routes ^= true,
             Self::ToggleFlow => editor.viewport.shows_flow ^= true,
             Self::ToggleRegions => editor.viewport.shows_regions ^= true,
+            Self::ToggleRanges => editor.viewport.shows_ranges ^= true,
+            Self::ToggleCoverage => editor.viewport.shows_coverage ^= true,
+            Self::Upgrade => editor.command_tower(|at| sandtable_sim::Action::Upgrade { at }),
+            Self::Sell => editor.command_tower(|at| sandtable_sim::Action::Sell { at }),
             Self::ToggleTheme => {
                 editor.ctx.set_theme(egui::Theme::from_dark_mode(editor.ctx.theme() == egui::Theme::Light))
             }

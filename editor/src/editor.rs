@@ -6,7 +6,7 @@ use sandtable_content::{
     DefKey, EditError, FieldPath, Id, Kind, LayerKey, Project, Source, defs::Level, tiles::SheetCell,
 };
 use sandtable_render::Artist;
-use sandtable_sim::{UnitId, UnitKind};
+use sandtable_sim::{Rules, UnitId, UnitKind};
 
 use crate::{
     actions::Action,
@@ -57,6 +57,7 @@ pub(crate) struct Editor {
     pub actions: Vec<Action>,
     /// Panels to bring to the front after this frame.
     pub wanted_panels: Vec<Panel>,
+    previewed: Option<Arc<Rules>>,
 }
 
 impl Editor {
@@ -77,6 +78,7 @@ impl Editor {
             thumbnails: Thumbnails::default(),
             actions: Vec::new(),
             wanted_panels: Vec::new(),
+            previewed: None,
         };
         editor.open(document);
         editor
@@ -103,6 +105,16 @@ impl Editor {
 
     pub fn level(&self) -> Option<Arc<Level>> {
         self.document.project().levels.get(&self.level).cloned()
+    }
+
+    /// The open level's rules as it is laid out, unless the project has errors.
+    pub fn preview_rules(&mut self) -> Option<Arc<Rules>> {
+        let last = self.previewed.as_deref();
+        if !last.is_some_and(|rules| Arc::ptr_eq(&rules.project, self.document.project()) && rules.level == self.level)
+        {
+            self.previewed = Some(Arc::new(Rules::preview(self.document.resolved(), &self.level, last)?));
+        }
+        self.previewed.clone()
     }
 
     pub fn level_path(&self) -> FieldPath {

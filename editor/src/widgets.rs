@@ -25,7 +25,7 @@ pub(crate) fn with_icon(icon: MaterialIcon, text: &str) -> String {
     format!("{}  {text}", icon.codepoint)
 }
 
-fn shortcut(ui: &Ui, action: Action) -> String {
+pub(crate) fn shortcut(ui: &Ui, action: Action) -> String {
     action.describe().keys.first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default()
 }
 

@@ -9,6 +9,8 @@ use sandtable_content::{
     tiles::Stamp,
 };
 
+use sandtable_sim::rules::vector;
+
 use crate::{
     Picture, Pictures, Quad, Scene,
     atlas::{Atlas, MAX_PICTURE, Region},
@@ -18,6 +20,8 @@ use crate::{
 pub(crate) const INK: Color = Color::rgb(0x14161c);
 /// A sprite is drawn larger than its unit's circle, which is only its footing.
 const SPRITE_SIZE: f32 = 1.45;
+/// Of the unit's radius.
+const TURRET_SIZE: f32 = 0.55;
 
 #[derive(Default)]
 pub struct Artist {
@@ -148,8 +152,28 @@ impl Artist {
         Appearance { body: self.look(&unit.look, radius), is_sprite, radius, lift }
     }
 
+    /// One of a unit's weapons, if it has a look. With nothing to aim at, it points forward.
+    pub(crate) fn turret(
+        &mut self,
+        unit: &Unit,
+        slot: usize,
+        at: Vec2,
+        turn: f32,
+        aim: impl FnOnce() -> Option<Vec2>,
+    ) -> Option<Quad> {
+        let weapon = unit.weapons.get(slot)?;
+        let (look, place) = (weapon.look.as_ref()?, at + vector(weapon.offset) * turn);
+        let direction = aim().map_or(Vec2::NEG_Y * turn, |aim| aim - place);
+        Some(self.look(look, unit.radius.0 as f32 * TURRET_SIZE).at(place).pointing(direction))
+    }
+
     /// A unit that is not in a match: one that is placed in the level, or about to be.
-    pub fn unit(&mut self, level: &Id, unit: &str, team: &str, at: Vec2) -> [Quad; 2] {
-        self.appearance(unit).quads(Livery::of(&self.project, level, team), at, Vec2::X)
+    pub fn unit(&mut self, level: &Id, unit: &str, team: &str, at: Vec2) -> Vec<Quad> {
+        let mut quads = self.appearance(unit).quads(Livery::of(&self.project, level, team), at, Vec2::X).to_vec();
+        let turn = self.project.levels.get(level).map_or(1.0, |level| level.turn_of(team));
+        if let Some(unit) = self.project.units.get(unit).cloned() {
+            quads.extend((0..unit.weapons.len()).filter_map(|slot| self.turret(&unit, slot, at, turn, || None)));
+        }
+        quads
     }
 }

@@ -1,7 +1,7 @@
 //! Draws a match.
 
 use glam::Vec2;
-use sandtable_content::defs::{Color, Presence};
+use sandtable_content::defs::{Color, Figure, Presence};
 use sandtable_sim::{Event, Rules, World};
 
 use crate::{
@@ -10,6 +10,7 @@ use crate::{
 };
 
 const SHOT_RADIUS: f32 = 0.14;
+const TIER: Color = Color::rgb(0xffd75e);
 /// With more units in view than this they are too small for their order to matter.
 const SORTED_UNITS: usize = 5000;
 
@@ -65,6 +66,7 @@ impl Artist {
             if units.shield[row] > 0.0 {
                 scene.add(Quad::circle(place(row), units.radius[row] * 1.25).outline(2.0, Color::WHITE));
             }
+            bars.extend(tier_marks(place(row) + Vec2::Y * units.radius[row], units.upgrades[row]));
             if share < 1.0 {
                 bars.extend(health_bar(
                     place(row) - Vec2::Y * appearance.reach(),
@@ -75,6 +77,7 @@ impl Artist {
             }
         }
         scene.quads.append(&mut bodies);
+        self.draw_turrets(scene, rules, world, progress);
         for shot in world.shots() {
             let at = shot.previous_position.lerp(shot.position, progress);
             if scene.shows(at, 2.0) {
@@ -83,6 +86,29 @@ impl Artist {
         }
         scene.quads.append(&mut bars);
     }
+
+    fn draw_turrets(&mut self, scene: &mut Scene, rules: &Rules, world: &World, progress: f32) {
+        let definitions: Vec<_> =
+            rules.units.keys().map(|kind| rules.project.units.get(rules.units.id(kind))).collect();
+        let units = world.units();
+        for part in world.weapons() {
+            let row = part.row();
+            let Some(unit) = definitions[units.kind[row].index()] else { continue };
+            let at = units.previous_position[row].lerp(units.position[row], progress);
+            let aim =
+                || part.state.target.and_then(|target| units.row_of(target.id)).map(|other| units.position[other]);
+            let turn = rules.teams[units.team[row]].turn();
+            scene.extend(self.turret(unit, part.slot as usize, at, turn, aim));
+        }
+    }
+}
+
+/// A small diamond for each upgrade, in rows of five.
+fn tier_marks(centre: Vec2, upgrades: u8) -> impl Iterator<Item = Quad> {
+    (0..upgrades).map(move |mark| {
+        let offset = Vec2::new(f32::from(mark % 5) - f32::from(upgrades.min(5) - 1) / 2.0, -f32::from(mark / 5));
+        Quad::figure(Figure::Diamond, centre + offset * 0.22, 0.13).fill(TIER).outline(1.0, INK)
+    })
 }
 
 fn health_bar(centre: Vec2, half_width: f32, share: f32, color: Color) -> [Quad; 2] {

@@ -21,8 +21,9 @@ pub struct Gun<'a> {
     turn: f32,
     /// The square of the distance from the unit's centre within which it cannot attack.
     blind: f32,
-    /// Attacks in a second, times what multiplies their damage.
-    pub(crate) output: f32,
+    /// What multiplies its damage.
+    pub(crate) power: f32,
+    pub(crate) attacks_per_second: f32,
 }
 
 impl Gun<'_> {
@@ -39,7 +40,7 @@ impl Gun<'_> {
 
     /// About how much damage it does to one unit in a second.
     pub fn damage_rate(&self) -> f32 {
-        bot::damage(&self.weapon.effects) * self.output
+        bot::damage(&self.weapon.effects) * self.power * self.attacks_per_second
     }
 }
 
@@ -47,11 +48,11 @@ impl Emplacement {
     pub fn guns(self, rules: &Rules) -> impl Iterator<Item = Gun<'_>> {
         let (unit, team) = (&rules.units[self.kind], &rules.teams[self.team]);
         let tier = &unit.tiers[usize::from(self.upgrades)];
-        let damage = rules.scale(unit.damage_growth, team.level).unrounded(tier.damage);
+        let power = rules.scale(unit.damage_growth, team.level).unrounded(tier.damage);
         tier.weapons.iter().map(move |weapon| {
             let blind = if weapon.min_range > 0.0 { weapon.min_range + unit.radius } else { 0.0 };
-            let output = damage * rules.tick_rate as f32 / weapon.cooldown;
-            Gun { weapon, at: self.at, turn: team.turn(), blind: blind * blind, output }
+            let attacks_per_second = rules.tick_rate as f32 / weapon.cooldown;
+            Gun { weapon, at: self.at, turn: team.turn(), blind: blind * blind, power, attacks_per_second }
         })
     }
 }
@@ -70,11 +71,16 @@ impl World {
         let units = &self.units;
         let rows =
             (0..units.len()).filter(|&row| rules.units[units.kind[row]].movement.is_none() && units.is_alive(row));
-        rows.map(|row| Emplacement {
+        rows.map(|row| self.emplacement(row))
+    }
+
+    pub fn emplacement(&self, row: usize) -> Emplacement {
+        let units = &self.units;
+        Emplacement {
             kind: units.kind[row],
             upgrades: units.upgrades[row],
             team: units.team[row],
             at: units.position[row],
-        })
+        }
     }
 }

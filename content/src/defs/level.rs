@@ -166,6 +166,11 @@ impl Level {
         (0..2).all(|axis| (0.0..f64::from(self.size[axis].0)).contains(&at[axis].0))
     }
 
+    /// What multiplies an offset to turn it with a team.
+    pub fn turn_of(&self, team: &str) -> f32 {
+        if self.teams.get(team).is_some_and(|team| team.turned) { -1.0 } else { 1.0 }
+    }
+
     /// The team that a person plays, or else the first one.
     pub fn home_team(&self) -> Option<&Id> {
         let played = self.teams.iter().find(|(_, team)| team.person);

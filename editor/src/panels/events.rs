@@ -24,7 +24,7 @@ pub(super) struct Events {
 
 fn group(event: &Event) -> usize {
     match event {
-        Event::Play { .. } | Event::Refused(_) => 0,
+        Event::Play { .. } | Event::Upgrade(_) | Event::Sell(_) | Event::Refused(_) => 0,
         Event::Spawn(_) | Event::Surface(_) | Event::Transform(_) => 1,
         Event::Death(_) | Event::DeathStep { .. } | Event::Exit(_) => 2,
         Event::Grant { .. } => 3,
@@ -114,6 +114,8 @@ fn describe(event: &Event, rules: &Rules) -> String {
     match event {
         Event::Spawn(unit) if rules.units[unit.kind].is_bomb() => format!("{} is set {}", who(unit), place(unit.at)),
         Event::Spawn(unit) => format!("{} enters {} with {} HP", who(unit), place(unit.at), unit.health),
+        Event::Upgrade(unit) => format!("{} is upgraded to tier {}", who(unit), unit.upgrades + 1),
+        Event::Sell(unit) => format!("{} is sold", who(unit)),
         Event::Surface(unit) => format!("{} comes up {}", who(unit), place(unit.at)),
         Event::Transform(unit) => format!("{} transforms with {} HP left", who(unit), unit.health),
         Event::Death(unit) => format!("{} dies {}", who(unit), place(unit.at)),

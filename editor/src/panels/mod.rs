@@ -17,6 +17,8 @@ use egui::Ui;
 use egui_dock::{DockState, NodeIndex};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use plots::short;
+
 use crate::{editor::Editor, viewport};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -182,7 +182,7 @@ fn value_steps(smallest: f64) -> [f64; 3] {
 }
 
 /// `12.5k` for 12,500.
-pub(super) fn short(value: f64) -> String {
+pub(crate) fn short(value: f64) -> String {
     if value.abs() >= 1e12 {
         return format!("{value:.1e}");
     }

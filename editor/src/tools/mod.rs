@@ -153,13 +153,15 @@ impl Editor {
     /// What the mouse and keys do now.
     pub fn tool_hint(&self) -> String {
         let hint = match (self.play.live().is_some(), self.tools.active) {
-            (true, _) if self.play.card.is_some() => "Click to play the card · Right-click or Esc puts it back",
+            (true, _) if self.play.card.is_some() => {
+                "Click to play the card · Shift keeps hold of it · Right-click or Esc puts it back"
+            }
             (true, _) if self.document.resolved().errors().next().is_some() => {
                 "Your changes wait until the errors in Problems are fixed"
             }
             (true, Tool::Unit) => "Click to drop the unit into the match · Shift drops nine",
             (true, _) => {
-                "Click a unit to see its state · Click a card, or press its number, to play it · Sliders act at once"
+                "Click a unit to see its state, or a tower to upgrade it · Click a card, or press its number, to play it · Sliders act at once"
             }
             (_, Tool::Select) => "Click or drag a box to select · Shift adds · Drag to move · Ctrl moves off the grid",
             (_, Tool::Brush) => "Drag to paint · Shift-click draws a line · Right-click picks a tile · X and Y flip it",

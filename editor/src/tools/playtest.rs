@@ -1,15 +1,20 @@
 //! The mouse in a playtest: playing cards, dropping units and looking at them.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use sandtable_sim::{Action, Command, Refusal};
 
 use super::{Tool, ToolInput};
-use crate::editor::{Editor, Selection};
+use crate::{
+    editor::{Editor, Selection},
+    play::Frame,
+};
 
 impl Editor {
     pub(super) fn act_in_playtest(&mut self, input: ToolInput) {
         match input {
-            ToolInput::Press(at, _) if self.play.card.is_some() => self.play_card(at),
+            ToolInput::Press(at, modifiers) if self.play.card.is_some() => self.play_card(at, modifiers.shift),
             ToolInput::Press(at, modifiers) if self.tools.active == Tool::Unit => {
                 self.drop_unit(at, if modifiers.shift { 9 } else { 1 })
             }
@@ -31,11 +36,27 @@ impl Editor {
     }
 
     /// A card that cannot be played there stays in hand; the reason is already at the cursor.
-    pub fn play_card(&mut self, at: Vec2) {
+    pub fn play_card(&mut self, at: Vec2, keeps_hold: bool) {
         if let (Some(Ok(_)), Some(team)) = (self.card_landing(at), self.play.team.clone())
             && let Some(card) = self.play.card.take()
         {
             self.play.command(Command::by(&team, Action::Play { card: card.to_string(), at, free: false }));
+            self.play.card = keeps_hold.then_some(card);
+        }
+    }
+
+    /// The playtest's frame and the selected unit's row in it, if that can be upgraded or sold.
+    pub fn selected_tower(&self) -> Option<(Arc<Frame>, usize)> {
+        let (&Selection::Live(id, kind), frame) = (&self.selection, self.play.frame()?) else { return None };
+        let row = frame.world.units().row_of(id).filter(|_| frame.rules.units[kind].is_traded())?;
+        Some((frame, row))
+    }
+
+    /// It is the tower's own team that acts, whichever the person plays.
+    pub fn command_tower(&mut self, action: impl FnOnce(Vec2) -> Action) {
+        if let Some((frame, row)) = self.selected_tower() {
+            let tower = frame.world.emplacement(row);
+            self.play.command(Command::by(frame.rules.teams.id(tower.team), action(tower.at)));
         }
     }
 
@@ -51,9 +72,12 @@ impl Editor {
         let gap = |row: usize| units.position[row].distance(at) - units.radius[row];
         // Generous, since the unit is moving and its sprite stands above its footing.
         let slack = 0.4 + self.viewport.grab_distance();
-        if let Some(row) = (0..units.len()).filter(|&row| gap(row) <= slack).min_by(|&a, &b| gap(a).total_cmp(&gap(b)))
-        {
-            self.selection = Selection::Live(units.id[row], units.kind[row]);
+        let nearest = (0..units.len()).filter(|&row| gap(row) <= slack).min_by(|&a, &b| gap(a).total_cmp(&gap(b)));
+        match nearest {
+            Some(row) => self.selection = Selection::Live(units.id[row], units.kind[row]),
+            // A click beside a tower closes its menu.
+            None if self.selected_tower().is_some() => self.selection = Selection::Nothing,
+            None => {}
         }
     }
 }

@@ -4,10 +4,12 @@ mod flow;
 mod gpu;
 mod hand;
 mod overlays;
+mod reach;
 mod regions;
 mod routes;
 mod stocks;
 mod toolbar;
+mod tower_menu;
 
 use egui::{Event, Key, PointerButton, Pos2, Rect, Response, Sense, Ui};
 use glam::{UVec2, Vec2};
@@ -31,6 +33,10 @@ pub(crate) struct Viewport {
     pub shows_routes: bool,
     pub shows_flow: bool,
     pub shows_regions: bool,
+    pub shows_ranges: bool,
+    pub shows_coverage: bool,
+    /// While the coverage shows: on the ground, and in the air.
+    fire_at_cursor: Option<[f32; 2]>,
     /// A menu or a prompt is open, and the click that closes it must not paint.
     pub is_covered: bool,
     camera: Camera,
@@ -48,6 +54,9 @@ impl Default for Viewport {
             shows_routes: true,
             shows_flow: false,
             shows_regions: false,
+            shows_ranges: false,
+            shows_coverage: false,
+            fire_at_cursor: None,
             is_covered: false,
             camera: Camera { centre: Vec2::ZERO, zoom: 1.0 },
             is_fitted: true,
@@ -159,7 +168,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor) {
         editor.use_tool(input);
     }
     if let Some(at) = editor.viewport.cursor.filter(|_| response.dnd_release_payload::<hand::DraggedCard>().is_some()) {
-        editor.play_card(at);
+        editor.play_card(at, false);
     }
 
     let mut scene = Scene::new(editor.viewport.place_at(rect.min), to_glam(rect.size()) / editor.viewport.camera.zoom);
@@ -167,6 +176,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor) {
     ui.painter().rect_filled(rect, 0, ui.visuals().extreme_bg_color);
     ui.painter().add(gpu::paint(rect, scene));
     overlays::captions(ui, editor);
+    tower_menu::show(ui, editor);
     if editor.play.live().is_some_and(|session| session.is_running() || session.flashes().len() > 0) {
         ui.ctx().request_repaint();
     }

@@ -2,20 +2,19 @@
 
 use egui::{Align2, RichText, Ui};
 use glam::Vec2;
-use sandtable_content::{
-    Project,
-    defs::{Color, Unit},
-};
+use sandtable_content::{Project, defs::Color};
 use sandtable_render::{Marker, Quad, Scene, draw_marker};
 use sandtable_sim::{
-    Action, Offer, Outcome, Team,
+    Action, Emplacement, Offer, Outcome, Rules, Team,
     navigation::{Route, placed_walls},
     rules::{Effect, Flight},
 };
 
-use super::regions;
-
-use super::routes::Question;
+use super::{
+    reach::{self, Coverage},
+    regions,
+    routes::Question,
+};
 use crate::{
     editor::{Editor, Selection},
     play::Frame,
@@ -26,6 +25,7 @@ use crate::{
 
 const REFUSED: Color = Color::rgb(0xff5a4f);
 const ROUTE: Color = Color::rgb(0xfff3d0);
+const RANGE: Color = Color([255, 255, 255, 190]);
 const GHOST: f32 = 0.6;
 
 pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modifiers: egui::Modifiers) {
@@ -35,6 +35,7 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
     if editor.viewport.shows_grid {
         scene.add(Quad::grid(size, Color::rgb(0x000000).faded(if frame.is_some() { 0.08 } else { 0.22 })));
     }
+    towers(scene, editor, size);
     let question = match &frame {
         Some(frame) => Question {
             project: frame.rules.project.clone(),
@@ -95,11 +96,38 @@ fn highlight(scene: &mut Scene, shape: Quad) {
     scene.extend([shape.outline(4.0, Color::rgb(0x000000).faded(0.7)), shape.outline(2.0, HIGHLIGHT)]);
 }
 
-fn ranges(scene: &mut Scene, unit: &Unit, at: Vec2) {
-    let reach = |weapon: &sandtable_content::defs::Weapon| (weapon.range.0 + unit.radius.0) as f32;
-    scene.extend(unit.weapons.iter().map(|weapon| {
-        Quad::circle(at, reach(weapon)).fill(Color::WHITE.faded(0.07)).outline(1.0, Color::WHITE.faded(0.6))
-    }));
+/// Of a unit that is not in the match.
+fn ranges(scene: &mut Scene, editor: &Editor, unit: &str, team: &str, at: Vec2) {
+    if let (Some(unit), Some(level)) = (editor.project().units.get(unit), editor.level()) {
+        reach::outline(scene, unit, 0, at, level.turn_of(team), RANGE);
+    }
+}
+
+fn outline(scene: &mut Scene, rules: &Rules, tower: Emplacement, color: Color) {
+    if let Some(unit) = rules.project.units.get(rules.units.id(tower.kind)) {
+        reach::outline(scene, unit, tower.upgrades, tower.at, rules.teams[tower.team].turn(), color);
+    }
+}
+
+/// Every tower's ranges and the coverage, where those are asked for.
+fn towers(scene: &mut Scene, editor: &mut Editor, size: Vec2) -> Option<()> {
+    editor.viewport.fire_at_cursor = None;
+    let is_wanted = editor.viewport.shows_coverage || editor.viewport.shows_ranges;
+    let frame = is_wanted.then(|| editor.play.frame())?;
+    let rules = frame.as_ref().map(|frame| frame.rules.clone()).or_else(|| editor.preview_rules())?;
+    let towers: Vec<_> = match &frame {
+        Some(frame) => frame.world.emplacements(&rules).collect(),
+        None => rules.emplacements().collect(),
+    };
+    if editor.viewport.shows_coverage {
+        let coverage = Coverage::of(&rules, &towers);
+        coverage.shade(scene, size);
+        editor.viewport.fire_at_cursor = editor.viewport.cursor.map(|at| coverage.at(at));
+    }
+    if editor.viewport.shows_ranges {
+        towers.iter().for_each(|&tower| outline(scene, &rules, tower, RANGE.faded(0.6)));
+    }
+    Some(())
 }
 
 fn layout(scene: &mut Scene, editor: &mut Editor, project: &Project) {
@@ -109,13 +137,8 @@ fn layout(scene: &mut Scene, editor: &mut Editor, project: &Project) {
         regions::draw(scene, &level);
     }
     for thing in editor.selected_things() {
-        if let Some(unit) = level
-            .units
-            .get(thing.path.last())
-            .filter(|_| thing.half_size == Vec2::ZERO)
-            .and_then(|placed| project.units.get(&*placed.unit))
-        {
-            ranges(scene, unit, thing.at);
+        if let Some(placed) = level.units.get(thing.path.last()).filter(|_| thing.half_size == Vec2::ZERO) {
+            ranges(scene, editor, &placed.unit, &placed.team, thing.at);
         }
         let half = if thing.half_size == Vec2::ZERO { Vec2::splat(thing.radius + 0.12) } else { thing.half_size };
         highlight(scene, Quad::rectangle(thing.at - half, thing.at + half));
@@ -136,7 +159,11 @@ fn playtest(scene: &mut Scene, editor: &mut Editor, frame: &Frame) {
         && let Some(row) = units.row_of(id)
     {
         let at = units.previous_position[row].lerp(units.position[row], progress);
-        rules.project.units.get(rules.units.id(units.kind[row])).into_iter().for_each(|unit| ranges(scene, unit, at));
+        let tower = Emplacement { at, ..frame.world.emplacement(row) };
+        if frame.world.next_tier(rules, row).is_ok() {
+            outline(scene, rules, Emplacement { upgrades: tower.upgrades + 1, ..tower }, HIGHLIGHT.faded(0.5));
+        }
+        outline(scene, rules, tower, RANGE);
         highlight(scene, Quad::circle(at, units.radius[row] + 0.2));
     }
     editor.artist.draw_world(scene, rules, &frame.world, progress);
@@ -156,11 +183,11 @@ fn playtest(scene: &mut Scene, editor: &mut Editor, frame: &Frame) {
 }
 
 fn ghost(scene: &mut Scene, editor: &mut Editor, unit: &str, team: &str, at: Vec2) {
-    scene.extend(editor.artist.unit(&editor.level, unit, team, at).map(|quad| quad.faded(GHOST)));
+    scene.extend(editor.artist.unit(&editor.level, unit, team, at).into_iter().map(|quad| quad.faded(GHOST)));
 }
 
 fn unit_preview(scene: &mut Scene, editor: &mut Editor, unit: &str, team: &str, at: Vec2) {
-    editor.project().units.get(unit).into_iter().for_each(|unit| ranges(scene, unit, at));
+    ranges(scene, editor, unit, team, at);
     ghost(scene, editor, unit, team, at);
 }
 
@@ -240,6 +267,11 @@ pub(super) fn captions(ui: &mut Ui, editor: &Editor) {
         let text =
             RichText::new(sandtable_content::fields::in_words(&refusal.to_string())).color(ui.visuals().error_fg_color);
         caption("refusal", Align2::LEFT_TOP, editor.viewport.screen_position(at) + egui::vec2(16.0, 16.0), text);
+    }
+    if let Some(fire) = editor.viewport.fire_at_cursor {
+        let [ground, air] = fire.map(|rate| crate::panels::short(rate.into()));
+        let text = RichText::new(format!("Damage a second here: {ground} on the ground, {air} in the air")).small();
+        caption("coverage", Align2::LEFT_BOTTOM, editor.viewport.rect.left_bottom() + egui::vec2(6.0, -6.0), text);
     }
     let Some(frame) = editor.play.frame() else { return };
     let (rules, time) = (&frame.rules, clock(frame.rules.seconds(frame.world.tick())));

@@ -20,12 +20,12 @@ impl Mind<'_> {
         if moves.first().is_some_and(|&next| self.price_of(world, next).is_none()) {
             moves.clear();
         }
-        let plan = rules.plan.as_ref().filter(|_| !rules.exits.is_empty());
+        let has_routes = !rules.spawnpoints.is_empty() && !rules.exits.is_empty();
         let saving = moves.first().and_then(|&next| self.price_of(world, next)?);
         let card = world.team(team).hand().choose(&mut self.random).copied();
-        let choice = card.and_then(|card| self.improvise(world, card, plan.is_some(), saving)).or_else(|| {
-            if moves.is_empty() {
-                moves = self.plan(world, plan?);
+        let choice = card.and_then(|card| self.improvise(world, card, has_routes, saving)).or_else(|| {
+            if moves.is_empty() && has_routes {
+                moves = self.plan(world);
             }
             let price = self.price_of(world, *moves.first()?)?;
             world.team(team).can_pay(price).then(|| moves.remove(0))

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use glam::{IVec2, Vec2};
+use sandtable_content::defs::Goal;
 
-use super::reading::{harm, slowing};
-use crate::{Emplacement, Gun, Rules, UnitKind, World, navigation::Terrain, rules::PlanRule};
+use super::reading::{damage, harm, slowing};
+use crate::{Emplacement, Gun, Rules, UnitKind, World, navigation::Terrain};
 
 /// Waves that are looked at. Each counts for less than the one before.
 const WAVES_AHEAD: u32 = 6;
@@ -48,8 +49,9 @@ impl Lane {
 
 pub(super) struct Defence<'a> {
     rules: &'a Rules,
-    /// The part of the coming health that each kind of unit has, and that each spawnpoint sends by ground and by air.
-    kinds: BTreeMap<UnitKind, f32>,
+    /// For each kind of unit, its part of the coming health, and the health of one.
+    kinds: BTreeMap<UnitKind, (f32, f32)>,
+    /// The part that each spawnpoint sends by ground and by air.
     sources: BTreeMap<(usize, bool), f32>,
     guns: Vec<RatedGun<'a>>,
     /// Only ever looked up, so its order reaches no result.
@@ -57,47 +59,65 @@ pub(super) struct Defence<'a> {
 }
 
 impl<'a> Defence<'a> {
-    pub fn new(world: &World, rules: &'a Rules, plan: &PlanRule, towers: &[Emplacement]) -> Self {
+    pub fn new(world: &World, rules: &'a Rules, towers: &[Emplacement]) -> Self {
         let (kinds, sources, guns, known_fire) = Default::default();
         let mut defence = Self { rules, kinds, sources, guns, known_fire };
-        let numbers = (world.wave().max(1)..).take_while(|&number| plan.last_wave.is_none_or(|last| number <= last));
-        for (ahead, number) in (1..=WAVES_AHEAD).zip(numbers) {
-            for group in plan.resolve(rules, number).groups {
-                let wave = &rules.waves[group.wave];
-                for (kind, odds) in wave.odds() {
-                    let unit = &rules.units[kind];
-                    let share =
-                        (unit.health + unit.shield).max(1.0) * (group.amount as f64 * odds) as f32 / ahead as f32;
-                    *defence.kinds.entry(kind).or_default() += share;
-                    for &spawnpoint in &wave.spawnpoints {
-                        *defence.sources.entry((spawnpoint, unit.flying)).or_default() +=
-                            share / wave.spawnpoints.len() as f32;
-                    }
+        if let Some(plan) = &rules.plan {
+            let numbers =
+                (world.wave().max(1)..).take_while(|&number| plan.last_wave.is_none_or(|last| number <= last));
+            for (ahead, number) in (1..=WAVES_AHEAD).zip(numbers) {
+                for group in plan.resolve(rules, number).groups {
+                    let (wave, count) = (&rules.waves[group.wave], group.amount as f64 / f64::from(ahead));
+                    wave.odds().for_each(|(kind, odds)| {
+                        defence.expect(kind, group.level as u8, count * odds, &wave.spawnpoints)
+                    });
                 }
             }
         }
+        // With no wave in sight, anything that heads for an exit may come from anywhere.
+        if defence.kinds.is_empty() {
+            let everywhere: Vec<_> = (0..rules.spawnpoints.len()).collect();
+            let runners = rules
+                .units
+                .iter()
+                .filter(|(_, unit)| unit.movement.is_some_and(|movement| movement.goal == Goal::Exit));
+            runners.for_each(|(kind, _)| defence.expect(kind, 1, 1.0, &everywhere));
+        }
         defence.guns = towers.iter().flat_map(|&tower| defence.rate(tower)).collect();
         defence
+    }
+
+    fn expect(&mut self, kind: UnitKind, level: u8, count: f64, spawnpoints: &[usize]) {
+        let unit = &self.rules.units[kind];
+        let health = self.rules.scale(unit.health_growth, level).apply(unit.health + unit.shield).max(1.0);
+        let share = health * count as f32;
+        self.kinds.entry(kind).or_insert((0.0, health)).0 += share;
+        for &spawnpoint in spawnpoints {
+            *self.sources.entry((spawnpoint, unit.flying)).or_default() += share / spawnpoints.len() as f32;
+        }
     }
 
     pub fn rate(&self, tower: Emplacement) -> Vec<RatedGun<'a>> {
         let rules = self.rules;
         let fire = |gun: &Gun, is_air: bool| {
             let weapon = gun.weapon;
-            let kinds = self.kinds.iter().map(|(&kind, &share)| (&rules.units[kind], share));
-            let kinds = kinds.filter(|(unit, _)| unit.flying == is_air);
-            let all = kinds.clone().map(|(_, share)| share).sum::<f32>().max(1.0);
+            let kinds = self.kinds.iter().map(|(&kind, &(share, health))| (&rules.units[kind], share, health));
+            let kinds = kinds.filter(|(unit, ..)| unit.flying == is_air);
+            let all = kinds.clone().map(|(_, share, _)| share).sum::<f32>().max(1.0);
             let at_once = match weapon.handling.targets_at_once.0 {
                 0 => 3.0,
                 count => (count as f32).sqrt(),
             };
-            kinds.filter(|(unit, _)| weapon.targets.admits_kind(unit)).fold(Fire::default(), |sum, (unit, share)| {
+            let on_one_kind = |sum: Fire, (unit, share, health): (_, f32, f32)| {
+                // Damage beyond a unit's health is wasted.
+                let power = gun.power.min(health / damage(&weapon.effects));
+                let damage_rate = harm(&weapon.effects, unit, rules) * at_once * power * gun.attacks_per_second;
                 Fire {
-                    damage_rate: sum.damage_rate
-                        + harm(&weapon.effects, unit, rules) * at_once * gun.output * share / all,
+                    damage_rate: sum.damage_rate + damage_rate * share / all,
                     delay: sum.delay + slowing(&weapon.effects, rules) * share / all,
                 }
-            })
+            };
+            kinds.filter(|(unit, ..)| weapon.targets.admits_kind(unit)).fold(Fire::default(), on_one_kind)
         };
         tower.guns(rules).map(|gun| RatedGun(gun, [false, true].map(|is_air| fire(&gun, is_air)))).collect()
     }

@@ -8,10 +8,7 @@ use super::{
     defence::{Defence, Lane, worth},
     reading::tower_of,
 };
-use crate::{
-    CardKind, Emplacement, Forecast, Offer, UnitKind, World,
-    rules::{PlanRule, Price},
-};
+use crate::{CardKind, Emplacement, Forecast, Offer, UnitKind, World, rules::Price};
 
 /// How far a wall may run on each side of the route that it crosses.
 const WALL_ARM: u32 = 5;
@@ -55,7 +52,7 @@ impl Shortlist<'_> {
 
 impl Mind<'_> {
     /// The moves that add most to the defence for their cost. It does not think while it can pay for nothing.
-    pub(super) fn plan(&mut self, world: &World, plan: &PlanRule) -> Vec<Move> {
+    pub(super) fn plan(&mut self, world: &World) -> Vec<Move> {
         let (rules, team, state) = (self.rules, self.team, world.team(self.team));
         let ware = |&card: &CardKind| {
             let offer = world.offer(rules, team, card).ok()?;
@@ -70,11 +67,11 @@ impl Mind<'_> {
             return Vec::new();
         }
 
-        let mut defence = Defence::new(world, rules, plan, &towers);
+        let mut defence = Defence::new(world, rules, &towers);
         let lanes = defence.lanes(world.terrain());
         // With no tower yet, or no wave to come, there is nothing to wait for.
-        let coming = world.next_wave_at(rules).filter(|_| !towers.is_empty());
-        let income = coming.map(|_| Forecast::new(rules, plan).threat(&plan.resolve(rules, world.wave() + 1)).income);
+        let plan = rules.plan.as_ref().filter(|_| !towers.is_empty() && world.next_wave_at(rules).is_some());
+        let income = plan.map(|plan| Forecast::new(rules, plan).threat(&plan.resolve(rules, world.wave() + 1)).income);
         let means = rules.resources.iter().map(|(resource, rule)| {
             let held = state.stock(resource).map_or(0.0, |stock| stock.held);
             (held, income.as_ref().map_or(0.0, |income| income[resource.index()].min(rule.cap - held)))

@@ -276,9 +276,9 @@ impl Terrain {
         true
     }
 
-    /// The nearest place at which a unit of this radius is wholly on the map.
+    /// The nearest place at which a unit of this radius is on the map. The edge is a wall like any other.
     pub(crate) fn keep_inside(&self, point: Vec2, radius: f32) -> Vec2 {
-        let margin = (self.size() / 2.0).min(Vec2::splat(radius));
+        let margin = Vec2::splat(radius.min(MAX_CLEARANCE));
         point.max(margin).min(self.size() - margin)
     }
 

@@ -158,8 +158,8 @@ impl Tags {
 #[derive(Clone, Copy, Debug)]
 pub struct Filter {
     pub side: Side,
-    pub(crate) ground: bool,
-    pub(crate) air: bool,
+    ground: bool,
+    air: bool,
     /// The least that a unit may be there and still be touched.
     pub(crate) faintest: Presence,
     tags: Tags,
@@ -172,9 +172,13 @@ impl Filter {
         self.tags.admit(tags) && !self.except_tags.overlap(tags)
     }
 
+    pub fn admits_layer(&self, is_air: bool) -> bool {
+        if is_air { self.air } else { self.ground }
+    }
+
     /// Whether it could touch a unit of this kind at all.
     pub fn admits_kind(&self, unit: &super::UnitRule) -> bool {
-        (if unit.flying { self.air } else { self.ground }) && self.admits_tags(unit.tags)
+        self.admits_layer(unit.flying) && self.admits_tags(unit.tags)
     }
 
     /// The same, but only for what is in plain sight.

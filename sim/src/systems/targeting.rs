@@ -107,8 +107,9 @@ pub(super) fn choose_targets(world: &mut World, rules: &Rules) {
 #[inline(never)]
 fn best_target(world: &mut World, rules: &Rules, turret: Turret, index: usize, kept: Option<usize>) -> Option<usize> {
     let (weapon, part) = (turret.weapon, &world.parts.weapons[index]);
-    let next_charge = part.state.charge.unwrap_or_default() + world.units.modifiers[turret.row].attack_rate;
-    let is_about_to_attack = part.state.winding.is_none() && next_charge >= weapon.load;
+    let (charge, rate) = (part.state.charge.unwrap_or_default(), world.units.modifiers[turret.row].attack_rate);
+    let finishes_loading = charge < weapon.load && charge + rate >= weapon.load && !weapon.handling.loses_load;
+    let is_about_to_attack = part.state.winding.is_none() || finishes_loading;
     let picks_afresh = weapon.priority != Priority::Nearest || weapon.handling.spreads_fire;
     if kept.is_some() && !(picks_afresh && is_about_to_attack) {
         return kept;

@@ -191,7 +191,7 @@ impl World {
         let modifiers = &self.units.modifiers[row];
         self.units.is_alive(row)
             && modifiers.presence <= filter.faintest
-            && (if modifiers.flying { filter.air } else { filter.ground })
+            && filter.admits_layer(modifiers.flying)
             && filter.admits_tags(rules.units[self.units.kind[row]].tags)
             && filter.except_status.is_none_or(|kind| !self.has_status(row, kind))
     }

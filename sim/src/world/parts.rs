@@ -120,7 +120,7 @@ impl Parts {
 
 impl<T> Part<T> {
     /// Owners' rows are brought up to date whenever units leave.
-    pub(crate) fn row(&self) -> usize {
+    pub fn row(&self) -> usize {
         self.owner.last_row()
     }
 }

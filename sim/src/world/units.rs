@@ -66,7 +66,8 @@ impl Modifiers {
             flying: rule.flying,
             is_stunned: false,
             strikes_at_once: false,
-            has_body: rule.body.is_some(),
+            // One that fits in the cell which it blocks is a wall and no more, so that any unit fits through a maze.
+            has_body: rule.body.is_some() && !(rule.blocks_routes && rule.radius <= 0.5),
             meets_walls: true,
             is_rider: false,
         }

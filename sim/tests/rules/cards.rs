@@ -138,7 +138,8 @@ fn the_bot_builds_beside_the_road_and_not_on_it() {
         "............",
         "S..........E",
     ])
-    .with("units/tower", "(body: (pinned: true), weapons: [(range: 2)])")
+    .with("units/tower", "(body: (pinned: true), weapons: [(range: 2, effects: [damage()])])")
+    .with("units/runner", "(movement: ())")
     .with(
         "cards/tower",
         r#"(cost: 4, resource: "elixir", placement: buildable_cell, effects: [spawn(unit: "tower")])"#,
@@ -149,15 +150,4 @@ fn the_bot_builds_beside_the_road_and_not_on_it() {
         rows.as_array().unwrap().len() >= 4 && rows.as_array().unwrap().iter().all(|y| y == 4.5 || y == 3.5),
         "{rows}"
     );
-}
-
-#[test]
-fn the_bot_wins_the_tower_defense_template_on_most_seeds_and_doing_nothing_loses() {
-    let play = |seed, has_bot| {
-        let mut game = Game::new(sandtable_content::template("tower-defense").unwrap(), seed);
-        game.playtest.command(sandtable_sim::Command::by("blue", sandtable_sim::Action::Bot(has_bot)));
-        game.run(12_000).winner().map(str::to_owned)
-    };
-    assert!((1..=10).filter(|&seed| play(seed, true).as_deref() == Some("blue")).count() >= 8);
-    assert_eq!(play(1, false).as_deref(), Some("red"));
 }

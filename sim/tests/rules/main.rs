@@ -2,6 +2,7 @@
 
 mod abilities;
 mod arena;
+mod bounties;
 mod cards;
 mod collisions;
 mod combat;
@@ -21,8 +22,11 @@ mod scenario;
 mod shots;
 mod spawners;
 mod statuses;
+mod tower_defense;
 mod transformation;
 mod tuning;
+mod turrets;
+mod upgrades;
 mod waves;
 mod weapons;
 

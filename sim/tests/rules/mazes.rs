@@ -14,7 +14,7 @@ const CLOSES: &str = "that would leave a spawnpoint with no route to an exit";
 
 fn building_on(map: &[&str]) -> Scenario {
     Scenario::from_map(map)
-        .with("units/tower", "(radius: 0.45, body: (pinned: true, blocks_routes: true))")
+        .with("units/tower", "(radius: 0.45, upgrades: (), body: (pinned: true, blocks_routes: true))")
         .with("units/walker", "(movement: (speed: 2), body: ())")
         .with(
             "cards/tower",
@@ -64,8 +64,39 @@ fn no_tower_goes_on_a_spawnpoint_or_an_exit() {
 }
 
 #[test]
-fn one_exit_may_be_walled_off_while_another_can_be_reached() {
+fn a_giant_fits_between_towers_and_along_the_edge_of_the_map() {
+    let giant = "(radius: 1.2, movement: (speed: 2), body: ())";
+    let mut game = building_on(&["......E", ".......", ".......", "S......"]).with("units/giant", giant).start();
+    for at in [[2.5, 3.5], [2.5, 2.5], [2.5, 1.5], [4.5, 0.5], [4.5, 2.5], [4.5, 3.5]] {
+        game.play_free("blue", "tower", at);
+    }
+    game.run(30).spawn("red", "giant", [0.5, 3.5]);
+    assert_eq!(game.run(200).column("exit", "kind"), json!(["giant"]));
+}
+
+#[test]
+fn no_exit_may_be_walled_off() {
     let mut game = building_on(&["E..S...E"]).start();
+    game.play("blue", "tower", [1.5, 0.5]);
+    assert_eq!(game.run(1).column("refused", "reason"), json!(["that would wall off an exit"]));
+}
+
+#[test]
+fn a_tower_that_is_still_digging_its_way_there_blocks_its_cell_already() {
+    let digs = r#"(placement: buildable_cell, effects: [spawn(unit: "walker", tunnel: (speed: 1, becomes: "tower"))])"#;
+    let mut game = building_on(&["S.....E", "......."])
+        .with("cards/dug", digs)
+        .level("teams.blue.home", json!([0.5, 1.5]))
+        .start();
+    game.play_free("blue", "dug", [4.5, 0.5]);
+    game.run(40).play_free("blue", "dug", [4.5, 1.5]);
+    assert_eq!(game.run(200).column("refused", "reason"), json!([CLOSES]));
+    assert_eq!(game.entry_places("tower"), [[4.5, 0.5]]);
+}
+
+#[test]
+fn a_level_can_let_one_exit_be_walled_off_while_another_can_be_reached() {
+    let mut game = building_on(&["E..S...E"]).level("deployment.keeps_exits_open", json!(false)).start();
     [1.5, 5.5].into_iter().for_each(|x| game.play("blue", "tower", [x, 0.5]));
     assert_eq!(game.run(1).column("play", "x"), json!([1.5]));
     assert_eq!(route_cost(&game, [3.5, 0.5]), Some(4.0));
@@ -97,15 +128,17 @@ proptest! {
     #![proptest_config(seeded(48))]
 
     #[test]
-    fn a_tower_is_refused_exactly_when_it_would_cut_off_a_spawnpoint(
-        moves in prop::collection::vec((0..7, 0..5, prop::bool::weighted(0.85)), 1..80),
+    fn no_sequence_of_builds_and_sales_cuts_off_a_spawnpoint_and_no_other_build_is_refused(
+        moves in prop::collection::vec((0..7, 0..5, prop::bool::weighted(0.8), 0..3u32), 1..80),
     ) {
         let map = ["S......", ".......", "......E", ".......", "..S...."];
         let mut game = building_on(&map).level("deployment.delay", json!(0)).start();
         let mut towers: Vec<[i32; 2]> = Vec::new();
-        for (x, y, builds) in moves {
-            game.play_free("blue", if builds { "tower" } else { "smite" }, [x as f32 + 0.5, y as f32 + 0.5]);
-            game.run(2);
+        for (x, y, builds, ticks) in moves {
+            let at = [x as f32 + 0.5, y as f32 + 0.5];
+            if builds { game.play_free("blue", "tower", at) } else { game.sell("blue", at) }
+            // A tower takes a tick to go up, but a sale frees its cell for the very next command.
+            game.run(if builds { 2 } else { ticks });
             let is_open = |cell: [i32; 2]| {
                 (0..7).contains(&cell[0]) && (0..5).contains(&cell[1]) && cell != [x, y] && !towers.contains(&cell)
             };
@@ -113,7 +146,7 @@ proptest! {
             let is_legal = [x, y] != [6, 2] && reached.contains(&[0, 0]) && reached.contains(&[2, 4]);
             towers.retain(|&tower| tower != [x, y]);
             towers.extend((builds && is_legal).then_some([x, y]));
-            prop_assert_eq!(game.metric("units.blue"), towers.len() as f64);
+            prop_assert!(game.metric("units.blue") == towers.len() as f64 || (!builds && ticks == 0));
             prop_assert!(route_cost(&game, [0.5, 0.5]).and(route_cost(&game, [2.5, 4.5])).is_some());
         }
     }

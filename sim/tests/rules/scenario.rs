@@ -132,6 +132,14 @@ impl Game {
         self.playtest.command(Command::by(team, Action::Play { card: card.into(), at: at.into(), free: true }));
     }
 
+    pub fn upgrade(&mut self, team: &str, at: [f32; 2]) {
+        self.playtest.command(Command::by(team, Action::Upgrade { at: at.into() }));
+    }
+
+    pub fn sell(&mut self, team: &str, at: [f32; 2]) {
+        self.playtest.command(Command::by(team, Action::Sell { at: at.into() }));
+    }
+
     /// Red plays a card for nothing.
     pub fn cast(&mut self, card: &str, at: [f32; 2]) -> &mut Self {
         self.play_free("red", card, at);

@@ -9,7 +9,6 @@ use std::sync::Arc;
 
 use egui::Ui;
 use sandtable_content::Kind;
-use sandtable_sim::Rules;
 
 use crate::{
     editor::Editor,
@@ -50,12 +49,9 @@ impl Waves {
         }
     }
 
-    fn catch_up(&mut self, editor: &Editor) -> Option<&Outlook> {
-        let last = self.outlook.as_ref().map(|outlook| &outlook.rules);
-        if !last
-            .is_some_and(|rules| Arc::ptr_eq(&rules.project, editor.document.project()) && rules.level == editor.level)
-        {
-            let rules = Rules::preview(editor.document.resolved(), &editor.level, last)?;
+    fn catch_up(&mut self, editor: &mut Editor) -> Option<&Outlook> {
+        let rules = editor.preview_rules()?;
+        if !self.outlook.as_ref().is_some_and(|outlook| Arc::ptr_eq(&outlook.rules, &rules)) {
             self.outlook = Outlook::new(rules, self.extensions);
         }
         self.outlook.as_ref()

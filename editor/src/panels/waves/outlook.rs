@@ -1,5 +1,7 @@
 //! The wave numbers that the panel lists, with their threat and their words.
 
+use std::sync::Arc;
+
 use egui::{Color32, Ui};
 use sandtable_content::{DefKey, Id, Kind, defs::Color};
 use sandtable_sim::{
@@ -17,7 +19,7 @@ const LISTED: usize = 8;
 const COLORS: [u32; 8] = [0x6fa8dc, 0xe8a15c, 0x7cc48a, 0xe07f7f, 0xb295dd, 0xd9c55f, 0x62c2c2, 0xdd92bf];
 
 pub(super) struct Outlook {
-    pub rules: Rules,
+    pub rules: Arc<Rules>,
     pub rows: Vec<Row>,
     /// Whether the plan goes on after the rows.
     pub is_cut_short: bool,
@@ -38,7 +40,7 @@ pub(super) struct Row {
 
 impl Outlook {
     /// Each extension doubles the numbers that are listed.
-    pub fn new(rules: Rules, extensions: u32) -> Option<Self> {
+    pub fn new(rules: Arc<Rules>, extensions: u32) -> Option<Self> {
         let plan = rules.plan.as_ref()?;
         let last = plan.last_wave.unwrap_or(u32::MAX);
         let listed = FIRST_NUMBERS.saturating_mul(2u32.saturating_pow(extensions)).min(MOST_NUMBERS).min(last);
