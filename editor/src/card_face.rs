@@ -7,6 +7,8 @@ use crate::{editor::Editor, theme::color32, widgets::kind_icon};
 
 pub(crate) const SIZE: egui::Vec2 = vec2(66.0, 62.0);
 
+const NARROW: f32 = 52.0;
+
 pub(crate) struct Face<'a> {
     pub card: &'a Id,
     /// A resource, and how much of it.
@@ -16,13 +18,15 @@ pub(crate) struct Face<'a> {
     pub is_held: bool,
     pub is_playable: bool,
     pub key: Option<Key>,
+    /// A narrow card has its price in place of its name.
+    pub width: f32,
 }
 
 impl Face<'_> {
     pub fn show(self, ui: &mut Ui, editor: &mut Editor) -> Response {
         let (project, key) = (editor.project(), DefKey::new(Kind::Card, self.card.clone()));
         let title = project.title(&key);
-        let (rect, response) = ui.allocate_exact_size(SIZE, Sense::click_and_drag());
+        let (rect, response) = ui.allocate_exact_size(vec2(self.width, SIZE.y), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{} {title}", self.verb)));
         if !ui.is_rect_visible(rect) {
             return response;
@@ -33,7 +37,9 @@ impl Face<'_> {
         let plain = (face.style().interact(&response).weak_bg_fill, Stroke::NONE);
         let (fill, edge) = if self.is_held { (visuals.selection.bg_fill, visuals.selection.stroke) } else { plain };
         painter.rect(rect, 6, fill, edge, StrokeKind::Inside);
-        let picture = Rect::from_center_size(rect.center_top() + vec2(0.0, 25.0), vec2(38.0, 38.0));
+        let is_narrow = self.width < NARROW;
+        let picture =
+            Rect::from_center_size(rect.center_top() + vec2(0.0, 25.0), egui::Vec2::splat(self.width.min(38.0)));
         match editor.portrait(&key, 38.0) {
             Some(portrait) => portrait.paint_at(&face, picture),
             None => {
@@ -51,9 +57,11 @@ impl Face<'_> {
             FontId::proportional(11.0),
             visuals.strong_text_color(),
         );
-        name.wrap = egui::text::TextWrapping::truncate_at_width(SIZE.x - 4.0);
+        name.wrap = egui::text::TextWrapping::truncate_at_width(self.width - 4.0);
         let name = painter.layout_job(name);
-        painter.galley(rect.center_bottom() - vec2(name.size().x / 2.0, name.size().y + 3.0), name, Color32::WHITE);
+        if !is_narrow {
+            painter.galley(rect.center_bottom() - vec2(name.size().x / 2.0, name.size().y + 3.0), name, Color32::WHITE);
+        }
         if let Some(key) = self.key {
             painter.text(
                 rect.right_top() + vec2(-4.0, 3.0),
@@ -65,7 +73,8 @@ impl Face<'_> {
         }
         if let Some((resource, cost)) = self.price {
             let text = painter.layout_no_wrap(cost.to_string(), FontId::proportional(12.0), Color32::BLACK);
-            let badge = Rect::from_min_size(rect.min + vec2(2.0, 2.0), vec2((text.size().x + 6.0).max(16.0), 16.0));
+            let corner = if is_narrow { Align2::CENTER_BOTTOM } else { Align2::LEFT_TOP };
+            let badge = corner.align_size_within_rect(vec2((text.size().x + 6.0).max(16.0), 16.0), rect.shrink(2.0));
             painter.rect_filled(
                 badge,
                 8,

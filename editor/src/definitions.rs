@@ -9,12 +9,13 @@ use serde_json::json;
 
 use crate::{
     editor::{Editor, Selection},
+    presets::Preset,
     prompts::Prompt,
 };
 
 impl Editor {
     /// Makes a definition or an entry of a map. A new wave, card or unit suits the open level, so that it can be played at once.
-    pub fn create(&mut self, path: &FieldPath, name: &str) {
+    pub fn create(&mut self, path: &FieldPath, name: &str, preset: Preset) {
         let (level, level_path) = (self.level(), self.level_path());
         let created = self.edit(&format!("Create {}", path.last()), |source| {
             source.create(path)?;
@@ -29,8 +30,8 @@ impl Editor {
                 (Some((key, [])), Some(level)) if key.kind == Kind::Card => {
                     deal_card(source, &level_path, &level, &key)
                 }
-                (Some((key, [])), Some(level)) if key.kind == Kind::Unit && is_about_bases(&level) => {
-                    source.set(&path.join("movement").join("goal"), "base")
+                (Some((key, [])), Some(level)) if key.kind == Kind::Unit => {
+                    preset.apply(source, &key, &level_path, &level)
                 }
                 _ => Ok(()),
             }
@@ -113,11 +114,6 @@ pub(crate) fn steps_in_words(steps: &[std::sync::Arc<str>]) -> impl Iterator<Ite
         .map(|step| step.parse::<u16>().map_or_else(|_| in_words(step), |index| (u32::from(index) + 1).to_string()))
 }
 
-/// In such a level a unit that heads for an exit would only stand still.
-fn is_about_bases(level: &Level) -> bool {
-    level.exits.is_empty() && level.teams.values().any(|team| team.home.is_some())
-}
-
 pub(crate) fn schedule_wave(source: &mut Source, path: &FieldPath, level: &Level, wave: &Id) -> Result<(), EditError> {
     let plan = path.join("wave_plan");
     if level.wave_plan.is_none() {
@@ -131,7 +127,7 @@ pub(crate) fn schedule_wave(source: &mut Source, path: &FieldPath, level: &Level
     source.rearrange(&plan.join("waves"), |waves| waves.push(entry))
 }
 
-fn deal_card(source: &mut Source, path: &FieldPath, level: &Level, card: &DefKey) -> Result<(), EditError> {
+pub(crate) fn deal_card(source: &mut Source, path: &FieldPath, level: &Level, card: &DefKey) -> Result<(), EditError> {
     let Some(team) = level.home_team() else { return Ok(()) };
     source.set(&card.path().join("resource"), json!(level.teams[team].resources.first()))?;
     if level.regions.values().any(|region| matches!(region.purpose, Purpose::Deploy(_))) {

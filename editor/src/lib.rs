@@ -18,6 +18,7 @@ mod notices;
 pub mod origin;
 mod panels;
 mod play;
+mod presets;
 mod prompts;
 mod theme;
 mod thumbnails;

@@ -7,6 +7,7 @@ use crate::{
     editor::Editor,
     files::Departure,
     origin::Origin,
+    presets::Preset,
     widgets::{counted, list_row, named},
 };
 
@@ -18,17 +19,23 @@ pub(crate) enum Prompt {
         collection: FieldPath,
         renamed: Option<FieldPath>,
         text: String,
+        preset: Preset,
     },
     Delete(FieldPath, Vec<Usage>),
 }
 
 impl Prompt {
     pub fn create(collection: FieldPath) -> Self {
-        Self::Name { collection, renamed: None, text: String::new() }
+        Self::Name { collection, renamed: None, text: String::new(), preset: Preset::default() }
     }
 
     pub fn rename(path: FieldPath) -> Self {
-        Self::Name { collection: path.parent(), text: path.last().to_owned(), renamed: Some(path) }
+        Self::Name {
+            collection: path.parent(),
+            text: path.last().to_owned(),
+            renamed: Some(path),
+            preset: Preset::default(),
+        }
     }
 }
 
@@ -41,7 +48,9 @@ pub(crate) fn show(ctx: &egui::Context, editor: &mut Editor) {
         match &mut prompt {
             Prompt::NewProject => new_project(ui, editor),
             Prompt::Unsaved(departure) => unsaved(ui, editor, departure),
-            Prompt::Name { collection, renamed, text } => name(ui, editor, collection, renamed.as_ref(), text),
+            Prompt::Name { collection, renamed, text, preset } => {
+                name(ui, editor, collection, renamed.as_ref(), text, preset)
+            }
             Prompt::Delete(path, usages) => delete(ui, editor, path, usages),
         }
     });
@@ -108,7 +117,14 @@ fn unsaved(ui: &mut Ui, editor: &mut Editor, departure: &Departure) {
     }
 }
 
-fn name(ui: &mut Ui, editor: &mut Editor, collection: &FieldPath, renamed: Option<&FieldPath>, text: &mut String) {
+fn name(
+    ui: &mut Ui,
+    editor: &mut Editor,
+    collection: &FieldPath,
+    renamed: Option<&FieldPath>,
+    text: &mut String,
+    preset: &mut Preset,
+) {
     let noun = Kind::from_plural(collection.last()).map_or(collection.last().trim_end_matches('s'), |kind| kind.noun());
     ui.heading(renamed.map_or_else(|| format!("New {noun}"), |path| format!("Rename the {noun} `{}`", path.last())));
     let mut field = egui::TextEdit::singleline(text).hint_text("Name").desired_width(f32::INFINITY).show(ui);
@@ -130,13 +146,19 @@ fn name(ui: &mut Ui, editor: &mut Editor, collection: &FieldPath, renamed: Optio
         () if renamed.is_some() => ui.weak(format!("Its id becomes `{id}`, here and wherever it is used.")),
         () => ui.weak(format!("Its id will be `{id}`.")),
     };
+    if renamed.is_none() && *collection == Kind::Unit.plural().into() {
+        ui.horizontal(|ui| {
+            Preset::ALL.into_iter().for_each(|choice| _ = ui.radio_value(preset, choice, format!("{choice:?}")))
+        });
+        ui.weak(preset.about());
+    }
     let is_valid = is_free && !text.trim().is_empty();
     if buttons(ui, &[(if renamed.is_some() { "Rename" } else { "Create" }, is_valid)]).is_some()
         || (is_entered && is_valid)
     {
         match renamed {
             Some(old) => editor.rename(old, &id),
-            None => editor.create(&path, text.trim()),
+            None => editor.create(&path, text.trim(), *preset),
         }
         ui.close();
     }

@@ -23,7 +23,7 @@ fn set_saves_all_of_its_values_or_none() {
         shell.error("set game units.imp.health=5 units.imp.radius=-1").contains("units.imp.radius: -1 is out of range")
     );
     assert!(
-        shell.error("set game units.imp.health=5 cards.guards.resource=gold").contains("there is no resource `gold`")
+        shell.error("set game units.imp.health=5 cards.guards.resource=gems").contains("there is no resource `gems`")
     );
     assert!(shell.error("set example:blank project.name=x").contains("sandtable new"));
     assert_eq!(shell.json("get game units.imp.health"), 90);

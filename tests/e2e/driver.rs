@@ -75,6 +75,13 @@ impl Driver {
             }));
             controls.last().map(|node| (node.scroll_to_me(), node.rect()).1)
         };
+        // The Project panel has controls only for the rows that are in view.
+        let is_in_project = name.ends_with(')') || name.starts_with("New ");
+        for lines in [100.0].into_iter().chain([-5.0; 12]) {
+            if is_in_project && find(&self.harness).is_none() {
+                self.scroll_project(lines);
+            }
+        }
         let Some(mut rect) = find(&self.harness) else {
             let names: Vec<String> = self
                 .harness
@@ -121,10 +128,9 @@ impl Driver {
         self.drag(&[centre], PointerButton::Secondary);
     }
 
-    /// The Project panel has controls only for the rows that are in view.
-    pub fn scroll_project_to_top(&mut self) {
+    pub fn scroll_project(&mut self, lines: f32) {
         let over_list = self.control("Project panel").center() + egui::vec2(0.0, 60.0);
-        self.turn_wheel(over_list, 100.0);
+        self.turn_wheel(over_list, lines);
     }
 
     pub fn turn_wheel(&mut self, pointer: Pos2, lines: f32) {

@@ -225,7 +225,7 @@ fn an_imported_map_never_replaces_another_level_and_importing_it_again_updates_i
         editor.choose("File menu", "Import a Tiled map…");
         assert_eq!(editor.get("levels.main_2.size"), json!([row.len(), 1]));
     }
-    assert_eq!(editor.get("levels").as_object().unwrap().len(), 2);
+    assert_eq!(editor.get("levels").as_object().unwrap().len(), 3);
     assert!(editor.get("levels.main") == level && ground(&editor) == tiles);
 }
 

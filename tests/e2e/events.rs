@@ -41,7 +41,7 @@ fn make_the_cart(editor: &mut Driver) {
     add_on_death(editor, 1, "Area");
     editor.set("On death › 1 › Area › Effects › 1 › Damage › Amount", "200");
 
-    editor.scroll_project_to_top();
+    editor.scroll_project(100.0);
     editor.create("unit", "Cart");
     editor.click("Has Lifetime");
     editor.set("Lifetime", "0.5");
@@ -54,7 +54,7 @@ fn make_the_cart(editor: &mut Driver) {
     add_on_death(editor, 4, "Grant");
     editor.choose("On death › 4 › Grant › Resource", "Elixir");
 
-    editor.scroll_project_to_top();
+    editor.scroll_project(100.0);
     editor.click("Units");
     editor.create("card", "Powder cart");
     editor.choose("Effects › 1", "Spawn");

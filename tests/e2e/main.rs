@@ -13,6 +13,7 @@ mod manual;
 mod mazes;
 mod pictures;
 mod playtest;
+mod towers;
 mod waves;
 mod whole_loop;
 #[cfg(target_os = "linux")]

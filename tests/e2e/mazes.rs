@@ -13,8 +13,7 @@ fn a_blocking_tower_lengthens_the_route_and_cannot_close_it() {
     shell.write("game/levels/main.ron", level);
     shell.ok("set game cards.bolt_tower.resource=null");
     let mut editor = Driver::open(shell.path("game").to_str().unwrap());
-    editor.click("Bolt tower (unit)");
-    editor.click("Body › Blocks routes");
+
     editor.step(1);
     editor.wait_until("the route is straight", |editor| editor.shows("6.0 tiles"));
 

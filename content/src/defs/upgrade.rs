@@ -77,10 +77,15 @@ impl super::Unit {
 }
 
 impl Upgrades {
-    /// What each upgrade costs, for a unit of this price.
-    pub fn costs(&self, price: f64) -> impl Iterator<Item = f64> {
-        (0..self.top_tier.0.saturating_sub(1))
-            .map(move |earlier| price * self.cost.0 * (1.0 + self.cost_growth.0 * f64::from(earlier)))
+    /// For a unit of this price, what each tier costs and what it sells for.
+    pub fn tiers(&self, price: f64) -> impl Iterator<Item = (f64, Option<f64>)> {
+        let upgrades = (0..self.top_tier.0.saturating_sub(1))
+            .map(move |earlier| price * self.cost.0 * (1.0 + self.cost_growth.0 * f64::from(earlier)));
+        std::iter::once(price).chain(upgrades).scan(0.0, |spent, cost| {
+            *spent += cost;
+            // The small addition keeps 100 × 0.29 from rounding down to 28.
+            Some((cost, self.sells.then(|| (*spent * self.refund.0 + 1e-9).floor())))
+        })
     }
 }
 

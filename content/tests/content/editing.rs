@@ -101,8 +101,8 @@ fn a_definition_knows_who_uses_it() {
     let fields = ["levels.main.units.d4k9s2mq.unit", "cards.bolt_tower.effects.0.spawn.unit"];
     assert_eq!(resolved.usages(&"units.bolt_tower".into()), fields.map(|path| Usage::Field(path.into())));
     assert_eq!(
-        resolved.usages(&"tiles.mud".into()),
-        [Usage::Painted(LayerKey { level: id("main"), layer: id("ground") }, [5, 11])]
+        resolved.usages(&"tiles.road".into()),
+        [Usage::Painted(LayerKey { level: id("main"), layer: id("ground") }, [13, 0])]
     );
 }
 

@@ -87,8 +87,16 @@ fn cards<'a>(
         }
         for (index, id) in ids.enumerate() {
             let price = project.cards.get(id).and_then(|card| Some((card.resource.as_deref()?.clone(), card.cost.0)));
-            let response =
-                Face { card: id, price, verb, is_held: false, is_playable: true, key: None }.show(ui, editor);
+            let response = Face {
+                card: id,
+                price,
+                verb,
+                is_held: false,
+                is_playable: true,
+                key: None,
+                width: crate::card_face::SIZE.x,
+            }
+            .show(ui, editor);
             clicked = clicked.or(response.clicked().then_some(index));
             if response.secondary_clicked() {
                 editor.choose(&DefKey::new(Kind::Card, id.clone()).path());

@@ -39,7 +39,8 @@ fn column(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
     waves(ui, frame);
     stocks::show(ui, frame, team);
     ui.add_space(6.0);
-    egui::ScrollArea::vertical().show(ui, |ui| ui.horizontal_wrapped(|ui| cards(ui, editor, frame, team)));
+    egui::ScrollArea::vertical()
+        .show(ui, |ui| ui.horizontal_wrapped(|ui| cards(ui, editor, frame, team, card_face::SIZE.x)));
 }
 
 fn row(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
@@ -53,17 +54,21 @@ fn row(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
             ui.set_width(120.0);
             stocks::show(ui, frame, team);
         });
-        egui::ScrollArea::horizontal().show(ui, |ui| cards(ui, editor, frame, team));
+        // A long shop narrows its cards before it scrolls.
+        let room = ui.available_width() / frame.world.team(team).hand().len().max(1) as f32;
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let width = (room - 2.0).clamp(30.0, card_face::SIZE.x).floor();
+        egui::ScrollArea::horizontal().show(ui, |ui| cards(ui, editor, frame, team, width));
     });
 }
 
-fn cards(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
+fn cards(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team, width: f32) {
     let state = frame.world.team(team);
     if state.hand().is_empty() {
         ui.weak("This team has no cards. Give it some in the Deck panel.");
     }
     for (slot, &kind) in state.hand().iter().enumerate() {
-        card(ui, editor, frame, team, kind, NUMBER_KEYS.get(slot).copied());
+        card(ui, editor, frame, team, kind, NUMBER_KEYS.get(slot).copied(), width);
     }
     if let Some(next) = state.next_card() {
         next_card(ui, editor, frame.rules.cards.id(next));
@@ -104,7 +109,7 @@ fn waves(ui: &mut Ui, frame: &Frame) {
     }
 }
 
-fn card(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team, kind: CardKind, key: Option<Key>) {
+fn card(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team, kind: CardKind, key: Option<Key>, width: f32) {
     let (rules, id) = (&frame.rules, frame.rules.cards.id(kind));
     let offer = frame.world.offer(rules, team, kind).ok();
     let price =
@@ -112,7 +117,7 @@ fn card(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team, kind: CardK
     let is_playable =
         frame.world.outcome().is_none() && offer.is_some_and(|offer| frame.world.team(team).can_pay(offer.price));
     let is_held = editor.play.card.as_ref() == Some(id);
-    let response = Face { card: id, price, verb: "Play", is_held, is_playable, key }.show(ui, editor);
+    let response = Face { card: id, price, verb: "Play", is_held, is_playable, key, width }.show(ui, editor);
     let is_typed = key.is_some_and(|key| ui.input(|input| input.key_pressed(key))) && !ui.ctx().text_edit_focused();
     if response.clicked() || response.drag_started() || is_typed {
         editor.play.card = (!is_held || response.drag_started()).then(|| id.clone());

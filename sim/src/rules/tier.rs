@@ -50,20 +50,15 @@ impl Compiler<'_> {
         let price = self.project.price_of(id);
         let in_money = |amount: f64| price.as_ref().map(|price| (self.resources.key(&price.resource), amount));
         let first = price.as_ref().map_or(0.0, |price| price.amount.0);
-        let costs = std::iter::once(first).chain(unit.upgrades.iter().flat_map(|upgrades| upgrades.costs(first)));
-        let mut spent = 0.0;
-        let tier = |(upgrades, cost)| {
-            spent += cost;
-            let sale = unit.upgrades.as_ref().filter(|upgrades| upgrades.sells);
-            TierRule {
-                weapons: unit.weapons.iter().map(|weapon| self.weapon(weapon, unit, upgrades, can_walk)).collect(),
-                damage: unit.power_after(upgrades).damage.0 as f32,
-                cost: in_money(cost),
-                // The small addition keeps 100 × 0.29 from rounding down to 28.
-                refund: sale.map(|sale| in_money((spent * sale.refund.0 + 1e-9).floor())),
-            }
+        let trades: Vec<_> =
+            unit.upgrades.as_ref().map_or(vec![(first, None)], |upgrades| upgrades.tiers(first).collect());
+        let tier = |(upgrades, (cost, refund)): (u32, (f64, Option<f64>))| TierRule {
+            weapons: unit.weapons.iter().map(|weapon| self.weapon(weapon, unit, upgrades, can_walk)).collect(),
+            damage: unit.power_after(upgrades).damage.0 as f32,
+            cost: in_money(cost),
+            refund: refund.map(in_money),
         };
-        (0..).zip(costs).map(tier).collect()
+        (0..).zip(trades).map(tier).collect()
     }
 
     fn weapon(&self, weapon: &defs::Weapon, unit: &defs::Unit, upgrades: u32, can_walk: bool) -> WeaponRule {

@@ -1,16 +1,16 @@
-//! Small drawings under the fields that are hard to picture from numbers: a formation, a range, a spawner's timing.
+//! Small drawings under the fields that are hard to picture from numbers: a formation, a range, tiers, a spawner's timing.
 
 use egui::{Align2, Color32, FontId, Painter, Rect, Sense, Stroke, Ui, vec2};
 use sandtable_content::{
     DefKey, FieldPath, Project,
-    defs::{Spawn, Spawner, Weapon},
+    defs::{Spawn, Spawner, Unit, Weapon},
     fields::Group,
 };
-use sandtable_sim::rules::Formation;
+use sandtable_sim::rules::{Formation, Reach};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::widgets::counted;
+use crate::{panels::short, widgets::counted};
 
 /// Draws the preview of the record at `path`, if its sort has one and its fields are sound.
 pub(super) fn show(
@@ -21,10 +21,15 @@ pub(super) fn show(
     written: Option<&Value>,
 ) -> Option<()> {
     let written = written?;
-    let owner = DefKey::split(path).and_then(|(key, _)| project.units.get(&key.id));
+    let (key, _) = DefKey::split(path)?;
+    let owner = project.units.get(&key.id);
     match group.name.as_str() {
         "Spawn" => formation(ui, project, &Spawn::deserialize(written).ok()?),
-        "Weapon" => range(ui, &Weapon::deserialize(written).ok()?, owner?.radius.0 as f32),
+        "Weapon" => match Weapon::deserialize(written).ok()? {
+            weapon if weapon.shapes.is_empty() => range(ui, &weapon, owner?.radius.0 as f32),
+            weapon => shapes(ui, &Reach::new(&weapon, owner?, 0), owner?.radius.0 as f32),
+        },
+        "Upgrades" => tiers(ui, owner?, project.price_of(&key.id).map_or(0.0, |price| price.amount.0))?,
         "Spawner" => timing(ui, &Spawner::deserialize(written).ok()?, owner?.lifetime.map(|time| time.0)),
         _ => {}
     }
@@ -94,6 +99,41 @@ fn range(ui: &mut Ui, weapon: &Weapon, radius: f32) {
         let at = centre + vec2((radius + tiles as f32) * scale, 0.0);
         painter.text(at - vec2(2.0, 0.0), Align2::RIGHT_CENTER, tiles, FontId::proportional(9.0), visuals.text_color());
     }
+}
+
+fn shapes(ui: &mut Ui, reach: &Reach, radius: f32) {
+    const DOT: f32 = 3.0;
+    let (painter, rect) =
+        canvas(ui, 132.0, format!("Its shapes, in place of its range: up to {} tiles", short(reach.farthest.into())));
+    let (scale, visuals) = (rect.height() / 2.0 / (reach.farthest + reach.offset.length()).max(radius), ui.visuals());
+    let steps = (rect.height() / 2.0 / DOT) as i32;
+    for dot in (-steps..=steps).flat_map(|y| (-steps..=steps).map(move |x| vec2(x as f32, y as f32) * DOT)) {
+        if reach.touches(glam::vec2(dot.x, dot.y) / scale, 0.0) {
+            painter.rect_filled(
+                Rect::from_center_size(rect.center() + dot, vec2(2.0, 2.0)),
+                0,
+                visuals.hyperlink_color,
+            );
+        }
+    }
+    painter.circle_filled(rect.center(), radius * scale, visuals.text_color());
+}
+
+fn tiers(ui: &mut Ui, unit: &Unit, price: f64) -> Option<()> {
+    let rows: Vec<_> = unit.upgrades.as_ref()?.tiers(price).collect();
+    let cell = |ui: &mut Ui, text: &str| ui.label(egui::RichText::new(text).small());
+    egui::Grid::new("tiers").striped(true).min_row_height(12.0).min_col_width(20.0).show(ui, |ui| {
+        ["Tier", "Cost", "Damage", "Range", "Sale"].into_iter().for_each(|title| _ = cell(ui, title));
+        for (upgrades, (cost, refund)) in (0..).zip(rows) {
+            ui.end_row();
+            let (power, tier) = (unit.power_after(upgrades), upgrades + 1);
+            let [cost, damage, range] =
+                [short(cost), format!("×{}", short(power.damage.0)), format!("×{}", short(power.range.0))];
+            let refund = refund.map_or("none".to_owned(), short);
+            [tier.to_string(), cost, damage, range, refund].iter().for_each(|text| _ = cell(ui, text));
+        }
+    });
+    Some(())
 }
 
 fn timing(ui: &mut Ui, spawner: &Spawner, lifetime: Option<f64>) {

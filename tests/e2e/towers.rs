@@ -1,0 +1,55 @@
+//! Making, upgrading and selling towers, through the real editor.
+
+use egui::Key;
+use serde_json::json;
+
+use crate::driver::Driver;
+
+#[test]
+fn a_tower_is_upgraded_and_sold_from_its_menu() {
+    let mut editor = Driver::open("example:tower-defense");
+    editor.step(1);
+    editor.stroke(&[[22.5, 7.5]]);
+    assert!(editor.shows("Bolt tower, tier 1 of 5") && editor.shows("Damage a second: 25.71, then 51.43"));
+    editor.click("Upgrade for 60 gold");
+    editor.step(1);
+    editor.press(Key::Q);
+    editor.step(1);
+    assert!(editor.shows("Bolt tower, tier 3 of 5") && editor.shows("Gold 220"));
+    editor.click("Sell for 120 gold");
+    editor.step(1);
+    assert!(editor.shows("Gold 340") && editor.places_of("blue", "bolt_tower").is_empty());
+    assert!(!editor.shows("tier 3") && editor.history().is_empty());
+}
+
+#[test]
+fn the_coverage_shades_what_towers_reach_and_follows_an_edit() {
+    let mut editor = Driver::open("example:tower-defense");
+    let [near, far] = [[22.5, 10.5], [22.5, 12.5]];
+    let plain = [near, far].map(|place| editor.color_at(place));
+    editor.click("Tower coverage");
+    assert_eq!([editor.color_at(near) == plain[0], editor.color_at(far) == plain[1]], [false, true]);
+    editor.harness.hover_at(editor.on_map(near));
+    editor.settle();
+    assert!(editor.shows("25.71 on the ground, 25.71 in the air"));
+    editor.click("Bolt tower (unit)");
+    editor.set("Weapons › 1 › Range", "5");
+    assert_ne!(editor.color_at(far), plain[1]);
+}
+
+#[test]
+fn a_new_tower_comes_with_its_card_in_one_step_and_can_be_built() {
+    let mut editor = Driver::open("example:blank");
+    editor.click("New unit");
+    editor.type_text("Archer");
+    editor.click("Tower");
+    editor.click("Create");
+    assert_eq!(editor.get("levels.main.teams.blue.deck"), json!(["archer"]));
+    assert!(editor.shows("×11") && editor.shows("×1.8"), "the inspector lists the tiers");
+    editor.step(1);
+    editor.play_card("Archer", [5.2, 5.8]);
+    editor.step(21);
+    assert_eq!(editor.places_of("blue", "archer"), [[5.5, 5.5]]);
+    editor.press_ctrl(Key::Z);
+    assert_eq!([editor.get("units"), editor.get("cards")], [json!({}), json!({})]);
+}
