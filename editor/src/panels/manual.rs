@@ -10,6 +10,7 @@ const PAGES: [(&str, &str); 8] = [
     ("Editor", "editor.md"),
     ("Rules", "rules.md"),
     ("Cards", "cards.md"),
+    ("Towers", "towers.md"),
     ("Fields", "fields.md"),
     ("Keys", "keys.md"),
     ("Files", "files.md"),

@@ -72,16 +72,14 @@ pub(super) fn choose_targets(world: &mut World, rules: &Rules) {
         let is_kept = |&other: &usize| {
             weapon.handling.locks_on && part.state.in_range && turret.reaches(units, rules, other) && is_legal(other)
         };
-        let nearest_in_sight =
-            || world.scratch.index.nearest(units.position[row], units.radius[row] + weapon.sight, teams, old, is_legal);
-        let target = match () {
-            () if is_sharing => first_weapons_target.filter(|&other| is_legal(other)),
-            () if weapon.is_plain => old.filter(is_kept).or_else(nearest_in_sight),
-            () => {
-                let kept = old.filter(is_kept);
-                let in_sight = if kept.is_none() && weapon.sight > weapon.range { nearest_in_sight() } else { None };
-                best_target(world, rules, turret, index, kept).or(in_sight)
-            }
+        let target = if is_sharing {
+            first_weapons_target.filter(|&other| is_legal(other))
+        } else {
+            let (kept, sight) = (old.filter(is_kept), units.radius[row] + weapon.sight);
+            let looks_around = kept.is_none() && (weapon.is_plain || weapon.sight > weapon.range);
+            let nearest =
+                looks_around.then(|| world.scratch.index.nearest(units.position[row], sight, teams, old, is_legal));
+            (if weapon.is_plain { kept } else { best_target(world, rules, turret, index, kept) }).or(nearest.flatten())
         };
         let in_range = target.is_some_and(|other| turret.reaches(&world.units, rules, other));
         first_weapons_target = if slot == 0 { target } else { first_weapons_target };
