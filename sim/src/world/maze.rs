@@ -88,7 +88,9 @@ impl World {
         if spawnpoints.iter().chain(exits).any(is_built_on) {
             return Err(Refusal::ClosesRoute);
         }
-let cuts_off = |starts: &[Vec2], goals: &[Vec2]| before.would_cut_off(walls, starts.iter().copied(), goals.iter().copied());
+        let cuts_off = |starts: &[Vec2], goals: &[Vec2]| {
+            before.would_cut_off(walls, starts.iter().copied(), goals.iter().copied())
+        };
         match () {
             () if cuts_off(spawnpoints, exits) => Err(Refusal::ClosesRoute),
             () if rules.keeps_exits_open && exits.len() > 1 && cuts_off(exits, spawnpoints) => Err(Refusal::ClosesExit),
