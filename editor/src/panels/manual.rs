@@ -5,7 +5,7 @@ use egui_commonmark::{CommonMarkCache, CommonMarkViewer};
 
 use super::scrolling;
 
-const PAGES: [(&str, &str); 8] = [
+const PAGES: &[(&str, &str)] = &[
     ("Tutorial", "tutorial.md"),
     ("Editor", "editor.md"),
     ("Rules", "rules.md"),
@@ -26,7 +26,7 @@ pub(super) struct Manual {
 impl Manual {
     pub fn show(&mut self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
-            for (index, (title, file)) in PAGES.into_iter().enumerate() {
+            for (index, (title, file)) in PAGES.iter().copied().enumerate() {
                 if ui.selectable_label(self.page == index, title).clicked()
                     || self.cache.get_link_hook(file) == Some(true)
                 {
