@@ -3,6 +3,9 @@
 use crate::binary::{Shell, finish};
 
 fn under_xvfb(shell: &Shell, script: &str) -> crate::binary::Output {
+    // Two servers that start at once can pick the same display.
+    static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
     let mut command = shell.program("timeout");
     command.args(["120", "xvfb-run", "--auto-servernum", "--server-args=-screen 0 1440x900x24", "sh", "-ec", script]);
     finish(command.env("SANDTABLE", env!("CARGO_BIN_EXE_sandtable")))
@@ -31,6 +34,10 @@ fn a_stroke_in_the_real_window_is_saved_and_the_editor_quits() {
 
 #[test]
 fn with_no_graphics_driver_the_editor_says_what_to_install() {
-    let output = under_xvfb(&Shell::new(), r#"WGPU_BACKEND=noop "$SANDTABLE" 2>&1"#);
-    assert!(output.status == 1 && output.stdout.contains("mesa-vulkan-drivers"), "{}", output.stdout);
+    let output = under_xvfb(&Shell::new(), r#"WGPU_BACKEND=noop "$SANDTABLE" 2>&1 || echo "status $?""#);
+    assert!(
+        output.stdout.ends_with("status 1\n") && output.stdout.contains("mesa-vulkan-drivers"),
+        "{}",
+        output.stdout
+    );
 }
