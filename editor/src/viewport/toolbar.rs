@@ -22,9 +22,14 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         options(ui, editor);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            for action in
-                [Action::ZoomToFit, Action::ToggleGrid, Action::ToggleRoutes, Action::ToggleFlow, Action::ToggleCoverage, Action::ToggleRegions]
-            {
+            for action in [
+                Action::ZoomToFit,
+                Action::ToggleGrid,
+                Action::ToggleRoutes,
+                Action::ToggleFlow,
+                Action::ToggleCoverage,
+                Action::ToggleRegions,
+            ] {
                 action_button(ui, editor, action);
             }
         });
