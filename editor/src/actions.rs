@@ -114,7 +114,7 @@ actions! {
         Stop "Stop" ICON_STOP [NONE F8, SHIFT F5];
         Slower "Slower" ICON_FAST_REWIND [NONE Comma];
         Faster "Faster" ICON_FAST_FORWARD [NONE Period];
-        Upgrade "Upgrade the selected tower" ICON_KEYBOARD_DOUBLE_ARROW_UP [NONE Q];
+        Upgrade "Upgrade the selected tower, or the hero" ICON_KEYBOARD_DOUBLE_ARROW_UP [NONE Q];
         Sell "Sell the selected tower" ICON_SELL [NONE Z];
         ExportCommands "Export the playtest's commands…" ICON_DESCRIPTION [];
     }
@@ -125,13 +125,20 @@ actions! {
 
 impl Action {
     /// The action whose keys were just pressed. While text is being typed, only keys that type nothing count.
-    pub fn pressed(ctx: &egui::Context, is_typing: bool) -> Vec<Self> {
+    /// While a hero is played, its keys are its own.
+    pub fn pressed(ctx: &egui::Context, is_typing: bool, is_steering: bool) -> Vec<Self> {
         let works_in_text = |action: Self| {
             matches!(action.describe().menu, Menu::File | Menu::Help)
                 || matches!(action, Self::Play | Self::Pause | Self::Step | Self::Stop)
         };
         let find = |event: &egui::Event| {
             let &egui::Event::Key { key, modifiers, pressed: true, .. } = event else { return None };
+            if is_steering
+                && !modifiers.command
+                && crate::viewport::STEERING_KEYS.iter().any(|(keys, _)| keys.contains(&key))
+            {
+                return None;
+            }
             let matches = |keys: &KeyboardShortcut| keys.logical_key == key && modifiers.matches_exact(keys.modifiers);
             Self::ALL
                 .iter()
@@ -169,9 +176,8 @@ impl Action {
             Self::Pause => live.is_some_and(|session| session.is_running()),
             Self::Step => editor.level().is_some() && !live.is_some_and(|session| session.is_over()),
             Self::Stop => live.is_some(),
-            Self::Upgrade | Self::Sell => {
-                editor.selected_tower().is_some_and(|(frame, _)| frame.world.outcome().is_none())
-            }
+            Self::Upgrade => editor.traded().is_some(),
+            Self::Sell => editor.traded().and(editor.selected_tower()).is_some(),
             Self::ExportCommands => editor.play.session.is_some(),
             // Playing never changes the level.
             _ => self.tool().is_none_or(|tool| live.is_none() || tool.works_in_play()),

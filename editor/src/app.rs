@@ -121,7 +121,7 @@ impl eframe::App for App {
         editor.drop_what_is_gone();
         editor.viewport.is_covered = editor.prompt.is_some() || egui::Popup::is_any_open(&ctx);
         if !editor.viewport.is_covered {
-            editor.actions.extend(Action::pressed(&ctx, self.typing_in.is_some()));
+            editor.actions.extend(Action::pressed(&ctx, self.typing_in.is_some(), editor.hero().is_some()));
         }
         let revision = editor.document.revision();
 

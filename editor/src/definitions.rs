@@ -1,8 +1,8 @@
 //! Creating, copying, renaming and deleting, as the designer asks for them.
 
 use sandtable_content::{
-    DefKey, EditError, FieldPath, Id, Kind, Source,
-    defs::{Level, Purpose},
+    DefKey, EditError, FieldPath, Id, Kind, Project, Source,
+    defs::{Goal, Level, Purpose},
     fields::in_words,
 };
 use serde_json::json;
@@ -17,6 +17,7 @@ impl Editor {
     /// Makes a definition or an entry of a map. A new wave, card or unit suits the open level, so that it can be played at once.
     pub fn create(&mut self, path: &FieldPath, name: &str, preset: Preset) {
         let (level, level_path) = (self.level(), self.level_path());
+        let recruit = next_recruit(&self.project());
         let created = self.edit(&format!("Create {}", path.last()), |source| {
             source.create(path)?;
             // What an id cannot hold, such as accents and capitals, is kept as the display name.
@@ -25,6 +26,10 @@ impl Editor {
             }
             match (DefKey::split(path), level) {
                 (Some((key, [])), Some(level)) if key.kind == Kind::Wave => {
+                    recruit
+                        .iter()
+                        .try_for_each(|unit| source.set(&format!("{path}.units.0.unit").into(), unit.as_str()))?;
+
                     schedule_wave(source, &level_path, &level, &key.id)
                 }
                 (Some((key, [])), Some(level)) if key.kind == Kind::Card => {
@@ -112,6 +117,16 @@ pub(crate) fn steps_in_words(steps: &[std::sync::Arc<str>]) -> impl Iterator<Ite
     steps
         .iter()
         .map(|step| step.parse::<u16>().map_or_else(|_| in_words(step), |index| (u32::from(index) + 1).to_string()))
+}
+
+/// The unit that a new wave should hold: one that moves by itself, and if possible is in no wave yet.
+fn next_recruit(project: &Project) -> Option<Id> {
+    let is_sent = |id: &Id| project.waves.values().flat_map(|wave| &wave.units).any(|sent| *sent.unit == *id);
+    let movers = project
+        .units
+        .iter()
+        .filter(|(_, unit)| unit.movement.as_ref().is_some_and(|movement| movement.goal != Goal::Player));
+    movers.map(|(id, _)| id).min_by_key(|id| is_sent(id)).cloned()
 }
 
 pub(crate) fn schedule_wave(source: &mut Source, path: &FieldPath, level: &Level, wave: &Id) -> Result<(), EditError> {

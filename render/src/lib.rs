@@ -9,6 +9,7 @@ mod level;
 mod offscreen;
 mod pictures;
 mod scene;
+mod stipple;
 mod world;
 
 pub use artist::Artist;

@@ -8,9 +8,12 @@ use sandtable_content::{
     tiles::{Flips, TileLayer},
 };
 
-use crate::atlas::{AtlasContents, Region};
+use crate::{
+    atlas::{AtlasContents, Region},
+    stipple::Stipple,
+};
 
-/// Everything to draw, from back to front: the backdrop, the tile layers, then the quads.
+/// Everything to draw, from back to front: the backdrop, the tile layers, a crowd's dots, then the quads.
 #[derive(Clone, Default)]
 pub struct Scene {
     /// The place in the level at the top left of the view.
@@ -19,6 +22,7 @@ pub struct Scene {
     pub(crate) extent: Vec2,
     pub(crate) backdrop: Option<Quad>,
     pub(crate) layers: Arc<[LayerDraw]>,
+    pub(crate) stipple: Option<Stipple>,
     pub(crate) quads: Vec<Quad>,
     pub(crate) atlas: AtlasContents,
 }

@@ -7,12 +7,13 @@ use sandtable_sim::{Event, Rules, World};
 use crate::{
     Artist, Quad, Scene,
     artist::{Appearance, INK, Livery},
+    stipple::Stipple,
 };
 
 const SHOT_RADIUS: f32 = 0.14;
 const TIER: Color = Color::rgb(0xffd75e);
-/// With more units in view than this they are too small for their order to matter.
-const SORTED_UNITS: usize = 5000;
+/// With more units in view than this, the small ones are dots, and the order of the rest does not matter.
+const CROWD: usize = 4000;
 
 impl Artist {
     /// Draws units and shots `progress` of the way from where they were a tick ago to where they are.
@@ -24,7 +25,18 @@ impl Artist {
         let mut appearances: Vec<Option<Appearance>> = vec![None; rules.units.keys().len()];
         let mut rows: Vec<usize> =
             (0..units.len()).filter(|&row| scene.shows(units.position[row], 1.0 + units.radius[row] * 3.0)).collect();
-        if rows.len() <= SORTED_UNITS {
+        let is_crowd = rows.len() > CROWD;
+        if is_crowd {
+            let stipple = scene.stipple.insert(Stipple::new(scene.view()));
+            rows.retain(|&row| {
+                let is_dot = stipple.is_small_enough(units.radius[row]) && !rules.units[units.kind[row]].is_hero();
+                if is_dot {
+                    stipple.dot(place(row), units.radius[row], liveries[units.team[row].index()].color);
+                }
+                !is_dot
+            });
+        }
+        if rows.len() <= CROWD {
             let is_flying = |row: usize| rules.units[units.kind[row]].flying;
             rows.sort_by(|&a, &b| {
                 is_flying(a).cmp(&is_flying(b)).then(units.position[a].y.total_cmp(&units.position[b].y))
@@ -42,13 +54,21 @@ impl Artist {
                 None => {}
             }
         }
-        for status in world.statuses() {
+        for status in world.statuses().iter().filter(|_| !is_crowd) {
             if let Some(row) = units.row_of(status.unit.id) {
                 let color = rules.statuses[status.kind].color;
                 scene.add(Quad::circle(place(row), units.radius[row] + 0.2).fill(color.faded(0.3)).outline(1.5, color));
             }
         }
         let (mut bodies, mut bars) = (Vec::with_capacity(rows.len()), Vec::new());
+        for filling in world.fillings() {
+            let Some(row) = units.row_of(filling.unit.id) else { continue };
+            let Some(pickup) = &rules.units[units.kind[row]].pickup else { continue };
+            let (reach, share) =
+                (units.radius[row] + pickup.reach, filling.filled.0 as f32 / pickup.fill_time.0.max(1) as f32);
+            scene.add(Quad::circle(place(row), reach).outline(1.5, TIER));
+            scene.add(Quad::circle(place(row), reach * share.min(1.0)).fill(TIER.faded(0.35)));
+        }
         for row in rows {
             let (kind, livery) = (units.kind[row], liveries[units.team[row].index()]);
             let appearance = *appearances[kind.index()].get_or_insert_with(|| self.appearance(rules.units.id(kind)));
@@ -60,7 +80,7 @@ impl Artist {
             };
             let [footing, body] =
                 appearance.quads(livery, place(row), units.facing[row]).map(|quad| quad.faded(opacity));
-            scene.add(footing);
+            scene.extend(rules.units[kind].pickup.is_none().then_some(footing));
             bodies.push(body);
             let share = units.health[row] / units.full_health[row];
             if units.shield[row] > 0.0 {
@@ -127,7 +147,7 @@ impl Flash {
     pub fn of(event: &Event, rules: &Rules) -> Option<Self> {
         match *event {
             Event::Strike { color, from, to } => Some(Self::Beam { from, to, color }),
-            Event::Upgrade(unit) | Event::Sell(unit) => {
+            Event::Upgrade(unit) | Event::Sell(unit) | Event::Pickup(unit) => {
                 Some(Self::Ring { at: unit.at, radius: unit.radius * 2.0, color: TIER })
             }
             Event::Blast { at, radius, color } => Some(Self::Ring { at, radius, color }),

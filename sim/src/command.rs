@@ -25,6 +25,8 @@ pub enum Action {
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         free: bool,
     },
+    /// Steers the team's heroes, until it is given again.
+    Move(Steering),
     /// Raises the team's unit at a point to its next tier.
     Upgrade { at: Vec2 },
     /// Takes the team's unit at a point off the map, for its refund.
@@ -46,6 +48,19 @@ pub enum Action {
     SkipToWave(u32),
     /// Changes a value of the project for the rest of the match. `null` restores its default.
     Tune { path: FieldPath, value: Value },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Steering {
+    /// At full speed, however long this is. Zero stops them.
+    Direction(Vec2),
+    /// By the cheapest route, to stand there.
+    To(Vec2),
+}
+
+impl Steering {
+    pub const STILL: Self = Self::Direction(Vec2::ZERO);
 }
 
 fn one() -> u32 {

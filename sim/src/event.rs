@@ -39,6 +39,8 @@ pub enum Event {
     /// A unit has reached its next tier.
     Upgrade(UnitState),
     Sell(UnitState),
+    /// A hero took a pickup, or filled it.
+    Pickup(UnitState),
     /// A digger came up.
     Surface(UnitState),
     /// One step of a death is about to run.
@@ -93,6 +95,7 @@ impl Event {
             | Self::Transform(unit)
             | Self::Upgrade(unit)
             | Self::Sell(unit)
+            | Self::Pickup(unit)
             | Self::Surface(unit)
             | Self::DeathStep { unit, .. } => Some(unit),
             _ => None,
@@ -144,6 +147,7 @@ impl Event {
             Self::Exit(unit) => ("exit", unit.to_json(rules)),
             Self::Transform(unit) => ("transform", unit.to_json(rules)),
             Self::Upgrade(unit) => ("upgrade", unit.to_json(rules)),
+            Self::Pickup(unit) => ("pickup", unit.to_json(rules)),
             Self::Sell(unit) => ("sell", unit.to_json(rules)),
             Self::Surface(unit) => ("surface", unit.to_json(rules)),
             Self::DeathStep { unit, step } => ("death_step", json!({"id": unit.id, "step": *step as u8, "does": step})),

@@ -32,7 +32,7 @@ mod systems;
 mod trade;
 pub mod world;
 
-pub use command::{Action, Command, Refusal};
+pub use command::{Action, Command, Refusal, Steering};
 pub use coverage::{Emplacement, Gun};
 pub use deployment::Offer;
 pub use event::{DeathStep, Event, UnitState};

@@ -5,7 +5,7 @@ use std::{collections::VecDeque, sync::Arc};
 use sandtable_content::{FieldPath, Problem, Resolved, Source};
 use serde_json::Value;
 
-use crate::{Action, Command, Event, Refusal, Rules, Script, Setup, Ticks, World, systems, world::Arrival};
+use crate::{Action, Command, Event, Refusal, Rules, Script, Setup, Steering, Ticks, World, systems, world::Arrival};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
@@ -138,6 +138,11 @@ impl Playtest {
             Action::Play { ref card, at, free } => {
                 world.play(rules, team()?, rules.cards.find("card", card)?, at, free)
             }
+            Action::Move(Steering::To(at)) if !rules.terrain.contains(at) => Err(Refusal::OffMap),
+            Action::Move(steering) => {
+                world.teams[team()?.index()].steering = steering;
+                Ok(())
+            }
             Action::Upgrade { at } => world.upgrade(rules, team()?, at),
             Action::Sell { at } => world.sell(rules, team()?, at),
             Action::Spawn { ref unit, at, count, spacing } => world.drop_units(
@@ -155,7 +160,10 @@ impl Playtest {
                 Ok(())
             }
             Action::Bot(enabled) => {
-                world.teams[team()?.index()].bot.enabled = enabled;
+                let state = &mut world.teams[team()?.index()];
+                if std::mem::replace(&mut state.bot.enabled, enabled) != enabled {
+                    state.steering = Steering::STILL;
+                }
                 Ok(())
             }
             Action::SkipToWave(number) => Ok(world.skip_to_wave(rules, number)?),

@@ -9,6 +9,7 @@ mod editing;
 mod events;
 mod flow;
 mod generating;
+mod heroes;
 mod manual;
 mod mazes;
 mod pictures;

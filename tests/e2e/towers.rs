@@ -45,7 +45,7 @@ fn a_new_tower_comes_with_its_card_in_one_step_and_can_be_built() {
     editor.click("Tower");
     editor.click("Create");
     assert_eq!(editor.get("levels.main.teams.blue.deck"), json!(["archer"]));
-    assert!(editor.shows("×11") && editor.shows("×1.8"), "the inspector lists the tiers");
+    assert!(editor.shows("×4") && editor.shows("×1.4"), "the inspector lists the tiers");
     editor.step(1);
     editor.play_card("Archer", [5.2, 5.8]);
     editor.step(21);

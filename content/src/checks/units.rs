@@ -18,6 +18,17 @@ pub(super) fn run(project: &Project, problems: &mut Vec<Problem>) {
             let message = "it has no price, so its upgrades are free; give it one here, or make a card that puts it down and has a resource";
             problems.push(Problem::warning(path(Kind::Unit, id).join("upgrades"), message));
         }
+        if let Some((upgrades, price)) = unit.upgrades.as_ref().zip(project.price_of(id))
+            && let Some(cap) = project.resources.get(&*price.resource).and_then(|resource| resource.cap)
+            && let Some(earlier) = upgrades.tiers(price.amount.0).skip(1).position(|(cost, _)| cost > cap.0)
+        {
+            let message = format!(
+                "tier {} costs more `{}` than a team can hold; lower the top tier, or raise the cap",
+                earlier + 2,
+                price.resource.0
+            );
+            problems.push(Problem::warning(path(Kind::Unit, id).join("upgrades"), message));
+        }
         for (slot, weapon) in unit.weapons.iter().enumerate() {
             for (index, shape) in weapon.shapes.iter().enumerate() {
                 if matches!(shape, Shape::Ring(ring) if ring.hole > ring.radius) {

@@ -1,6 +1,6 @@
 use super::{
     Amount, Color, Count, Dash, Drag, Factor, HitPoints, Knockback, Priority, Projectile, Pull, ResourceId, Seconds,
-    Spawn, StatusId, Tiles,
+    Share, Spawn, StatusId, Tiles,
 };
 
 choice! {
@@ -283,6 +283,17 @@ choice! {
         NthBlow(NthBlow),
         /// There are few units around the point.
         FewAround(FewAround),
+        /// It holds at random, as for a drop.
+        Chance(Chance),
+    }
+}
+
+record! {
+    /// It holds at random.
+    pub struct Chance {
+        /// How often: at 1, always.
+        #[default(Share(0.5))]
+        pub odds: Share,
     }
 }
 

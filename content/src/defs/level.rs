@@ -106,6 +106,9 @@ record! {
         #[default(Tiles(0.25))]
         #[schemars(extend("x-slider" = 4))]
         pub scatter: Tiles,
+        /// Units appear this far from an enemy hero instead, on open ground, while there is one.
+        #[schemars(extend("x-slider" = 30, "x-starter" = 14))]
+        pub ring_around_hero: Option<Tiles>,
         /// Labels by which a wave can choose it.
         pub tags: Vec<String>,
     }

@@ -20,6 +20,9 @@ record! {
         #[default(Count(1))]
         #[schemars(range(min = 1, max = 200))]
         pub level: Count,
+        /// The most units that it has at once. Any more wait until there is room.
+        #[schemars(range(min = 1), extend("x-slider" = 1000, "x-starter" = 50))]
+        pub unit_cap: Option<Count>,
         /// The resources that it keeps.
         pub resources: Vec<ResourceId>,
         /// The cards that it can play.

@@ -45,6 +45,8 @@ record! {
         pub spawner: Option<Spawner>,
         /// Becomes another unit when it is hurt.
         pub transformation: Option<Transformation>,
+        /// Lets a hero take it, or fill it by standing near.
+        pub pickup: Option<super::Pickup>,
         /// Units that it carries. They attack, cannot be hit, and die with it.
         pub riders: Option<Spawn>,
         /// Effects that it runs when something happens.

@@ -27,7 +27,7 @@ fn group(event: &Event) -> usize {
         Event::Play { .. } | Event::Upgrade(_) | Event::Sell(_) | Event::Refused(_) => 0,
         Event::Spawn(_) | Event::Surface(_) | Event::Transform(_) => 1,
         Event::Death(_) | Event::DeathStep { .. } | Event::Exit(_) => 2,
-        Event::Grant { .. } => 3,
+        Event::Grant { .. } | Event::Pickup(_) => 3,
         _ => 4,
     }
 }
@@ -115,6 +115,7 @@ fn describe(event: &Event, rules: &Rules) -> String {
         Event::Spawn(unit) if rules.units[unit.kind].is_bomb() => format!("{} is set {}", who(unit), place(unit.at)),
         Event::Spawn(unit) => format!("{} enters {} with {} HP", who(unit), place(unit.at), unit.health),
         Event::Upgrade(unit) => format!("{} is upgraded to tier {}", who(unit), unit.upgrades + 1),
+        Event::Pickup(unit) => format!("{} is taken {}", who(unit), place(unit.at)),
         Event::Sell(unit) => format!("{} is sold", who(unit)),
         Event::Surface(unit) => format!("{} comes up {}", who(unit), place(unit.at)),
         Event::Transform(unit) => format!("{} transforms with {} HP left", who(unit), unit.health),

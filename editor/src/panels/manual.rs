@@ -11,6 +11,7 @@ const PAGES: &[(&str, &str)] = &[
     ("Rules", "rules.md"),
     ("Cards", "cards.md"),
     ("Towers", "towers.md"),
+    ("Heroes", "heroes.md"),
     ("Fields", "fields.md"),
     ("Keys", "keys.md"),
     ("Files", "files.md"),

@@ -51,11 +51,21 @@ pub(crate) struct Play {
     pub card: Option<Id>,
     /// Whether the person left their team to its bot, which then holds for the next playtest too.
     pub leaves_team_to_bot: bool,
+    /// How many units a click drops into the match.
+    pub drop_count: u32,
 }
 
 impl Default for Play {
     fn default() -> Self {
-        Self { session: None, speed: Speed::NORMAL, seed: 1, team: None, card: None, leaves_team_to_bot: false }
+        Self {
+            session: None,
+            speed: Speed::NORMAL,
+            seed: 1,
+            team: None,
+            card: None,
+            leaves_team_to_bot: false,
+            drop_count: 1,
+        }
     }
 }
 

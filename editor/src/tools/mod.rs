@@ -159,7 +159,10 @@ impl Editor {
             (true, _) if self.document.resolved().errors().next().is_some() => {
                 "Your changes wait until the errors in Problems are fixed"
             }
-            (true, Tool::Unit) => "Click to drop the unit into the match · Shift drops nine",
+            (true, Tool::Select) if self.hero().is_some() => {
+                "WASD, the arrows or a right-click steer the hero · Sliders act at once"
+            }
+            (true, Tool::Unit) => "Click to drop the unit into the match · Shift drops nine times as many",
             (true, _) => {
                 "Click a unit to see its state, or a tower to upgrade it · Click a card, or press its number, to play it · Sliders act at once"
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use sandtable_sim::{Action, Command, Refusal};
+use sandtable_sim::{Action, Command, Refusal, Steering, Teams};
 
 use super::{Tool, ToolInput};
 use crate::{
@@ -16,9 +16,12 @@ impl Editor {
         match input {
             ToolInput::Press(at, modifiers) if self.play.card.is_some() => self.play_card(at, modifiers.shift),
             ToolInput::Press(at, modifiers) if self.tools.active == Tool::Unit => {
-                self.drop_unit(at, if modifiers.shift { 9 } else { 1 })
+                self.drop_unit(at, self.play.drop_count * if modifiers.shift { 9 } else { 1 })
             }
             ToolInput::Press(at, _) => self.inspect(at),
+            ToolInput::Pick(at) if self.play.card.is_none() && self.tools.active == Tool::Select => {
+                self.steer_hero(Steering::To(at))
+            }
             ToolInput::Pick(_) => self.take_tool(Tool::Select),
             _ => {}
         }
@@ -52,9 +55,21 @@ impl Editor {
         Some((frame, row))
     }
 
+    /// The playtest's frame and the row in it of the hero of the team that is played.
+    pub fn hero(&self) -> Option<(Arc<Frame>, usize)> {
+        let frame = self.play.frame()?;
+        let row = frame.world.heroes(Teams::only(frame.rules.teams.key(self.play.team.as_ref()?)?)).next()?;
+        Some((frame, row))
+    }
+
+    /// What the keys for upgrading and selling act on.
+    pub fn traded(&self) -> Option<(Arc<Frame>, usize)> {
+        self.selected_tower().or_else(|| self.hero()).filter(|(frame, _)| frame.world.outcome().is_none())
+    }
+
     /// It is the tower's own team that acts, whichever the person plays.
     pub fn command_tower(&mut self, action: impl FnOnce(Vec2) -> Action) {
-        if let Some((frame, row)) = self.selected_tower() {
+        if let Some((frame, row)) = self.traded() {
             let tower = frame.world.emplacement(row);
             self.play.command(Command::by(frame.rules.teams.id(tower.team), action(tower.at)));
         }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use sandtable_content::{DefKey, Id, Kind};
 use sandtable_sim::{Action, CardKind, Command, Team};
 
-use super::{stocks, to_glam};
+use super::{stocks, to_glam, tower_menu};
 use crate::{
     card_face::{self, Face},
     editor::Editor,
@@ -38,6 +38,7 @@ fn column(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
     players(ui, editor, frame, team);
     waves(ui, frame);
     stocks::show(ui, frame, team);
+    tower_menu::hero_status(ui, editor);
     ui.add_space(6.0);
     egui::ScrollArea::vertical()
         .show(ui, |ui| ui.horizontal_wrapped(|ui| cards(ui, editor, frame, team, card_face::SIZE.x)));
@@ -54,6 +55,7 @@ fn row(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
             ui.set_width(120.0);
             stocks::show(ui, frame, team);
         });
+        tower_menu::hero_status(ui, editor);
         // A long shop narrows its cards before it scrolls.
         let room = ui.available_width() / frame.world.team(team).hand().len().max(1) as f32;
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -64,7 +66,7 @@ fn row(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
 
 fn cards(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team, width: f32) {
     let state = frame.world.team(team);
-    if state.hand().is_empty() {
+    if state.hand().is_empty() && editor.hero().is_none() {
         ui.weak("This team has no cards. Give it some in the Deck panel.");
     }
     for (slot, &kind) in state.hand().iter().enumerate() {

@@ -3,6 +3,7 @@
 mod flow;
 mod gpu;
 mod hand;
+mod hero;
 mod overlays;
 mod reach;
 mod regions;
@@ -16,6 +17,7 @@ use glam::{UVec2, Vec2};
 use sandtable_render::{Camera, Scene};
 
 pub(crate) use gpu::install;
+pub(crate) use hero::STEERING_KEYS;
 pub(crate) use regions::corners;
 
 use crate::{
@@ -42,6 +44,7 @@ pub(crate) struct Viewport {
     camera: Camera,
     /// The whole level is kept in view until the designer pans or zooms.
     is_fitted: bool,
+    follower: hero::Follower,
     routes: routes::RoutePreview,
 }
 
@@ -60,6 +63,7 @@ impl Default for Viewport {
             is_covered: false,
             camera: Camera { centre: Vec2::ZERO, zoom: 1.0 },
             is_fitted: true,
+            follower: hero::Follower::default(),
             routes: routes::RoutePreview::default(),
         }
     }
@@ -71,7 +75,7 @@ fn to_glam(vector: egui::Vec2) -> Vec2 {
 
 impl Viewport {
     pub fn fit(&mut self) {
-        self.is_fitted = true;
+        (self.is_fitted, self.follower.is_following) = (true, false);
     }
 
     pub fn forget_level(&mut self) {
@@ -107,6 +111,7 @@ impl Viewport {
         let holds_space = ui.input(|input| input.key_down(Key::Space)) && !ui.ctx().text_edit_focused();
         if response.dragged_by(PointerButton::Middle) || (holds_space && response.dragged()) {
             self.camera.centre -= to_glam(response.drag_delta()) / self.camera.zoom;
+            self.follower.is_following = false;
             ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
         }
         if let Some(pointer) = response.hover_pos() {
@@ -162,6 +167,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor) {
     let size = UVec2::from(level.cells()).as_vec2();
     editor.viewport.rect = rect;
     let is_panning = editor.viewport.pan_and_zoom(ui, &response, size);
+    hero::follow(ui, editor);
     let pointer = ui.ctx().pointer_latest_pos().filter(|_| response.contains_pointer() || response.dragged());
     editor.viewport.cursor = pointer.map(|position| editor.viewport.place_at(position));
     for input in editor.viewport.tool_inputs(ui, &response, is_panning) {

@@ -8,7 +8,7 @@ use crate::{
     actions::Action,
     editor::Editor,
     tools::Tool,
-    widgets::{action_button, picker},
+    widgets::{action_button, named, picker},
 };
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
@@ -49,6 +49,10 @@ fn options(ui: &mut Ui, editor: &mut Editor) {
                 &mut editor.tools.team,
                 level.teams.iter().map(|(id, team)| (id, id.title(&team.name))),
             );
+            if editor.play.live().is_some() {
+                let count = egui::DragValue::new(&mut editor.play.drop_count).range(1..=100_000).prefix("× ");
+                named(ui.add(count), "Units to drop").on_hover_text("How many a click drops");
+            }
         }
         tool if tool.paints() => {
             if let Some(stamp) = editor.tools.stamp.clone().filter(|_| tool != Tool::Eraser) {

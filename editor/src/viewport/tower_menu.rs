@@ -53,6 +53,26 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) -> Option<()> {
     Some(())
 }
 
+/// The hero's health, and a button for its next tier.
+pub(super) fn hero_status(ui: &mut Ui, editor: &mut Editor) -> Option<()> {
+    let (frame, row) = editor.hero()?;
+    let (rules, world, units) = (&*frame.rules, &frame.world, frame.world.units());
+    ui.allocate_ui_with_layout(egui::vec2(170.0, 50.0), egui::Layout::top_down(egui::Align::Min), |ui| {
+        let tier = if rules.units[units.kind[row]].tiers.len() > 1 {
+            format!(", tier {}", units.upgrades[row] + 1)
+        } else {
+            String::new()
+        };
+        let text = RichText::new(format!("{} HP{tier}", units.health[row].ceil())).strong();
+        let bar = egui::ProgressBar::new(units.health[row] / units.full_health[row]).corner_radius(4);
+        ui.add(bar.fill(crate::theme::color32(rules.teams[units.team[row]].color.faded(0.5))).text(text));
+        if let Some(next) = world.next_tier(rules, row).ok().filter(|_| editor.selected_tower().is_none()) {
+            button(ui, editor, rules, Action::Upgrade, next.cost, world.check_upgrade(rules, row).err());
+        }
+    });
+    Some(())
+}
+
 fn button(ui: &mut Ui, editor: &mut Editor, rules: &Rules, action: Action, price: Price, refusal: Option<Refusal>) {
     let about = action.describe();
     let verb = about.label.split(' ').next().unwrap_or_default();

@@ -1,4 +1,4 @@
-// Shared by both pipelines. Colours are multiplied by their alpha and blended as they are stored.
+// Shared by all pipelines. Colours are multiplied by their alpha and blended as they are stored.
 
 struct View {
     origin: vec2<f32>,

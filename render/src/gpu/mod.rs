@@ -8,7 +8,7 @@ use glam::Vec2;
 use crate::{Quad, Scene, atlas::MIP_LEVELS};
 use pipelines::Pipelines;
 pub(crate) use textures::texture;
-use textures::{AtlasTexture, LayerTextures};
+use textures::{AtlasTexture, LayerTextures, StippleTexture};
 
 /// `View` in `common.wgsl`.
 #[repr(C)]
@@ -27,6 +27,7 @@ pub struct Renderer {
     view: wgpu::Buffer,
     atlas: Option<AtlasTexture>,
     layers: Vec<LayerTextures>,
+    stipple: Option<StippleTexture>,
     instances: wgpu::Buffer,
     /// How many of the instances go under the tile layers, and how many there are.
     counts: [u32; 2],
@@ -49,6 +50,7 @@ impl Renderer {
             view: buffer(device, size_of::<View>(), wgpu::BufferUsages::UNIFORM),
             atlas: None,
             layers: Vec::new(),
+            stipple: None,
             instances: buffer(device, 1024 * size_of::<Quad>(), wgpu::BufferUsages::VERTEX),
             counts: [0; 2],
         }
@@ -89,6 +91,10 @@ impl Renderer {
                 .update(queue, layer);
         }
 
+        let last = self.stipple.take();
+        self.stipple =
+            scene.stipple.as_ref().map(|stipple| StippleTexture::of(last, device, queue, &self.pipelines, stipple));
+
         let most = device.limits().max_buffer_size.min(1 << 30) as usize / size_of::<Quad>() / 2;
         let parts = [scene.backdrop.as_slice(), &scene.quads[..scene.quads.len().min(most)]];
         self.counts = [parts[0].len() as u32, (parts[0].len() + parts[1].len()) as u32];
@@ -110,6 +116,11 @@ impl Renderer {
         pass.set_pipeline(&self.pipelines.tiles);
         for layer in &self.layers {
             pass.set_bind_group(1, &layer.bind_group, &[]);
+            pass.draw(0..4, 0..1);
+        }
+        if let Some(stipple) = &self.stipple {
+            pass.set_pipeline(&self.pipelines.stipple);
+            pass.set_bind_group(1, &stipple.bind_group, &[]);
             pass.draw(0..4, 0..1);
         }
         pass.set_pipeline(&self.pipelines.quads);

@@ -1,10 +1,12 @@
-//! The two pipelines: tile layers, and instanced quads.
+//! The pipelines: tile layers, a stipple, and instanced quads.
 
 use crate::Quad;
 
 pub(super) struct Pipelines {
     pub tiles: wgpu::RenderPipeline,
     pub quads: wgpu::RenderPipeline,
+    pub stipple: wgpu::RenderPipeline,
+    pub stipple_layout: wgpu::BindGroupLayout,
     /// The view, the atlas and its sampler.
     pub shared_layout: wgpu::BindGroupLayout,
     /// A layer's cells and palette.
@@ -43,6 +45,7 @@ impl Pipelines {
             ],
         );
         let layer_layout = layout(device, &[texture(wgpu::TextureSampleType::Uint); 2]);
+        let stipple_layout = layout(device, &[texture(wgpu::TextureSampleType::Float { filterable: true })]);
         let pipeline = |label: &str,
                         source: &str,
                         groups: &[Option<&wgpu::BindGroupLayout>],
@@ -94,6 +97,13 @@ impl Pipelines {
         Self {
             tiles: pipeline("tiles", include_str!("tiles.wgsl"), &[Some(&shared_layout), Some(&layer_layout)], &[]),
             quads: pipeline("quads", include_str!("quads.wgsl"), &[Some(&shared_layout)], &[Some(instances)]),
+            stipple: pipeline(
+                "stipple",
+                include_str!("stipple.wgsl"),
+                &[Some(&shared_layout), Some(&stipple_layout)],
+                &[],
+            ),
+            stipple_layout,
             shared_layout,
             layer_layout,
         }

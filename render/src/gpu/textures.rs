@@ -8,6 +8,7 @@ use super::pipelines::Pipelines;
 use crate::{
     atlas::{AtlasContents, MIP_LEVELS, Upload},
     scene::{LayerDraw, PaletteEntry},
+    stipple::Stipple,
 };
 
 /// `tiles.wgsl` splits a palette index into a row and a column by this.
@@ -116,6 +117,34 @@ impl AtlasTexture {
             }
         }
         self.uploaded = atlas.uploads.clone();
+    }
+}
+
+pub(super) struct StippleTexture {
+    pub bind_group: wgpu::BindGroup,
+    texture: wgpu::Texture,
+}
+
+impl StippleTexture {
+    /// Uploads a stipple, into the last one's texture if that has its size.
+    pub fn of(
+        last: Option<Self>,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        pipelines: &Pipelines,
+        stipple: &Stipple,
+    ) -> Self {
+        let size = stipple.size.as_uvec2().to_array();
+        let own = last.filter(|last| [last.texture.width(), last.texture.height()] == size).unwrap_or_else(|| {
+            let texture = texture(device, size, wgpu::TextureFormat::Rgba8Unorm, 1, SAMPLED);
+            let view = texture.create_view(&Default::default());
+            Self {
+                bind_group: bind_group(device, &pipelines.stipple_layout, &[wgpu::BindingResource::TextureView(&view)]),
+                texture,
+            }
+        });
+        write(queue, &own.texture, 0, [0, 0], size, size[0] * 4, stipple.pixels.as_flattened());
+        own
     }
 }
 

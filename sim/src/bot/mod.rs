@@ -3,6 +3,7 @@
 mod builder;
 mod defence;
 mod duelist;
+mod kiter;
 mod planner;
 mod reading;
 
@@ -14,7 +15,7 @@ use serde::Serialize;
 
 pub(crate) use reading::damage;
 
-use crate::{CardKind, Rules, Team, Ticks, World};
+use crate::{CardKind, Rules, Steering, Team, Teams, Ticks, World};
 
 #[derive(Clone, Copy, Debug, Serialize)]
 enum Move {
@@ -56,8 +57,17 @@ pub(crate) fn play(world: &mut World, rules: &Rules) {
         };
         state.bot.next_thought = world.tick + bot.think_time;
         let mut mind = Mind { rules, team, care: bot.care, random: state.bot.random.clone() };
+        let hero = world.heroes(Teams::only(team)).next();
+        if let Some(hero) = hero {
+            world.teams[team.index()].steering = match bot.style {
+                BotStyle::Tactical => mind.kite(world, hero),
+                BotStyle::Random => Steering::To(mind.anywhere()),
+            };
+        }
+        let promotion = hero.filter(|&hero| world.check_upgrade(rules, hero).is_ok());
         let homes = rule.home.zip(rule.side(Side::Enemies).iter().find_map(|enemy| rules.teams[enemy].home));
         let choice = match (bot.style, homes) {
+            _ if let Some(hero) = promotion => Some(Move::Upgrade(world.units.position[hero])),
             (BotStyle::Random, _) => mind.at_random(world).map(|(card, at)| Move::Play(card, at)),
             (BotStyle::Tactical, Some((home, enemy_home))) => {
                 mind.duel(world, home, enemy_home).map(|(card, at)| Move::Play(card, at))

@@ -6,6 +6,7 @@ mod motion;
 mod spawn;
 
 use glam::Vec2;
+use rand::RngExt;
 use sandtable_content::defs::Presence;
 use serde::Serialize;
 
@@ -103,7 +104,8 @@ pub(crate) fn run(world: &mut World, rules: &Rules, effects: &[Effect], cast: &C
                 });
             }
             Effect::If { test, then, otherwise } => {
-                run(world, rules, if holds(world, rules, test, cast) { then } else { otherwise }, cast)
+                let chosen = if holds(world, rules, test, cast) { then } else { otherwise };
+                run(world, rules, chosen, cast)
             }
             Effect::OnSelf(effects) => {
                 if let Some(row) = cast.source.and_then(|mut source| world.units.locate(&mut source)) {
@@ -154,7 +156,7 @@ fn damage_against(tags: Tags, amount: f32, factors: &[(Tags, f32)], scale: Scale
     applying.fold(scale.apply(amount), |amount, (_, factor)| scale.round(amount * factor))
 }
 
-fn holds(world: &World, rules: &Rules, test: &Test, cast: &Cast) -> bool {
+fn holds(world: &mut World, rules: &Rules, test: &Test, cast: &Cast) -> bool {
     let units = &world.units;
     match *test {
         Test::Target(ref filter) => units.living(cast.target).is_some_and(|row| {
@@ -163,6 +165,7 @@ fn holds(world: &World, rules: &Rules, test: &Test, cast: &Cast) -> bool {
         Test::SelfHas(kind) => {
             cast.source.and_then(|mut source| units.locate(&mut source)).is_some_and(|row| world.has_status(row, kind))
         }
+        Test::Chance(odds) => world.luck.random::<f32>() < odds,
         Test::HeldTarget(time) => cast.focus >= time,
         Test::NthBlow { every, number } => cast.blow % every == number,
         Test::FewAround { radius, ref targets, at_most } => {

@@ -26,13 +26,16 @@ pub(crate) fn arrival(world: &World, rules: &Rules, rule: &SpawnRule, cast: &Cas
     if rule.avoids_buildings {
         at = beside_buildings(world, rules, cast, at, rules.units[rule.kind].radius);
     }
+    // A pickup is nobody's, where the level has a team for that.
+    let nobody =
+        rules.units[rule.kind].pickup.as_ref().and_then(|_| rules.teams.keys().find(|&team| rules.teams[team].neutral));
     Arrival {
         due: world.tick + Ticks(1) + rule.delay + Ticks(rule.stagger.0.saturating_mul(index)),
         lineage: cast.lineage,
         deploy_time: rule.deploy_time,
         tunnel: rule.tunnel.clone(),
         on_surfacing: rule.on_surfacing.clone().filter(|_| index == 0),
-        ..Arrival::new(rules, rule.kind, cast.team, at)
+        ..Arrival::new(rules, rule.kind, nobody.unwrap_or(cast.team), at)
     }
 }
 

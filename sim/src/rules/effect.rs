@@ -105,6 +105,7 @@ pub enum Test {
     HeldTarget(Ticks),
     NthBlow { every: u32, number: u32 },
     FewAround { radius: f32, targets: Filter, at_most: usize },
+    Chance(f32),
 }
 
 #[derive(Clone, Debug)]
@@ -330,6 +331,7 @@ impl Compiler<'_> {
                 Test::Target(Filter { faintest: Presence::Untouchable, ..self.filter(filter) })
             }
             defs::Test::SelfHas(named) => Test::SelfHas(self.statuses.key(&named.status)),
+            defs::Test::Chance(chance) => Test::Chance(chance.odds.0 as f32),
             defs::Test::HeldTarget(held) => Test::HeldTarget(self.ticks(held.at_least)),
             defs::Test::NthBlow(nth) => Test::NthBlow { every: nth.every.0, number: nth.number.0 % nth.every.0 },
             defs::Test::FewAround(few) => Test::FewAround {

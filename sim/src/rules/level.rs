@@ -18,6 +18,7 @@ pub struct TeamRule {
     /// Straight up, or down for a team that is turned.
     pub forward: Vec2,
     pub level: u8,
+    pub unit_cap: Option<usize>,
     pub resources: Vec<ResourceKind>,
     pub deck: Vec<CardKind>,
     pub hand_size: Option<usize>,
@@ -91,6 +92,7 @@ pub struct PlacedRule {
 pub struct SpawnpointRule {
     pub at: Vec2,
     pub scatter: f32,
+    pub ring: Option<f32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -125,7 +127,11 @@ pub enum Measure {
 
 impl From<&defs::Spawnpoint> for SpawnpointRule {
     fn from(spawnpoint: &defs::Spawnpoint) -> Self {
-        Self { at: vector(spawnpoint.at), scatter: spawnpoint.scatter.0 as f32 }
+        Self {
+            at: vector(spawnpoint.at),
+            scatter: spawnpoint.scatter.0 as f32,
+            ring: spawnpoint.ring_around_hero.map(|radius| radius.0 as f32),
+        }
     }
 }
 
@@ -145,6 +151,7 @@ impl Compiler<'_> {
             home: team.home.map(vector),
             forward: if team.turned { Vec2::Y } else { Vec2::NEG_Y },
             level: team.level.0 as u8,
+            unit_cap: team.unit_cap.map(|cap| cap.0 as usize),
             resources,
             deck: team.deck.iter().map(|id| self.cards.key(id)).collect(),
             hand_size: team.hand_size.map(|size| size.0 as usize),

@@ -58,6 +58,8 @@ pub struct Rules {
     /// Without the cells that units block, which [`World::terrain`](crate::World::terrain) has too.
     pub terrain: Arc<Terrain>,
     pub(crate) has_blockers: bool,
+    /// The longest reach of any pickup.
+    pub(crate) widest_pickup: Option<f32>,
     pub growths: Catalog<GrowthKind, GrowthRule>,
     growth: Option<GrowthKind>,
     pub placed: Catalog<Placed, PlacedRule>,
@@ -128,6 +130,11 @@ impl Rules {
             teams: compiler.teams.compile(None, |id| Some(compiler.team(id))),
             terrain: terrain.unwrap_or_else(|| Arc::new(Terrain::new(project, id))),
             has_blockers: project.units.values().any(|unit| unit.blocks_routes()),
+            widest_pickup: project
+                .units
+                .values()
+                .filter_map(|unit| Some(unit.pickup.as_ref()?.reach.0 as f32))
+                .reduce(f32::max),
             growths: catalog!(growths, growth),
             growth: level.growth.as_ref().map(|id| compiler.growths.key(id)),
             placed: compiler

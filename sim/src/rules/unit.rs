@@ -25,6 +25,7 @@ pub struct UnitRule {
     pub on_death: Vec<(DeathStep, Effects)>,
     pub spawner: Option<Box<SpawnerRule>>,
     pub transformation: Option<TransformationRule>,
+    pub pickup: Option<Box<PickupRule>>,
     pub riders: Option<Box<SpawnRule>>,
     pub abilities: Vec<AbilityRule>,
     pub stances: Vec<StanceRule>,
@@ -56,6 +57,15 @@ pub struct TransformationRule {
     pub into: UnitKind,
     pub at_health: f32,
     pub keeps_exact_health: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct PickupRule {
+    pub reach: f32,
+    pub fill_time: Ticks,
+    pub empties: bool,
+    pub effects: Effects,
+    pub becomes: Option<UnitKind>,
 }
 
 #[derive(Clone, Debug)]
@@ -118,6 +128,10 @@ impl UnitRule {
         self.body.is_some_and(|body| body.inverse_mass == 0.0)
     }
 
+    pub fn is_hero(&self) -> bool {
+        self.movement.is_some_and(|movement| movement.goal == Goal::Player)
+    }
+
     pub fn is_bomb(&self) -> bool {
         self.health == 0.0
     }
@@ -174,6 +188,15 @@ impl Compiler<'_> {
                 into: self.units.key(&change.into),
                 at_health: change.at_health.0 as f32,
                 keeps_exact_health: change.keeps_exact_health,
+            }),
+            pickup: unit.pickup.as_ref().map(|pickup| {
+                Box::new(PickupRule {
+                    reach: pickup.reach.0 as f32,
+                    fill_time: self.ticks(pickup.fill_time),
+                    empties: pickup.empties,
+                    effects: self.effects(&pickup.effects),
+                    becomes: pickup.becomes.as_ref().map(|id| self.units.key(id)),
+                })
             }),
             riders: unit.riders.as_ref().map(|riders| Box::new(self.spawn(riders))),
             abilities: unit.abilities.iter().map(|ability| self.ability(ability)).collect(),

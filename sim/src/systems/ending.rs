@@ -83,11 +83,13 @@ fn score(world: &World, rules: &Rules, team: Team, measure: Measure) -> f64 {
     }
 }
 
-/// Counts those about to enter, such as what a death has just left behind.
+/// Counts those about to enter, such as what a death has just left behind, but no pickups.
 fn has_units(world: &World, rules: &Rules, team: Team, tags: Tags) -> bool {
     let present = world.units.team.iter().copied().zip(world.units.kind.iter().copied());
     let coming = world.arrivals.iter().map(|arrival| (arrival.team, arrival.kind));
-    present.chain(coming).any(|(owner, kind)| owner == team && tags.admit(rules.units[kind].tags))
+    present
+        .chain(coming)
+        .any(|(owner, kind)| owner == team && tags.admit(rules.units[kind].tags) && rules.units[kind].pickup.is_none())
 }
 
 impl Outcome {

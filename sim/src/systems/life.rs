@@ -10,11 +10,25 @@ use crate::{
 };
 
 pub(super) fn admit_arrivals(world: &mut World, rules: &Rules) {
-    if world.arrivals.is_empty() {
+    if world.arrivals.iter().all(|arrival| arrival.due > world.tick) {
         return;
     }
     let (mut arrivals, now) = (std::mem::take(&mut world.arrivals), world.tick);
-    arrivals.extract_if(.., |arrival| arrival.due <= now).for_each(|arrival| _ = enter(world, rules, arrival));
+    let mut room = [None; sandtable_content::limits::TEAMS];
+    arrivals.retain(|arrival| {
+        if arrival.due > now {
+            return true;
+        }
+        let room = room[arrival.team.index()].get_or_insert_with(|| world.room(rules, arrival.team));
+        let counts = rules.units[arrival.kind].pickup.is_none();
+        // A new form never waits, as the old one has just made room.
+        if *room == 0 && counts && arrival.replaces.is_none() {
+            return true;
+        }
+        *room = room.saturating_sub(counts.into());
+        enter(world, rules, arrival.clone());
+        false
+    });
     world.arrivals = arrivals;
 }
 

@@ -7,6 +7,7 @@ mod combat;
 mod ending;
 mod life;
 mod patrols;
+mod pickups;
 mod shots;
 mod spawners;
 mod statuses;
@@ -42,6 +43,7 @@ pub(crate) fn step(world: &mut World, rules: &Rules) {
     abilities::take_stances(world, rules);
     carried::arrive(world, rules);
     ageing::age(world, rules);
+    pickups::collect(world, rules);
     life::leave_by_exits(world, rules);
     life::die(world, rules);
     patrols::lead(world, rules);

@@ -37,7 +37,7 @@ pub(crate) fn fire(world: &mut World, rules: &Rules, rule: &Arc<ShotRule>, cast:
         _ => *cast,
     };
     let start = if rule.origin == Origin::Point { cast.at } else { cast.from };
-    let error = (rule.inaccuracy > 0.0).then(|| direction((world.scatter.random::<f32>() - 0.5) * rule.inaccuracy));
+    let error = (rule.inaccuracy > 0.0).then(|| direction((world.luck.random::<f32>() - 0.5) * rule.inaccuracy));
     let shot = |position: Vec2, aim: Vec2| Shot {
         rule: rule.clone(),
         position,

@@ -30,9 +30,10 @@ pub(super) fn run(world: &mut World, rules: &Rules) {
         let wait = spawner.waits[Spawner::stage(made, wave_size)];
         let state = &mut world.parts.spawners[index].state;
         state.waited += rate;
-        if state.waited < wait.0 as f32 {
+        if state.waited < wait.0 as f32 || world.spare_room(rules, units.team[row]) == 0 {
             continue;
         }
+        let state = &mut world.parts.spawners[index].state;
         (state.waited, state.made) = (0.0, made + 1);
         let cast = Cast::by(world, rules, row);
         let child =

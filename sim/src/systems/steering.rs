@@ -4,7 +4,7 @@ use glam::Vec2;
 use sandtable_content::defs::{Goal, Presence, Side};
 
 use crate::{
-    Rules, Ticks, World,
+    Rules, Steering, Ticks, World,
     navigation::Destination,
     rules::{MovementRule, Purpose},
     world::Intent,
@@ -52,6 +52,11 @@ fn aim(world: &mut World, rules: &Rules, row: usize, movement: &MovementRule, is
         return None;
     }
     let goal = match (units.intent[row], movement.goal) {
+        (_, Goal::Player) => match world.team(units.team[row]).steering {
+            // Far enough off that it never slows down for it.
+            Steering::Direction(way) => return Some(at + way.try_normalize()? * (1.0 + movement.speed)),
+            Steering::To(goal) => Some(goal),
+        },
         (Intent::Hold, _) | (Intent::Travel, Goal::Stay) => return None,
         (Intent::Lunge(heading), _) => return Some(at + heading),
         (Intent::Chase(target), _) => Some(target),

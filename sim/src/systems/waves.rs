@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use glam::Vec2;
 use rand::{RngExt, seq::IndexedRandom};
 use rand_pcg::Pcg32;
 use sandtable_content::defs::Side;
@@ -20,9 +21,17 @@ pub(crate) struct WaveState {
     /// The wave that began last, and when.
     began: Option<(u32, Ticks)>,
     /// Units that have been rolled, the next to come last.
-    pub queue: Vec<(Ticks, Arrival)>,
+    pub queue: Vec<Rolled>,
     random: Pcg32,
     levels: Pcg32,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Rolled {
+    due: Ticks,
+    arrival: Arrival,
+    /// Where it comes from a hero, who may have gone anywhere by then.
+    from_hero: Option<Vec2>,
 }
 
 impl WaveState {
@@ -41,10 +50,11 @@ impl WaveState {
             let kind = only_kind.or_else(|| draw_kind(random))?;
             let due = now + wave.delay + Ticks((random.random::<f64>() * f64::from(wave.window.0)).ceil() as u32);
             let spawnpoint = rules.spawnpoints.get(*wave.spawnpoints.choose(random)?)?;
-            let offset = direction(random.random()) * random.random::<f32>().sqrt() * spawnpoint.scatter;
+            let way = direction(random.random());
+            let offset = way * random.random::<f32>().sqrt() * spawnpoint.scatter;
             let mut arrival = Arrival::new(rules, kind, team, rules.place(kind, spawnpoint.at, offset));
             arrival.lineage.level = (group.level + levels.random::<f64>()) as u8;
-            Some((due, arrival))
+            Some(Rolled { due, arrival, from_hero: spawnpoint.ring.map(|radius| way * radius + offset) })
         }));
     }
 }
@@ -101,9 +111,24 @@ pub(super) fn pay_bounties(world: &mut World, rules: &Rules, row: usize) {
 }
 
 fn let_in(world: &mut World, rules: &Rules, due_by: Ticks) {
-    while let Some((_, arrival)) = world.waves.queue.pop_if(|(due, _)| *due <= due_by) {
-        world.spawn(rules, arrival);
+    let is_due = |rolled: &Rolled| rolled.due <= due_by;
+    let Some(team) = world.waves.queue.last().filter(|rolled| is_due(rolled)).map(|rolled| rolled.arrival.team) else {
+        return;
+    };
+    for _ in 0..world.spare_room(rules, team) {
+        let Some(Rolled { arrival, from_hero, .. }) = world.waves.queue.pop_if(|rolled| is_due(rolled)) else { return };
+        let at = from_hero.and_then(|offset| on_ring(world, rules, team, offset)).unwrap_or(arrival.at);
+        world.spawn(rules, Arrival { at, ..arrival });
     }
+}
+
+/// The first open place on the ring around a hero, going round from `offset`.
+fn on_ring(world: &World, rules: &Rules, team: Team, offset: Vec2) -> Option<Vec2> {
+    // Golden turns, so that those who are turned away from a wall do not bunch up at its end.
+    const TURN: f32 = 0.381_966;
+    let (hero, terrain) = (world.heroes(rules.teams[team].side(Side::Enemies)).next()?, world.terrain());
+    let mut places = (0..32).map(|tries| world.units.position[hero] + direction(tries as f32 * TURN).rotate(offset));
+    places.find(|&at| terrain.contains(at) && !terrain.ground_at(at).solid)
 }
 
 fn begin(world: &mut World, rules: &Rules, plan: &PlanRule) {
@@ -114,7 +139,10 @@ fn begin(world: &mut World, rules: &Rules, plan: &PlanRule) {
     if let Some((resource, amount)) = resolved.reward {
         world.grant(rules, rules.teams[plan.team].side(Side::Enemies), resource, amount);
     }
-    if let Some(kind) = resolved.wave.filter(|_| resolved.amount() > limits::UNITS as u64) {
+    if let Some(kind) = resolved
+        .wave
+        .filter(|_| resolved.amount().saturating_add(world.waves.queue.len() as u64) > limits::UNITS as u64)
+    {
         return world.halt(|| {
             format!("wave {number}, `{}`, goes past the limit of {} units", rules.waves.id(kind), limits::UNITS)
         });
@@ -122,5 +150,5 @@ fn begin(world: &mut World, rules: &Rules, plan: &PlanRule) {
     for group in resolved.groups {
         world.waves.roll(rules, plan.team, group, world.tick);
     }
-    world.waves.queue.sort_by_key(|(due, _)| Reverse(*due));
+    world.waves.queue.sort_by_key(|rolled| Reverse(rolled.due));
 }

@@ -18,7 +18,7 @@ pub use units::{Engagement, Handle, Intent, Lineage, Modifiers, Units};
 
 pub use crate::physics::CollisionStats;
 use crate::{
-    Event, Placed, ResourceKind, Rules, StatusKind, Team, Teams, Ticks, UnitId, limits,
+    Event, Placed, ResourceKind, Rules, StatusKind, Team, Teams, Ticks, UnitId, UnitKind, limits,
     navigation::Routes,
     physics::{Contacts, Solver, SpatialIndex},
     rules::Filter,
@@ -50,8 +50,9 @@ pub struct World {
     /// By unit, then by kind.
     pub(crate) statuses: Vec<StatusState>,
     pub(crate) shots: Vec<Shot>,
-    /// Turns the shots that are inaccurate.
-    pub(crate) scatter: Pcg32,
+    /// For inaccurate shots, and for effects that happen by chance.
+    pub(crate) luck: Pcg32,
+    pub(crate) fillings: Vec<Filling>,
     pub(crate) pending: Vec<Pending>,
     pub(crate) teams: Vec<TeamState>,
     pub(crate) waves: WaveState,
@@ -124,7 +125,8 @@ impl World {
             riders: Vec::new(),
             statuses: Vec::new(),
             shots: Vec::new(),
-            scatter: stream("shots"),
+            luck: stream("luck"),
+            fillings: Vec::new(),
             pending: Vec::new(),
             teams: rules.teams.keys().map(team).collect(),
             waves: WaveState::new(stream("waves"), stream("wave levels")),
@@ -198,6 +200,31 @@ impl World {
 
     pub fn statuses(&self) -> &[StatusState] {
         &self.statuses
+    }
+
+    pub fn fillings(&self) -> &[Filling] {
+        &self.fillings
+    }
+
+    /// The rows of the living heroes of some teams, the oldest first.
+    pub fn heroes(&self, teams: Teams) -> impl Iterator<Item = usize> {
+        let rows = self.parts.heroes.iter().map(Part::row);
+        rows.filter(move |&row| teams.contains(self.units.team[row]) && self.units.is_alive(row))
+    }
+
+    /// How many more units a team's cap lets onto the map. Pickups do not count.
+    pub(crate) fn room(&self, rules: &Rules, team: Team) -> usize {
+        let counts = |&(&owner, &kind): &(&Team, &UnitKind)| owner == team && rules.units[kind].pickup.is_none();
+        let present = || self.units.team.iter().zip(&self.units.kind).filter(counts).count();
+        rules.teams[team].unit_cap.map_or(usize::MAX, |cap| cap.saturating_sub(present()))
+    }
+
+    /// The same, once those have entered that are waiting to.
+    pub(crate) fn spare_room(&self, rules: &Rules, team: Team) -> usize {
+        match self.room(rules, team) {
+            usize::MAX => usize::MAX,
+            room => room.saturating_sub(self.arrivals.iter().filter(|arrival| arrival.team == team).count()),
+        }
     }
 
     pub fn shots(&self) -> &[Shot] {

@@ -68,6 +68,7 @@ pub(crate) struct Parts {
     pub abilities: Vec<Part<AbilityState>>,
     pub stances: Vec<Part<StanceState>>,
     pub ageing: Vec<Part<AgeState>>,
+    pub heroes: Vec<Part<()>>,
 }
 
 /// Calls a macro with each table, and with how many parts of it a kind of unit has.
@@ -78,6 +79,7 @@ macro_rules! each_table {
         $then!(abilities, $rule.abilities.len());
         $then!(stances, $rule.stances.len());
         $then!(ageing, usize::from($rule.ages()));
+        $then!(heroes, usize::from($rule.is_hero()));
     };
 }
 
@@ -209,6 +211,14 @@ impl Pending {
     pub fn team(&self) -> Team {
         self.cast.team
     }
+}
+
+/// A pickup that is partly filled.
+#[derive(Clone, Debug, Serialize)]
+pub struct Filling {
+    pub unit: Handle,
+    pub filled: Ticks,
+    pub(crate) last_visit: Ticks,
 }
 
 /// A unit that is thrown, dashing or dragged.

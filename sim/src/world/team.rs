@@ -4,7 +4,7 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg32;
 use serde::Serialize;
 
-use crate::{CardKind, Refusal, ResourceKind, Rules, Team, bot::BotState, rules::Price};
+use crate::{CardKind, Refusal, ResourceKind, Rules, Steering, Team, bot::BotState, rules::Price};
 
 /// Regeneration adds up rounding errors, which must not delay a card by a tick.
 const TOLERANCE: f64 = 1e-6;
@@ -50,6 +50,8 @@ pub struct TeamState {
     pub is_out: bool,
     /// The last card that was not a mirror, and which of its forms it had.
     pub(crate) last_played: Option<(CardKind, usize)>,
+    /// Where its heroes are told to go.
+    pub steering: Steering,
     pub(crate) bot: BotState,
     shuffler: Pcg32,
 }
@@ -62,6 +64,7 @@ impl TeamState {
             hand_size: 0,
             is_out: false,
             last_played: None,
+            steering: Steering::STILL,
             bot: BotState::new(stream("bot")),
             shuffler: stream("deck"),
         };

@@ -62,7 +62,7 @@ impl Modifiers {
             speed: 1.0,
             attack_rate: 1.0,
             spawn_rate: 1.0,
-            presence: if rule.is_bomb() { Presence::Untouchable } else { Presence::InSight },
+            presence: if rule.is_bomb() || rule.pickup.is_some() { Presence::Untouchable } else { Presence::InSight },
             flying: rule.flying,
             is_stunned: false,
             strikes_at_once: false,

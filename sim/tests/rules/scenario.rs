@@ -132,6 +132,11 @@ impl Game {
         self.playtest.command(Command::by(team, Action::Play { card: card.into(), at: at.into(), free: true }));
     }
 
+    pub fn steer(&mut self, team: &str, steering: sandtable_sim::Steering) -> &mut Self {
+        self.playtest.command(Command::by(team, Action::Move(steering)));
+        self
+    }
+
     pub fn upgrade(&mut self, team: &str, at: [f32; 2]) {
         self.playtest.command(Command::by(team, Action::Upgrade { at: at.into() }));
     }

@@ -1,0 +1,68 @@
+//! The keys that steer a hero in a playtest, and the camera that follows it.
+
+use egui::{Key, Ui};
+use glam::Vec2;
+use sandtable_sim::{Action, Command, Steering};
+
+use crate::editor::Editor;
+
+pub(crate) const STEERING_KEYS: [([Key; 2], Vec2); 4] = [
+    ([Key::W, Key::ArrowUp], Vec2::NEG_Y),
+    ([Key::A, Key::ArrowLeft], Vec2::NEG_X),
+    ([Key::S, Key::ArrowDown], Vec2::Y),
+    ([Key::D, Key::ArrowRight], Vec2::X),
+];
+/// Points to a tile. A level that would be drawn smaller than this is followed, and not shown whole.
+const FOLLOWING_ZOOM: f32 = 22.0;
+
+#[derive(Default)]
+pub(super) struct Follower {
+    /// What the keys last asked for.
+    heading: Vec2,
+    /// When the playtest began whose hero the camera has gone to.
+    playtest: Option<std::time::Instant>,
+    /// Until the designer pans, and again once they steer.
+    pub is_following: bool,
+}
+
+impl Editor {
+    /// Takes the team from its bot, since whoever touches the keys means to play.
+    pub fn steer_hero(&mut self, steering: Steering) {
+        let Some((frame, row)) = self.hero() else { return };
+        let team = frame.world.units().team[row];
+        if frame.world.team(team).is_played_by_bot() {
+            self.play.command(Command::by(frame.rules.teams.id(team), Action::Bot(false)));
+            self.play.leaves_team_to_bot = false;
+        }
+        self.play.command(Command::by(frame.rules.teams.id(team), Action::Move(steering)));
+        self.viewport.follower.is_following = !self.viewport.is_fitted;
+    }
+}
+
+pub(super) fn follow(ui: &Ui, editor: &mut Editor) {
+    let Some((began, progress)) = editor.play.live().map(|session| (session.began, session.progress())) else {
+        if std::mem::take(&mut editor.viewport.follower).is_following {
+            editor.viewport.fit();
+        }
+        return;
+    };
+    let Some((frame, row)) = editor.hero() else { return };
+    let has_keys = !ui.ctx().text_edit_focused() && !editor.viewport.is_covered;
+    let heading = ui.input(|input| {
+        let held = STEERING_KEYS.iter().filter(|(keys, _)| keys.iter().any(|&key| input.key_down(key)));
+        if has_keys && !input.modifiers.command { held.map(|(_, way)| *way).sum() } else { Vec2::ZERO }
+    });
+    if std::mem::replace(&mut editor.viewport.follower.heading, heading) != heading {
+        editor.steer_hero(Steering::Direction(heading));
+    }
+    let (viewport, units) = (&mut editor.viewport, frame.world.units());
+    if viewport.follower.playtest.replace(began) != Some(began)
+        && !(viewport.is_fitted && viewport.camera.zoom >= FOLLOWING_ZOOM)
+    {
+        viewport.camera.zoom = viewport.camera.zoom.max(FOLLOWING_ZOOM);
+        (viewport.is_fitted, viewport.follower.is_following) = (false, true);
+    }
+    if viewport.follower.is_following {
+        viewport.camera.centre = units.previous_position[row].lerp(units.position[row], progress);
+    }
+}
