@@ -12,6 +12,7 @@ macro_rules! with_definitions {
             Unit, units, "unit", Unit;
             Card, cards, "card", Card;
             Wave, waves, "wave", Wave;
+            Building, buildings, "building", Building;
             Resource, resources, "resource", Resource;
             Status, statuses, "status", Status;
             Growth, growths, "growth", Growth;

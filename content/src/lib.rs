@@ -8,6 +8,7 @@ pub mod defs;
 pub mod fields;
 mod folder;
 mod generation;
+pub mod graph;
 mod id;
 pub mod import;
 mod kind;

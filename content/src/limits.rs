@@ -14,6 +14,8 @@ pub const IMAGE_SIDE: u32 = 8192;
 pub const TILES_PER_LAYER: usize = 65_535;
 /// Teams in one level.
 pub const TEAMS: usize = 64;
+/// Nodes in one graph, and the highest number that a node can have.
+pub const NODES: u32 = 1_000_000;
 /// Different tags on the units of one project.
 pub const UNIT_TAGS: usize = 127;
 /// Characters in an id.

@@ -11,6 +11,7 @@ use crate::{
     did_you_mean,
     fields::tidy,
     generation::GeneratedLayer,
+    graph::Layout,
     kind::with_definitions,
     path,
     source::missing,
@@ -31,6 +32,7 @@ macro_rules! declare_project {
             /// As they are painted. [`Self::tiles_of`] adds what is generated.
             pub(crate) layers: BTreeMap<LayerKey, TileLayer>,
             pub(crate) generated: BTreeMap<LayerKey, Arc<GeneratedLayer>>,
+            pub(crate) graphs: BTreeMap<Id, Arc<Layout>>,
             pub art: BTreeMap<ArtName, Arc<[u8]>>,
         }
 
@@ -114,10 +116,16 @@ impl Project {
         }
     }
 
-    /// Whether a match of this level can go on under `other`: its size, tick rate and set of teams must be the same.
+    /// Whether a match of this level can go on under `other`: its size, tick rate, teams and roads must be the same.
     pub fn allows_tuning_to(&self, other: &Self, level: &Id) -> bool {
         let both = self.levels.get(level).zip(other.levels.get(level));
         both.is_some_and(|(a, b)| (a.size, a.tick_rate) == (b.size, b.tick_rate) && a.teams.keys().eq(b.teams.keys()))
+            && self.graph_of(level).map(|graph| &graph.network) == other.graph_of(level).map(|graph| &graph.network)
+    }
+
+    /// A level's nodes and roads, if it has any.
+    pub fn graph_of(&self, level: &Id) -> Option<&Arc<Layout>> {
+        self.graphs.get(level)
     }
 
     /// Whether pictures that were cut from this project's art are still those of `other`.

@@ -9,7 +9,7 @@ use crate::{
     defs::ArtName,
     did_you_mean,
     fields::{Findings, Reference, Target, validate},
-    generation, ron,
+    generation, graph, ron,
     tiles::Cell,
 };
 
@@ -82,6 +82,7 @@ impl Resolved {
 
         let mut problems: Vec<Problem> = source.unreadable.values().map(|file| file.problem.clone()).collect();
         problems.extend(generation::update(project).err());
+        graph::update(project, &mut problems);
         for (_, findings) in self.validated.values() {
             problems.extend(findings.problems.iter().cloned());
             problems.extend(findings.references.iter().filter_map(|reference| dangling(reference, source)));

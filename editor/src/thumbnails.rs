@@ -64,6 +64,7 @@ impl Editor {
         let project = self.project();
         let picture = match key.kind {
             Kind::Unit => return Some(self.likeness(&project.units.get(&key.id)?.look, side)),
+            Kind::Building => return Some(self.likeness(&project.buildings.get(&key.id)?.look, side)),
             Kind::Tile => Picture::of_tile(&project, &TileRef::Tile(key.id.clone())),
             Kind::Resource => (None, project.resources.get(&key.id)?.color),
             Kind::Status => (None, project.statuses.get(&key.id)?.color),

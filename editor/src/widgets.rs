@@ -75,6 +75,7 @@ pub(crate) fn kind_icon(kind: Kind) -> MaterialIcon {
         Kind::Unit => ICON_PERSON,
         Kind::Card => ICON_STYLE,
         Kind::Wave => ICON_WAVES,
+        Kind::Building => ICON_FACTORY,
         Kind::Resource => ICON_WATER_DROP,
         Kind::Status => ICON_AC_UNIT,
         Kind::Growth => ICON_TRENDING_UP,

@@ -1,11 +1,11 @@
 //! The only way in which players, scripts and live tuning change a match.
 
-use glam::Vec2;
-use sandtable_content::FieldPath;
+use glam::{DVec2, Vec2};
+use sandtable_content::{FieldPath, defs::NodeId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Rules, World, limits, world::Arrival};
+use crate::{Rules, World, graph::Sending, limits, world::Arrival};
 
 /// Commands name things by id, so that they still mean the same in a changed project.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,9 +28,13 @@ pub enum Action {
     /// Steers the team's heroes, until it is given again.
     Move(Steering),
     /// Raises the team's unit at a point to its next tier.
-    Upgrade { at: Vec2 },
+    Upgrade {
+        at: Vec2,
+    },
     /// Takes the team's unit at a point off the map, for its refund.
-    Sell { at: Vec2 },
+    Sell {
+        at: Vec2,
+    },
     Spawn {
         unit: String,
         at: Vec2,
@@ -40,14 +44,30 @@ pub enum Action {
         #[serde(default)]
         spacing: f32,
     },
+    Send(Sending),
+    Build {
+        node: NodeId,
+        building: String,
+    },
+    /// Turns back the team's armies within a circle, in map units.
+    Retreat {
+        at: DVec2,
+        radius: f64,
+    },
     /// Sets how much of a resource the team holds.
-    Resource { id: String, amount: f64 },
+    Resource {
+        id: String,
+        amount: f64,
+    },
     /// Hands the team to its bot, or takes it back.
     Bot(bool),
     /// Makes this the next wave, and pays the defenders what the waves in between would have.
     SkipToWave(u32),
     /// Changes a value of the project for the rest of the match. `null` restores its default.
-    Tune { path: FieldPath, value: Value },
+    Tune {
+        path: FieldPath,
+        value: Value,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use glam::Vec2;
 use sandtable_content::defs::Color;
 use serde_json::{Value, json};
 
-use crate::{CardKind, Refusal, ResourceKind, Rules, Team, Ticks, UnitId, UnitKind};
+use crate::{CardKind, Refusal, ResourceKind, Rules, Team, Ticks, UnitId, UnitKind, graph::GraphEvent};
 
 /// A unit at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +53,7 @@ pub enum Event {
         resource: ResourceKind,
         amount: f64,
     },
+    Graph(GraphEvent),
     Refused(Refusal),
     End {
         winner: Option<Team>,
@@ -160,6 +161,7 @@ impl Event {
                 "play",
                 json!({"team": rules.teams.id(*team), "card": rules.cards.id(*card), "x": widen(at.x), "y": widen(at.y)}),
             ),
+            Self::Graph(event) => event.to_json(rules),
             Self::Refused(refusal) => ("refused", json!({"reason": refusal.to_string()})),
             Self::End { winner } => ("end", json!({"winner": winner.map(|team| rules.teams.id(team))})),
             Self::Strike { .. } | Self::Blast { .. } => return None,

@@ -37,6 +37,7 @@ keys! {
     UnitKind(u32);
     CardKind(u32);
     WaveKind(u32);
+    BuildingKind(u32);
     ResourceKind(u32);
     StatusKind(u32);
     GrowthKind(u32);
@@ -47,7 +48,7 @@ keys! {
 }
 
 /// One unit, for as long as the match lasts. Ids rise in the order in which units enter.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct UnitId(pub u32);
 
 /// A length of time, or a moment counted from the start of the match.

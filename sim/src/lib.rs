@@ -20,6 +20,7 @@ mod deployment;
 mod effects;
 mod event;
 mod forecast;
+pub mod graph;
 mod keys;
 pub mod limits;
 mod metrics;
@@ -38,7 +39,8 @@ pub use deployment::Offer;
 pub use event::{DeathStep, Event, UnitState};
 pub use forecast::{Forecast, Threat};
 pub use keys::{
-    CardKind, GrowthKind, Placed, ResourceKind, StatusKind, Team, Teams, Ticks, UnitId, UnitKind, WaveKind,
+    BuildingKind, CardKind, GrowthKind, Placed, ResourceKind, StatusKind, Team, Teams, Ticks, UnitId, UnitKind,
+    WaveKind,
 };
 pub use metrics::Metric;
 pub use playtest::{Playtest, StartError};

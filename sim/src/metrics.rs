@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{ResourceKind, Rules, Team, World, event::json_number};
+use crate::{ResourceKind, Rules, Team, World, event::json_number, graph::GraphState};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Metric {
@@ -12,6 +12,11 @@ pub enum Metric {
     Held(Team, ResourceKind),
     Spent(Team, ResourceKind),
     Wasted(Team, ResourceKind),
+    /// At the graph's nodes and on its roads.
+    Troops(Team),
+    Nodes(Team),
+    /// Troops a second.
+    Production(Team),
     Contacts,
     PairsChecked,
     Impulse,
@@ -23,11 +28,13 @@ impl Metric {
     pub fn all(rules: &Rules) -> Vec<Self> {
         let stocks =
             rules.teams.iter().flat_map(|(team, rule)| rule.resources.iter().map(move |&resource| (team, resource)));
+        let on_graph = rules.graph.iter().flat_map(|_| [Self::Troops, Self::Nodes, Self::Production]);
         (rules.teams.keys().map(Self::Health))
             .chain(rules.teams.keys().map(Self::Units))
             .chain(stocks.flat_map(|(team, resource)| {
                 [Self::Held, Self::Spent, Self::Wasted].map(|metric| metric(team, resource))
             }))
+            .chain(on_graph.flat_map(|metric| rules.teams.keys().map(metric)))
             .chain([Self::Contacts, Self::PairsChecked, Self::Impulse, Self::Overlap])
             .collect()
     }
@@ -41,10 +48,26 @@ impl Metric {
             Self::Held(team, resource) => stock(team, resource),
             Self::Spent(team, resource) => stock(team, resource) + ".spent",
             Self::Wasted(team, resource) => stock(team, resource) + ".wasted",
+            Self::Troops(team) => format!("troops.{}", rules.teams.id(team)),
+            Self::Nodes(team) => format!("nodes.{}", rules.teams.id(team)),
+            Self::Production(team) => format!("production.{}", rules.teams.id(team)),
             Self::Contacts => "collisions.contacts".into(),
             Self::PairsChecked => "collisions.pairs".into(),
             Self::Impulse => "collisions.impulse".into(),
             Self::Overlap => "collisions.overlap".into(),
+        }
+    }
+
+    /// The team that it is about.
+    pub fn team(self) -> Option<Team> {
+        match self {
+            Self::Health(team)
+            | Self::Units(team)
+            | Self::Troops(team)
+            | Self::Nodes(team)
+            | Self::Production(team) => Some(team),
+            Self::Held(team, _) | Self::Spent(team, _) | Self::Wasted(team, _) => Some(team),
+            Self::Contacts | Self::PairsChecked | Self::Impulse | Self::Overlap => None,
         }
     }
 
@@ -63,12 +86,16 @@ impl World {
             totals[team.index()].1 += 1;
         }
         let collisions = self.collisions();
+        let on_graph = self.graph().map(GraphState::totals).unwrap_or_default();
         metrics.iter().map(move |&metric| match metric {
             Metric::Health(team) => totals[team.index()].0,
             Metric::Units(team) => totals[team.index()].1.into(),
             Metric::Held(team, resource) => self.team(team).stock(resource).map_or(0.0, |stock| stock.held),
             Metric::Spent(team, resource) => self.team(team).stock(resource).map_or(0.0, |stock| stock.spent),
             Metric::Wasted(team, resource) => self.team(team).stock(resource).map_or(0.0, |stock| stock.wasted),
+            Metric::Troops(team) => on_graph[team.index()].troops,
+            Metric::Nodes(team) => on_graph[team.index()].nodes.into(),
+            Metric::Production(team) => on_graph[team.index()].production,
             Metric::Contacts => collisions.contacts.into(),
             Metric::PairsChecked => collisions.pairs_checked as f64,
             Metric::Impulse => collisions.impulse.into(),

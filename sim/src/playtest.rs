@@ -151,6 +151,11 @@ impl Playtest {
                 count,
                 spacing,
             ),
+            Action::Send(ref order) => world.send(rules, team()?, order),
+            Action::Build { node, ref building } => {
+                world.build(rules, team()?, node, rules.buildings.find("building", building)?)
+            }
+            Action::Retreat { at, radius } => world.retreat(rules, team()?, at, radius),
             Action::Resource { ref id, amount } => {
                 let resource = rules.resources.find("resource", id)?;
                 let stock = world.teams[team()?.index()]
@@ -182,7 +187,7 @@ impl Playtest {
         let id = &self.rules.level;
         if !self.rules.project.allows_tuning_to(resolved.project(), id) {
             return Err(format!(
-                "{path}: a level's size, tick rate and set of teams change only when it is started again"
+                "{path}: a level's size, tick rate, set of teams, nodes and roads change only when it is started again"
             ));
         }
         let rules = Arc::new(Rules::compile(resolved.project(), id, Some(&self.rules)));

@@ -8,8 +8,21 @@ use serde_json::{Map, Value};
 
 use crate::{Action, Command, Ticks};
 
-const ACTIONS: &[&str] =
-    &["play", "upgrade", "sell", "move", "spawn", "resource", "bot", "skip_to_wave", "tune", "setup"];
+const ACTIONS: &[&str] = &[
+    "play",
+    "upgrade",
+    "sell",
+    "move",
+    "spawn",
+    "send",
+    "build",
+    "retreat",
+    "resource",
+    "bot",
+    "skip_to_wave",
+    "tune",
+    "setup",
+];
 
 /// Which match a script is for. What the command line says comes first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -132,6 +132,10 @@ impl LevelCheck<'_> {
             let resource = match &end.when {
                 Condition::RunsOut(condition) => &condition.resource,
                 Condition::Gathers(condition) => &condition.resource,
+                Condition::HoldsNodes(_) if self.level.nodes.is_empty() && self.level.graph.generated.is_none() => {
+                    self.warn(&format!("end_conditions.{index}"), "this never comes true; the level has no nodes");
+                    continue;
+                }
                 _ => continue,
             };
             if self.level.teams.get(&*end.team).is_some_and(|team| !team.resources.contains(resource))

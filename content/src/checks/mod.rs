@@ -1,5 +1,6 @@
 //! Checks that look at more than one value. Types, ranges and references are checked by `fields`.
 
+mod graph;
 mod level;
 mod units;
 mod waves;
@@ -10,6 +11,7 @@ use crate::{DefKey, Kind, Problem, Project, Source, defs::ArtName, did_you_mean,
 
 pub(crate) fn run(source: &Source, project: &Project, problems: &mut Vec<Problem>) {
     project.levels.iter().for_each(|(id, level)| level::run(project, id, level, problems));
+    project.levels.iter().for_each(|(id, level)| graph::run(project, id, level, problems));
     units::run(project, problems);
     for id in project.resources.keys().filter(|id| matches!(id.as_str(), "hp" | "units" | "collisions")) {
         let path = DefKey::new(Kind::Resource, id.clone()).path();

@@ -1,4 +1,4 @@
-use super::{Amount, ResourceId, Seconds, TeamId};
+use super::{Amount, ResourceId, Seconds, Share, TeamId};
 
 record! {
     /// A way for the match to end. Within a tick, defeats count before victories.
@@ -43,6 +43,8 @@ choice! {
         TimeUp(TimeUp),
         /// The team is ahead of every enemy when the time comes.
         Leads(Leads),
+        /// The team holds enough of the graph's nodes.
+        HoldsNodes(HoldsNodes),
     }
 }
 
@@ -106,5 +108,18 @@ choice! {
         Resource(HeldResource),
         /// The total health of the team's units.
         Health(TaggedUnits),
+        /// How many of the graph's nodes the team holds.
+        Nodes,
+        /// The team's troops, at nodes and on roads.
+        Troops,
+    }
+}
+
+record! {
+    /// The team holds enough of the graph's nodes.
+    pub struct HoldsNodes {
+        /// The share of all the nodes that is enough.
+        #[default(Share(0.75))]
+        pub share: Share,
     }
 }

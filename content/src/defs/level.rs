@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Cells, Collisions, Color, Count, EndCondition, Factor, Generator, GrowthId, Patrol, Pixels, Point, Region,
-    ResourceId, Seconds, Share, Team, TeamId, Tiles, UnitId, WavePlan,
+    Cells, Collisions, Color, Count, EndCondition, Factor, Generator, Graph, GrowthId, Node, NodeId, Patrol, Pixels,
+    Point, Region, ResourceId, Seconds, Share, Team, TeamId, Tiles, UnitId, WavePlan,
 };
 use crate::Id;
 
@@ -19,6 +19,8 @@ record! {
         pub teams: BTreeMap<Id, Team>,
         /// Sends waves of units in at the spawnpoints.
         pub wave_plan: Option<WavePlan>,
+        /// Nodes joined by roads, which teams take with troops. Place nodes, or have them generated.
+        pub graph: Graph,
         /// How the match is won and lost. Without any, it never ends.
         pub end_conditions: Vec<EndCondition>,
         /// How played cards come onto the map.
@@ -58,6 +60,9 @@ record! {
         /// Areas that decide where cards may be played and where units head.
         #[schemars(extend("x-hidden" = true))]
         pub regions: BTreeMap<Id, Region>,
+        /// The nodes of the graph, by their numbers, unless it is generated.
+        #[schemars(with = "BTreeMap<Id, Node>", extend("x-hidden" = true, "x-keys" = "node"))]
+        pub nodes: BTreeMap<NodeId, Node>,
         /// Notes for players and designers.
         #[schemars(extend("format" = "prose"))]
         pub description: String,

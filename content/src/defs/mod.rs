@@ -25,11 +25,13 @@ macro_rules! choice {
 }
 
 mod ability;
+mod building;
 mod card;
 mod collisions;
 mod effect;
 mod ending;
 mod generator;
+mod graph;
 mod growth;
 mod header;
 mod level;
@@ -54,10 +56,12 @@ mod wave;
 mod weapon;
 
 pub use ability::*;
+pub use building::*;
 pub use card::*;
 pub use collisions::*;
 pub use ending::*;
 pub use generator::*;
+pub use graph::*;
 pub use growth::*;
 pub use motion::*;
 pub use movement::*;

@@ -30,6 +30,7 @@ references! {
     UnitId => "units",
     CardId => "cards",
     WaveId => "waves",
+    BuildingId => "buildings",
     ResourceId => "resources",
     StatusId => "statuses",
     TileId => "tiles",

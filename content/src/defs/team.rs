@@ -10,7 +10,7 @@ record! {
         pub color: Color,
         /// A person plays this team in the editor, unless they leave it to its bot.
         pub person: bool,
-        /// It is nobody's enemy, and neither wins nor loses.
+        /// It is nobody's enemy, and neither wins nor loses. On a graph its troops defend their nodes, and never grow.
         pub neutral: bool,
         /// Where its tunnels and its spells' shots start, and where enemies that head for a base go.
         pub home: Option<Point>,
@@ -30,7 +30,7 @@ record! {
         /// Deals a hand of this many from the shuffled deck; a played card goes to the back. Without this, every card is always on offer, as in a shop.
         #[schemars(range(min = 1), extend("x-slider" = 10))]
         pub hand_size: Option<Count>,
-        /// Plays the team's cards when no person does.
+        /// Plays the team's cards and armies when no person does.
         pub bot: Option<Bot>,
     }
 }
@@ -54,10 +54,10 @@ choice! {
     /// How a bot decides.
     #[derive(Copy, Default)]
     pub enum BotStyle {
-        /// It builds along the enemies' way. Against a team with a home it defends, saves up and pushes.
+        /// It builds along the enemies' way. Against a team with a home it defends, saves up and pushes. On a graph it expands, builds and attacks.
         #[default]
         Tactical,
-        /// It plays any card that it can afford, at any legal place.
+        /// It plays any card that it can afford, at any legal place. On a graph it gives any order.
         Random,
     }
 }

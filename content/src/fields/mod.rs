@@ -72,6 +72,7 @@ pub enum Target {
 pub enum Keys {
     Ids,
     SheetCells,
+    Nodes,
 }
 
 /// The fields of a struct, or the variants of an enum.
@@ -155,6 +156,7 @@ impl Keys {
         match self {
             Self::Ids => Id::new(key).map(drop),
             Self::SheetCells => key.parse::<SheetCell>().map(drop),
+            Self::Nodes => key.parse::<crate::defs::NodeId>().map(drop),
         }
     }
 }

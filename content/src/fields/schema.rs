@@ -79,7 +79,11 @@ impl Named {
             "array" if schema["maxItems"] == 2 => Shape::Pair(inner("items")),
             "array" => Shape::List(inner("items")),
             _ => {
-                let keys = if schema["x-keys"] == "cell" { Keys::SheetCells } else { Keys::Ids };
+                let keys = match schema["x-keys"].as_str() {
+                    Some("cell") => Keys::SheetCells,
+                    Some("node") => Keys::Nodes,
+                    _ => Keys::Ids,
+                };
                 Shape::Map(keys, inner("additionalProperties"))
             }
         }

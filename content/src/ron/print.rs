@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::fields::{Shape, variant_of};
+use crate::fields::{Keys, Shape, variant_of};
 
 pub(super) const INDENT: &str = "    ";
 const LINE_WIDTH: usize = 100;
@@ -51,6 +51,7 @@ pub(super) fn rank<'a>(key: &'a str, shape: Option<&Shape>) -> (usize, &'a str) 
         Some(Shape::Record(group)) => {
             (group.fields.iter().position(|field| field.name == key).unwrap_or(usize::MAX), key)
         }
+        Some(Shape::Map(Keys::Nodes, _)) => (key.len(), key),
         _ => (0, key),
     }
 }

@@ -4,6 +4,7 @@ mod card_sets;
 mod checking;
 mod editing;
 mod generating;
+mod graphs;
 mod importing;
 mod saving;
 mod tiles;

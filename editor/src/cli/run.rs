@@ -12,7 +12,7 @@ use sandtable_content::read_text;
 use sandtable_sim::{Action, Command, Event, Metric, Outcome, Playtest, Script, Ticks};
 use serde_json::{Map, Value, json};
 
-use super::{Setting, parse_setting, project};
+use super::{Setting, fog::Viewer, parse_setting, project};
 use crate::{origin::Origin, widgets::clock};
 
 const DEFAULT_SECONDS: u32 = 60 * 60;
@@ -48,6 +48,12 @@ pub(super) struct Arguments {
     /// The most threads to use. The result never depends on it
     #[arg(long)]
     threads: Option<NonZeroUsize>,
+    /// Print and write only what this team sees through the fog of war
+    #[arg(long, value_name = "TEAM")]
+    view: Option<String>,
+    /// Write each tick's changes to the view of the graph as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    updates: Option<PathBuf>,
     /// Write the events as JSON Lines
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
@@ -104,27 +110,41 @@ fn create(path: &Path) -> Result<File> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let files = [&arguments.events, &arguments.metrics, &arguments.game.script].map(Option::as_ref);
+    let files = [&arguments.events, &arguments.metrics, &arguments.updates, &arguments.game.script].map(Option::as_ref);
     if let Some(twice) =
         files.iter().enumerate().find_map(|(index, file)| file.filter(|_| files[..index].contains(file)))
     {
-        bail!("{}: the events, the metrics and the script each need a file of their own", twice.display());
+        bail!("{}: the events, the metrics, the updates and the script each need a file of their own", twice.display());
     }
     let (mut playtest, scripted_ticks) = arguments.game.start()?;
     let ticks =
         arguments.ticks.map(Ticks).or(scripted_ticks).unwrap_or(Ticks(DEFAULT_SECONDS * playtest.rules().tick_rate));
+    let mut viewer = Viewer::new(&playtest, arguments.view.as_deref())?;
+    if arguments.updates.is_some() && playtest.rules().graph.is_none() {
+        bail!("--updates: level `{}` has no nodes", playtest.rules().level);
+    }
+    let mut updates = arguments.updates.as_deref().map(create).transpose()?.map(BufWriter::new);
     let mut events = arguments.events.as_deref().map(create).transpose()?.map(BufWriter::new);
     let mut table = arguments.metrics.as_deref().map(create).transpose()?.map(csv::Writer::from_writer);
-    let metrics = Metric::all(playtest.rules());
+    let metrics = viewer.metrics(&playtest);
     if let Some(table) = &mut table {
         table.write_record(
             std::iter::once("tick".to_owned()).chain(metrics.iter().map(|metric| metric.name(playtest.rules()))),
         )?;
     }
+    let looks_every_tick = updates.is_some() || (events.is_some() && !viewer.is_spectator());
+    let mut look = |viewer: &mut Viewer, playtest: &Playtest| {
+        if looks_every_tick {
+            viewer.look(playtest);
+        }
+        updates.as_mut().map_or(Ok(()), |file| viewer.write_updates(file))
+    };
+    look(&mut viewer, &playtest)?;
     let mut refusals = 0;
     let played = play(&mut playtest, ticks, |playtest| {
         let (world, tick) = (playtest.world(), playtest.world().tick() - Ticks(1));
-        for event in world.events() {
+        look(&mut viewer, playtest)?;
+        for event in world.events().iter().filter(|event| viewer.hears_of(playtest, event)) {
             if let Event::Refused(reason) = event {
                 refusals += 1;
                 if refusals <= 10 {
@@ -142,20 +162,23 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         }
         Ok(())
     });
-    events.map(|mut file| file.flush()).transpose()?;
+    events.into_iter().chain(updates).try_for_each(|mut file| file.flush())?;
     table.map(|mut table| table.flush()).transpose()?;
     played?;
-    let report = report(&playtest, arguments.json);
+    viewer.look(&playtest);
+    let report = report(&playtest, &viewer, arguments.json);
     if arguments.json { Ok(writeln!(stdout(), "{report}")?) } else { print_summary(&playtest, &report) }
 }
 
-fn report(playtest: &Playtest, with_units: bool) -> Value {
+fn report(playtest: &Playtest, viewer: &Viewer, with_units: bool) -> Value {
     let (rules, world) = (playtest.rules(), playtest.world());
-    let metrics = Metric::all(rules);
+    let metrics = viewer.metrics(playtest);
     let values =
         metrics.iter().zip(world.measure(&metrics)).map(|(metric, value)| (metric.name(rules), Metric::printed(value)));
-    let units = (0..world.units().len()).filter(|_| with_units).map(|row| world.units().state(row).to_json(rules));
-    json!({
+    let units = (0..world.units().len())
+        .filter(|&row| with_units && viewer.sees_unit(world.units().id[row]))
+        .map(|row| world.units().state(row).to_json(rules));
+    let mut report = json!({
         "level": rules.level,
         "seed": playtest.seed(),
         "ticks": world.tick(),
@@ -168,7 +191,13 @@ fn report(playtest: &Playtest, with_units: bool) -> Value {
         "hash": format!("{:016x}", world.hash()),
         "metrics": values.collect::<Map<_, _>>(),
         "units": units.collect::<Vec<_>>(),
-    })
+    });
+    if let Some(view) = viewer.view.as_ref().filter(|_| with_units) {
+        (report["nodes"], report["roads"], report["armies"]) =
+            (json!(view.nodes), json!(view.roads), json!(view.armies));
+        (report["capitals"], report["eliminated"]) = (json!(view.capitals), json!(view.eliminated));
+    }
+    report
 }
 
 fn print_summary(playtest: &Playtest, report: &Value) -> Result<()> {

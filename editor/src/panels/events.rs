@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 use sandtable_content::{DefKey, Id, Kind, defs::Effect};
-use sandtable_sim::{DeathStep, Event, Rules, UnitState};
+use sandtable_sim::{DeathStep, Event, Rules, UnitState, graph::GraphEvent};
 
 use super::{ROW, scrolling};
 use crate::{
@@ -25,6 +25,7 @@ pub(super) struct Events {
 fn group(event: &Event) -> usize {
     match event {
         Event::Play { .. } | Event::Upgrade(_) | Event::Sell(_) | Event::Refused(_) => 0,
+        Event::Graph(GraphEvent::Build { .. }) => 0,
         Event::Spawn(_) | Event::Surface(_) | Event::Transform(_) => 1,
         Event::Death(_) | Event::DeathStep { .. } | Event::Exit(_) => 2,
         Event::Grant { .. } | Event::Pickup(_) => 3,
@@ -145,10 +146,30 @@ fn describe(event: &Event, rules: &Rules) -> String {
         Event::Play { team, card, at } => {
             format!("{} plays {} {}", rules.team_title(*team), title(Kind::Card, rules.cards.id(*card)), place(*at))
         }
+        Event::Graph(event) => describe_on_graph(*event, rules),
         Event::Refused(refusal) => format!("Refused: {refusal}"),
         Event::Wave { number } => format!("Wave {number} begins"),
         Event::End { winner: Some(team) } => format!("{} wins", rules.team_title(*team)),
         Event::End { winner: None } => "The match is drawn".to_owned(),
         Event::Strike { .. } | Event::Blast { .. } => String::new(),
+    }
+}
+
+fn describe_on_graph(event: GraphEvent, rules: &Rules) -> String {
+    match event {
+        GraphEvent::Capture { node, team } => format!("{} takes node {node}", rules.team_title(team)),
+        GraphEvent::Desert { node } => format!("Node {node} is left empty"),
+        GraphEvent::Build { node, team, building } => {
+            let title = rules.project.title(&DefKey::new(Kind::Building, rules.buildings.id(building).clone()));
+            format!("{} builds {title} at node {node}", rules.team_title(team))
+        }
+        GraphEvent::Repulse { team, troops, road: [from, to] } => {
+            format!(
+                "An army of {} ({}) is turned back between nodes {from} and {to}",
+                troops.floor(),
+                rules.team_title(team)
+            )
+        }
+        GraphEvent::Out { team } => format!("{} has lost its capital, and is out", rules.team_title(team)),
     }
 }

@@ -3,6 +3,7 @@
 mod builder;
 mod defence;
 mod duelist;
+mod general;
 mod kiter;
 mod planner;
 mod reading;
@@ -15,7 +16,7 @@ use serde::Serialize;
 
 pub(crate) use reading::damage;
 
-use crate::{CardKind, Rules, Steering, Team, Teams, Ticks, World};
+use crate::{CardKind, Rules, Steering, Team, Teams, Ticks, World, rules::BotRule};
 
 #[derive(Clone, Copy, Debug, Serialize)]
 enum Move {
@@ -47,14 +48,20 @@ struct Mind<'a> {
     random: Pcg32,
 }
 
+/// The team's bot, if it decides in this tick.
+fn due(world: &World, rules: &Rules, team: Team) -> Option<BotRule> {
+    let state = world.team(team);
+    rules.teams[team].bot.filter(|_| state.bot.enabled && !state.is_out && world.tick >= state.bot.next_thought)
+}
+
 /// No bot looks at the plays of this tick, so it does not matter which team thinks first.
 pub(crate) fn play(world: &mut World, rules: &Rules) {
+    if world.graph.is_some() {
+        general::play(world, rules);
+    }
     for (team, rule) in rules.teams.iter() {
+        let Some(bot) = due(world, rules, team) else { continue };
         let state = &mut world.teams[team.index()];
-        let Some(bot) = rule.bot.filter(|_| state.bot.enabled && !state.is_out && world.tick >= state.bot.next_thought)
-        else {
-            continue;
-        };
         state.bot.next_thought = world.tick + bot.think_time;
         let mut mind = Mind { rules, team, care: bot.care, random: state.bot.random.clone() };
         let hero = world.heroes(Teams::only(team)).next();

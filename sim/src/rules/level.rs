@@ -116,13 +116,21 @@ pub enum Condition {
     Gathers(ResourceKind, f64),
     UnitsGone(Tags),
     TimeUp(Ticks),
-    Leads { after: Ticks, by: Vec<Measure>, sudden_death: bool },
+    /// This share of the graph's nodes.
+    HoldsNodes(f64),
+    Leads {
+        after: Ticks,
+        by: Vec<Measure>,
+        sudden_death: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Measure {
     Resource(ResourceKind),
     Health(Tags),
+    Nodes,
+    Troops,
 }
 
 impl From<&defs::Spawnpoint> for SpawnpointRule {
@@ -224,10 +232,13 @@ impl Compiler<'_> {
             defs::Condition::Gathers(of) => Condition::Gathers(self.resources.key(&of.resource), of.amount.0),
             defs::Condition::UnitsGone(gone) => Condition::UnitsGone(self.tags(&gone.tags)),
             defs::Condition::TimeUp(time) => Condition::TimeUp(self.ticks(time.after)),
+            defs::Condition::HoldsNodes(held) => Condition::HoldsNodes(held.share.0),
             defs::Condition::Leads(leads) => {
                 let measure = |measure: &defs::Measure| match measure {
                     defs::Measure::Resource(held) => Measure::Resource(self.resources.key(&held.resource)),
                     defs::Measure::Health(units) => Measure::Health(self.tags(&units.tags)),
+                    defs::Measure::Nodes => Measure::Nodes,
+                    defs::Measure::Troops => Measure::Troops,
                 };
                 Condition::Leads {
                     after: self.ticks(leads.after).max(Ticks(1)),

@@ -4,6 +4,7 @@ mod card;
 mod catalog;
 mod collisions;
 mod effect;
+mod graph;
 mod growth;
 mod level;
 mod patrol;
@@ -27,6 +28,7 @@ pub use catalog::Catalog;
 use catalog::Names;
 pub use collisions::*;
 pub use effect::*;
+pub use graph::*;
 pub use growth::*;
 pub use level::*;
 pub use patrol::*;
@@ -37,7 +39,8 @@ pub use unit::*;
 pub use wave::*;
 
 use crate::{
-    CardKind, GrowthKind, Placed, ResourceKind, StatusKind, Team, Ticks, UnitKind, WaveKind, navigation::Terrain,
+    BuildingKind, CardKind, GrowthKind, Placed, ResourceKind, StatusKind, Team, Ticks, UnitKind, WaveKind,
+    navigation::Terrain,
 };
 
 /// Everything that stays the same from tick to tick.
@@ -71,6 +74,8 @@ pub struct Rules {
     pub spawnpoints: Vec<SpawnpointRule>,
     pub exits: Vec<ExitRule>,
     pub plan: Option<PlanRule>,
+    pub graph: Option<GraphRule>,
+    pub buildings: Catalog<BuildingKind, BuildingRule>,
     pub ends: Vec<EndRule>,
     /// Nothing if collisions are off.
     pub collisions: Option<CollisionRule>,
@@ -103,6 +108,7 @@ impl Rules {
             units: Names::new(project.units.keys(), earlier.map(|rules| &rules.units)),
             cards: Names::new(project.cards.keys(), earlier.map(|rules| &rules.cards)),
             waves: Names::new(project.waves.keys(), earlier.map(|rules| &rules.waves)),
+            buildings: Names::new(project.buildings.keys(), earlier.map(|rules| &rules.buildings)),
             resources: Names::new(project.resources.keys(), earlier.map(|rules| &rules.resources)),
             statuses: Names::new(project.statuses.keys(), earlier.map(|rules| &rules.statuses)),
             teams: Names::new(level.teams.keys(), earlier.map(|rules| &rules.teams)),
@@ -152,6 +158,8 @@ impl Rules {
                 .map(|exit| compiler.exit(exit))
                 .collect(),
             plan: level.wave_plan.as_ref().map(|plan| compiler.plan(plan)),
+            graph: project.graph_of(id).map(|layout| compiler.graph(layout)),
+            buildings: catalog!(buildings, building),
             ends: level.end_conditions.iter().map(|end| compiler.end(end)).collect(),
             collisions: level.collisions.enabled.then(|| compiler.collisions(&level.collisions)),
             tags: compiler.tags,
@@ -178,6 +186,7 @@ struct Compiler<'a> {
     units: Names<UnitKind>,
     cards: Names<CardKind>,
     waves: Names<WaveKind>,
+    buildings: Names<BuildingKind>,
     resources: Names<ResourceKind>,
     statuses: Names<StatusKind>,
     teams: Names<Team>,

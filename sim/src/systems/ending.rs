@@ -8,7 +8,8 @@ use crate::{
 };
 
 pub(super) fn judge(world: &mut World, rules: &Rules) {
-    let (mut winners, mut is_drawn, mut someone_lost) = (Teams::default(), false, false);
+    let (mut winners, mut is_drawn) = (Teams::default(), false);
+    let mut someone_lost = world.graph.is_some() && crate::graph::eliminate(world, rules);
     for (index, end) in rules.ends.iter().enumerate() {
         if world.team(end.team).is_out || !is_met(world, rules, index) {
             continue;
@@ -56,6 +57,9 @@ fn is_met(world: &mut World, rules: &Rules, index: usize) -> bool {
             world.ends_armed[index] = world.ends_armed[index] || is_present || world.events.iter().any(has_just_died);
             world.ends_armed[index] && !is_present
         }
+        Condition::HoldsNodes(share) => world.graph().is_some_and(|graph| {
+            f64::from(world.graph_totals(end.team).nodes) + 1e-9 >= share * graph.nodes().len() as f64
+        }),
         Condition::TimeUp(after) => world.tick >= after,
         Condition::Leads { after, ref by, sudden_death } => {
             let scores = |team| {
@@ -75,6 +79,8 @@ fn score(world: &World, rules: &Rules, team: Team, measure: Measure) -> f64 {
     let units = &world.units;
     match measure {
         Measure::Resource(resource) => world.team(team).stock(resource).map_or(0.0, |stock| stock.held),
+        Measure::Nodes => world.graph_totals(team).nodes.into(),
+        Measure::Troops => world.graph_totals(team).troops,
         Measure::Health(tags) => {
             let rows = (0..units.len())
                 .filter(|&row| units.team[row] == team && tags.admit(rules.units[units.kind[row]].tags));

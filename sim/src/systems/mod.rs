@@ -21,7 +21,7 @@ pub(crate) use shots::fire;
 pub(crate) use statuses::cure;
 pub(crate) use waves::WaveState;
 
-use crate::{Rules, Ticks, World, bot, effects, physics};
+use crate::{Rules, Ticks, World, bot, effects, graph, physics};
 
 /// The heaviest systems are marked `inline(never)`: as one huge function, the tick runs short of registers.
 pub(crate) fn step(world: &mut World, rules: &Rules) {
@@ -44,6 +44,9 @@ pub(crate) fn step(world: &mut World, rules: &Rules) {
     carried::arrive(world, rules);
     ageing::age(world, rules);
     pickups::collect(world, rules);
+    if world.graph.is_some() {
+        graph::step(world, rules);
+    }
     life::leave_by_exits(world, rules);
     life::die(world, rules);
     patrols::lead(world, rules);

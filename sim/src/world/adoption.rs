@@ -29,6 +29,9 @@ impl World {
         }
         self.update_maze(new);
         self.assign_patrols(new);
+        if let Some((graph, rule)) = self.graph.as_mut().zip(new.graph.as_ref()) {
+            graph.adopt(new, rule);
+        }
         for (team, state) in new.teams.keys().zip(&mut self.teams) {
             state.open_stocks(new, team);
             let (before, after) = (&old.teams[team], &new.teams[team]);

@@ -18,7 +18,9 @@ pub use units::{Engagement, Handle, Intent, Lineage, Modifiers, Units};
 
 pub use crate::physics::CollisionStats;
 use crate::{
-    Event, Placed, ResourceKind, Rules, StatusKind, Team, Teams, Ticks, UnitId, UnitKind, limits,
+    Event, Placed, ResourceKind, Rules, StatusKind, Team, Teams, Ticks, UnitId, UnitKind,
+    graph::GraphState,
+    limits,
     navigation::Routes,
     physics::{Contacts, Solver, SpatialIndex},
     rules::Filter,
@@ -56,6 +58,8 @@ pub struct World {
     pub(crate) pending: Vec<Pending>,
     pub(crate) teams: Vec<TeamState>,
     pub(crate) waves: WaveState,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) graph: Option<Box<GraphState>>,
     pub(crate) contacts: Contacts,
     pub(crate) maze: maze::Maze,
     /// For each end condition, whether the units that it waits to see gone have been there.
@@ -72,6 +76,7 @@ pub struct World {
 pub(crate) struct Scratch {
     pub index: SpatialIndex,
     pub routes: Routes,
+    pub graph: crate::graph::Scratch,
     pub solver: Solver,
     /// A stack of the rows that areas, which nest, have yet to visit.
     pub area_rows: Vec<usize>,
@@ -130,6 +135,7 @@ impl World {
             pending: Vec::new(),
             teams: rules.teams.keys().map(team).collect(),
             waves: WaveState::new(stream("waves"), stream("wave levels")),
+            graph: rules.graph.as_ref().map(|rule| Box::new(GraphState::new(rules, rule))),
             contacts: Contacts::default(),
             maze: maze::Maze::new(rules),
             ends_armed: vec![false; rules.ends.len()],

@@ -11,6 +11,7 @@ mod deployment;
 mod determinism;
 mod endings;
 mod formations;
+mod graph;
 mod heroes;
 mod mazes;
 mod motions;
