@@ -15,6 +15,7 @@ macro_rules! with_definitions {
             Building, buildings, "building", Building;
             Resource, resources, "resource", Resource;
             Status, statuses, "status", Status;
+            Flag, flags, "flag", Flag;
             Growth, growths, "growth", Growth;
             Tile, tiles, "tile", Tile;
             Tileset, tilesets, "tileset", Tileset;

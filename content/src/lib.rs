@@ -6,6 +6,7 @@
 mod checks;
 pub mod defs;
 pub mod fields;
+mod flags;
 mod folder;
 mod generation;
 pub mod graph;
@@ -24,6 +25,7 @@ mod template;
 mod text;
 pub mod tiles;
 
+pub use flags::{FlagRole, FlagUse};
 pub use folder::{FileError, Folder};
 pub use id::Id;
 pub use kind::{DefKey, Kind};

@@ -34,6 +34,7 @@ macro_rules! declare_project {
             pub(crate) generated: BTreeMap<LayerKey, Arc<GeneratedLayer>>,
             pub(crate) graphs: BTreeMap<Id, Arc<Layout>>,
             pub art: BTreeMap<ArtName, Arc<[u8]>>,
+            pub(crate) flag_uses: Arc<[crate::FlagUse]>,
         }
 
         impl Project {

@@ -73,6 +73,8 @@ impl Resolved {
                 self.validated.insert(key.clone(), (file.value.clone(), Arc::new(findings)));
             }
         }
+        let references = self.validated.values().flat_map(|(_, findings)| &findings.references);
+        project.flag_uses = references.filter_map(crate::FlagUse::of).collect();
         project.layers.clone_from(&source.layers);
         if !project.art.values().map(Arc::as_ptr).eq(source.art.values().map(Arc::as_ptr)) {
             self.unreadable_images =
@@ -110,7 +112,9 @@ impl Resolved {
 fn dangling(Reference { from, target, name }: &Reference, source: &Source) -> Option<Problem> {
     let exists = match target {
         Target::Definition(kind) => crate::Id::new(name).is_ok_and(|id| source.has(&DefKey::new(*kind, id))),
-        Target::Team | Target::Placed => source.written(&target.collection(from).join(name)).is_some(),
+        Target::Team | Target::Placed | Target::Block | Target::Region => {
+            source.written(&target.collection(from).join(name)).is_some()
+        }
         Target::Art => source.art.contains_key(&ArtName(name.clone())),
     };
     let noun = target.noun();

@@ -78,6 +78,7 @@ pub(crate) fn kind_icon(kind: Kind) -> MaterialIcon {
         Kind::Building => ICON_FACTORY,
         Kind::Resource => ICON_WATER_DROP,
         Kind::Status => ICON_AC_UNIT,
+        Kind::Flag => ICON_FLAG,
         Kind::Growth => ICON_TRENDING_UP,
         Kind::Tile => ICON_SQUARE,
         Kind::Tileset => ICON_GRID_VIEW,

@@ -4,6 +4,7 @@
 mod artist;
 mod atlas;
 mod camera;
+mod dungeon;
 mod gpu;
 mod level;
 mod offscreen;
@@ -14,6 +15,7 @@ mod world;
 
 pub use artist::Artist;
 pub use camera::Camera;
+pub use dungeon::draw_door;
 pub use gpu::Renderer;
 pub use level::{MARKER_RADIUS, Marker, draw_marker, draw_markers};
 pub use offscreen::{NO_DRIVER_ADVICE, Offscreen, RenderError};

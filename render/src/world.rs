@@ -43,6 +43,7 @@ impl Artist {
             });
         }
 
+        crate::dungeon::draw_fixtures(scene, rules, world);
         for pending in world.pending() {
             match pending.rule.glow {
                 Some((radius, color)) => {
@@ -105,6 +106,7 @@ impl Artist {
             }
         }
         scene.quads.append(&mut bars);
+        crate::dungeon::draw_darkness(scene, rules, world);
     }
 
     fn draw_turrets(&mut self, scene: &mut Scene, rules: &Rules, world: &World, progress: f32) {

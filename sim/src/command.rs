@@ -10,7 +10,7 @@ use crate::{Rules, World, graph::Sending, limits, world::Arrival};
 /// Commands name things by id, so that they still mean the same in a changed project.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Command {
-    /// Who acts. Tuning and skipping waves need nobody.
+    /// Who acts. Tuning, flags and skipping waves need nobody.
     pub team: Option<String>,
     pub action: Action,
 }
@@ -59,6 +59,16 @@ pub enum Action {
         id: String,
         amount: f64,
     },
+    /// Sets or clears a flag.
+    Flag {
+        name: String,
+        #[serde(default = "yes")]
+        value: bool,
+    },
+    /// Puts the team's heroes at a point, which becomes their checkpoint.
+    Warp {
+        at: Vec2,
+    },
     /// Hands the team to its bot, or takes it back.
     Bot(bool),
     /// Makes this the next wave, and pays the defenders what the waves in between would have.
@@ -81,6 +91,10 @@ pub enum Steering {
 
 impl Steering {
     pub const STILL: Self = Self::Direction(Vec2::ZERO);
+}
+
+fn yes() -> bool {
+    true
 }
 
 fn one() -> u32 {

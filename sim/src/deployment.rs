@@ -181,7 +181,7 @@ impl World {
                 glow: None,
             }),
             card: Some(card),
-            cast: Cast::new(rules, team, Lineage { level: offer.level, is_clone: false }, None, at),
+            cast: Cast::new(rules, team, Lineage::at_level(offer.level), None, at),
             since: self.tick,
             runs: 0,
             // What is made in one tick enters in the next, so this is a tick short of the delay.

@@ -54,6 +54,18 @@ pub enum Event {
         amount: f64,
     },
     Graph(GraphEvent),
+    /// A block's output came on or went off.
+    Signal(crate::logic::Signal),
+    Flag {
+        flag: crate::FlagKind,
+        value: bool,
+    },
+    /// A message block showed its text.
+    Message(crate::Block),
+    /// Power has gone round a loop through this block again and again, and has not settled.
+    Oscillation(crate::Block),
+    /// A hero entered a room for the first time.
+    Room(crate::Room),
     Refused(Refusal),
     End {
         winner: Option<Team>,
@@ -162,6 +174,15 @@ impl Event {
                 json!({"team": rules.teams.id(*team), "card": rules.cards.id(*card), "x": widen(at.x), "y": widen(at.y)}),
             ),
             Self::Graph(event) => event.to_json(rules),
+            Self::Signal(signal) => ("signal", signal.to_json(rules)),
+            Self::Flag { flag, value } => ("flag", json!({"name": rules.flags.id(*flag), "value": value})),
+            Self::Message(block) => ("message", json!({"text": rules.logic.message(*block)})),
+            Self::Oscillation(block) => {
+                ("oscillation", json!({"block": rules.logic.blocks.id(*block), "name": rules.describe_block(*block)}))
+            }
+            Self::Room(room) => {
+                ("room", json!({"region": rules.logic.rooms.id(*room), "name": rules.logic.rooms[*room].name}))
+            }
             Self::Refused(refusal) => ("refused", json!({"reason": refusal.to_string()})),
             Self::End { winner } => ("end", json!({"winner": winner.map(|team| rules.teams.id(team))})),
             Self::Strike { .. } | Self::Blast { .. } => return None,

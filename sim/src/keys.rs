@@ -41,10 +41,26 @@ keys! {
     ResourceKind(u32);
     StatusKind(u32);
     GrowthKind(u32);
+    FlagKind(u32);
+    /// One of the level's rooms.
+    Room(u32);
     /// One of the units that are placed in the level.
     Placed(u32);
     /// One of the level's teams.
     Team(u8);
+}
+
+/// One of the level's logic blocks. Every unit has room for one, so an optional one must be no larger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct Block(std::num::NonZeroU32);
+
+impl Key for Block {
+    fn new(index: usize) -> Self {
+        Self(std::num::NonZeroU32::MIN.saturating_add(index as u32))
+    }
+    fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
 }
 
 /// One unit, for as long as the match lasts. Ids rise in the order in which units enter.

@@ -23,6 +23,7 @@ mod forecast;
 pub mod graph;
 mod keys;
 pub mod limits;
+pub mod logic;
 mod metrics;
 pub mod navigation;
 mod physics;
@@ -39,8 +40,8 @@ pub use deployment::Offer;
 pub use event::{DeathStep, Event, UnitState};
 pub use forecast::{Forecast, Threat};
 pub use keys::{
-    BuildingKind, CardKind, GrowthKind, Placed, ResourceKind, StatusKind, Team, Teams, Ticks, UnitId, UnitKind,
-    WaveKind,
+    Block, BuildingKind, CardKind, FlagKind, GrowthKind, Placed, ResourceKind, Room, StatusKind, Team, Teams, Ticks,
+    UnitId, UnitKind, WaveKind,
 };
 pub use metrics::Metric;
 pub use playtest::{Playtest, StartError};

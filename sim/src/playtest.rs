@@ -164,6 +164,11 @@ impl Playtest {
                 stock.held = amount.clamp(0.0, rules.resources[resource].cap);
                 Ok(())
             }
+            Action::Flag { ref name, value } => {
+                world.set_flag(rules, rules.flags.find("flag", name)?, value);
+                Ok(())
+            }
+            Action::Warp { at } => world.warp(rules, team()?, at),
             Action::Bot(enabled) => {
                 let state = &mut world.teams[team()?.index()];
                 if std::mem::replace(&mut state.bot.enabled, enabled) != enabled {

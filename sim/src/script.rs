@@ -18,6 +18,8 @@ const ACTIONS: &[&str] = &[
     "build",
     "retreat",
     "resource",
+    "flag",
+    "warp",
     "bot",
     "skip_to_wave",
     "tune",
@@ -94,7 +96,7 @@ impl Script {
             .ok_or("a command needs a `tick`, which is a whole number from 0")?;
         let action = Action::deserialize(Value::Object(fields)).map_err(invalid)?;
         let team = team.as_ref().and_then(Value::as_str).map(str::to_owned);
-        if team.is_none() && !matches!(action, Action::Tune { .. } | Action::SkipToWave(_)) {
+        if team.is_none() && !matches!(action, Action::Tune { .. } | Action::SkipToWave(_) | Action::Flag { .. }) {
             return Err(format!("`{name}` needs a `team`, which is its id in quotes"));
         }
         self.commands.push((tick, Command { team, action }));

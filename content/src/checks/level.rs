@@ -73,6 +73,12 @@ impl LevelCheck<'_> {
                 self.warn(&format!("units.{id}.patrol"), message);
             }
         }
+        for (id, mob) in &level.mobs {
+            self.place("mobs", id, mob.at, self.project.units.get(&*mob.unit).is_some_and(|kind| !kind.flying));
+        }
+        for (id, block) in &level.blocks {
+            self.place("blocks", id, block.at, block.does == crate::defs::Function::Checkpoint);
+        }
         for (id, spawnpoint) in &level.spawnpoints {
             self.place("spawnpoints", id, spawnpoint.at, true);
         }

@@ -2,6 +2,7 @@
 
 mod graph;
 mod level;
+mod logic;
 mod units;
 mod waves;
 
@@ -12,6 +13,7 @@ use crate::{DefKey, Kind, Problem, Project, Source, defs::ArtName, did_you_mean,
 pub(crate) fn run(source: &Source, project: &Project, problems: &mut Vec<Problem>) {
     project.levels.iter().for_each(|(id, level)| level::run(project, id, level, problems));
     project.levels.iter().for_each(|(id, level)| graph::run(project, id, level, problems));
+    project.levels.iter().for_each(|(id, level)| logic::run(project, id, level, problems));
     units::run(project, problems);
     for id in project.resources.keys().filter(|id| matches!(id.as_str(), "hp" | "units" | "collisions")) {
         let path = DefKey::new(Kind::Resource, id.clone()).path();

@@ -12,6 +12,12 @@ pub(super) fn run(project: &Project, problems: &mut Vec<Problem>) {
     for (id, card) in &project.cards {
         effects_at_a_bare_point(&card.effects, &|| path(Kind::Card, id).join("effects"), problems);
     }
+    for (level, (id, block)) in project.levels.iter().flat_map(|(id, level)| std::iter::repeat(id).zip(&level.blocks)) {
+        if let crate::defs::Function::Effects(run) = &block.does {
+            let within = || format!("levels.{level}.blocks.{id}.does.effects.effects").into();
+            effects_at_a_bare_point(&run.effects, &within, problems);
+        }
+    }
     for (id, unit) in &project.units {
         effects_at_a_bare_point(&unit.on_death, &|| path(Kind::Unit, id).join("on_death"), problems);
         if unit.upgrades.is_some() && project.price_of(id).is_none() {

@@ -38,6 +38,12 @@ choice! {
         Drag(Drag),
         /// Gives a team some of a resource, or takes it away.
         Grant(Grant),
+        /// Sets a flag.
+        SetFlag(super::NamedFlag),
+        /// Clears a flag.
+        ResetFlag(super::NamedFlag),
+        /// Begins the next wave of the level's plan now.
+        StartWave,
         /// Runs effects after a while, once or several times.
         Later(Later),
         /// Runs one list of effects or another.

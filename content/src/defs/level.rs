@@ -23,6 +23,8 @@ record! {
         pub graph: Graph,
         /// How the match is won and lost. Without any, it never ends.
         pub end_conditions: Vec<EndCondition>,
+        /// Brings dead heroes back.
+        pub respawn: Option<super::Respawn>,
         /// How played cards come onto the map.
         pub deployment: Deployment,
         /// Changes how fast resources regenerate as the match goes on, as for double elixir.
@@ -57,12 +59,18 @@ record! {
         /// Where units that head for an exit leave.
         #[schemars(extend("x-hidden" = true))]
         pub exits: BTreeMap<Id, Exit>,
-        /// Areas that decide where cards may be played and where units head.
+        /// Areas for cards, lanes, rooms and triggers.
         #[schemars(extend("x-hidden" = true))]
         pub regions: BTreeMap<Id, Region>,
         /// The nodes of the graph, by their numbers, unless it is generated.
         #[schemars(with = "BTreeMap<Id, Node>", extend("x-hidden" = true, "x-keys" = "node"))]
         pub nodes: BTreeMap<NodeId, Node>,
+        /// The level's logic.
+        #[schemars(extend("x-hidden" = true))]
+        pub blocks: BTreeMap<Id, super::Block>,
+        /// The units that fights spawn.
+        #[schemars(extend("x-hidden" = true))]
+        pub mobs: BTreeMap<Id, super::Mob>,
         /// Notes for players and designers.
         #[schemars(extend("format" = "prose"))]
         pub description: String,
@@ -172,6 +180,12 @@ impl Level {
 
     pub fn contains(&self, at: Point) -> bool {
         (0..2).all(|axis| (0.0..f64::from(self.size[axis].0)).contains(&at[axis].0))
+    }
+
+    /// Says of a place whether it is part of the dungeon. In a level with no bounds, every place is.
+    pub fn bounds(&self) -> impl Fn(Point) -> bool {
+        let bounds: Vec<_> = self.regions.values().filter(|region| region.purpose == super::Purpose::Bounds).collect();
+        move |at| bounds.is_empty() || bounds.iter().any(|region| region.contains(at))
     }
 
     /// What multiplies an offset to turn it with a team.

@@ -25,11 +25,14 @@ macro_rules! choice {
 }
 
 mod ability;
+mod alertness;
+mod block;
 mod building;
 mod card;
 mod collisions;
 mod effect;
 mod ending;
+mod flag;
 mod generator;
 mod graph;
 mod growth;
@@ -56,10 +59,13 @@ mod wave;
 mod weapon;
 
 pub use ability::*;
+pub use alertness::*;
+pub use block::*;
 pub use building::*;
 pub use card::*;
 pub use collisions::*;
 pub use ending::*;
+pub use flag::*;
 pub use generator::*;
 pub use graph::*;
 pub use growth::*;

@@ -37,6 +37,9 @@ references! {
     GrowthId => "growths",
     TeamId => "teams",
     PlacedId => "placed",
+    FlagId => "flags",
+    BlockId => "blocks",
+    RegionId => "regions",
 }
 
 /// The name of an image file in the project's `art` folder.

@@ -13,11 +13,17 @@ record! {
     }
 }
 
+impl Region {
+    pub fn contains(&self, at: Point) -> bool {
+        (0..2).all(|axis| (0.0..self.size[axis].0).contains(&(at[axis].0 - self.at[axis].0)))
+    }
+}
+
 choice! {
     /// What a region is for.
     #[derive(Default)]
     pub enum Purpose {
-        /// Nothing yet.
+        /// Nothing by itself. A trigger can watch any region.
         #[default]
         None,
         /// A team may play its own-side cards here.
@@ -26,6 +32,10 @@ choice! {
         Closed(ClosedRegion),
         /// Units here that head for the enemy's base make for one unit first.
         Lane(Lane),
+        /// A room. Bots explore it, and it can be copied with all that it holds.
+        Room(Room),
+        /// The dungeon's bounds. If a level has any, blocks outside them do nothing.
+        Bounds,
     }
 }
 
@@ -52,5 +62,15 @@ record! {
     pub struct Lane {
         /// The unit that draws its enemies, while it stands.
         pub leads_to: PlacedId,
+    }
+}
+
+record! {
+    /// A room of a dungeon.
+    pub struct Room {
+        /// Shown on the map, and in the events when a hero first enters.
+        pub name: String,
+        /// What is in it cannot be seen until a hero has entered.
+        pub dark: bool,
     }
 }

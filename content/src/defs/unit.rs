@@ -20,6 +20,8 @@ record! {
         /// Lets it travel. Without this it stays where it is put.
         #[schemars(extend("x-starter" = {}))]
         pub movement: Option<Movement>,
+        /// Lets it notice an enemy, and hunt that in place of its goal.
+        pub alertness: Option<super::Alertness>,
         /// What it attacks with. Each weapon picks its own target.
         pub weapons: Vec<Weapon>,
         /// Multiplies the numbers of all its weapons.

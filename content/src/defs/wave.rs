@@ -59,6 +59,8 @@ record! {
         #[default(Seconds(30.0))]
         #[schemars(extend("x-slider" = 60))]
         pub interval: Seconds,
+        /// No wave begins by the clock. Each waits for a Start wave effect.
+        pub waits_for_effects: bool,
         /// The number of the final wave. At 0 the waves never end.
         #[default(Count(10))]
         #[schemars(extend("x-slider" = 50))]

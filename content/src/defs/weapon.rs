@@ -56,6 +56,8 @@ record! {
     pub struct Handling {
         /// It cannot attack what is nearer than this.
         pub min_range: Tiles,
+        /// It aims at nothing that is behind a wall or a shut door.
+        pub needs_clear_line: bool,
         /// The unit stands still while it has a target in range.
         #[default(true)]
         pub stops_to_attack: bool,

@@ -64,6 +64,10 @@ pub enum Target {
     Team,
     /// A unit that is placed in the level that the reference is in.
     Placed,
+    /// A block of the level that the reference is in.
+    Block,
+    /// A region of the level that the reference is in.
+    Region,
     Art,
 }
 
@@ -136,6 +140,8 @@ impl Target {
             Self::Definition(kind) => kind.noun(),
             Self::Team => "team",
             Self::Placed => "placed unit",
+            Self::Block => "block",
+            Self::Region => "region",
             Self::Art => "image",
         }
     }
@@ -146,6 +152,8 @@ impl Target {
             Self::Definition(kind) => kind.plural().into(),
             Self::Team => from.prefix(2).join("teams"),
             Self::Placed => from.prefix(2).join("units"),
+            Self::Block => from.prefix(2).join("blocks"),
+            Self::Region => from.prefix(2).join("regions"),
             Self::Art => "art".into(),
         }
     }

@@ -94,6 +94,8 @@ fn text_shape(schema: &Value) -> Shape {
     match (schema["x-ref"].as_str(), schema["format"].as_str()) {
         (Some("teams"), _) => Shape::Reference(Target::Team),
         (Some("placed"), _) => Shape::Reference(Target::Placed),
+        (Some("blocks"), _) => Shape::Reference(Target::Block),
+        (Some("regions"), _) => Shape::Reference(Target::Region),
         (Some("art"), _) => Shape::Reference(Target::Art),
         (Some(kind), _) => {
             Shape::Reference(Target::Definition(Kind::from_plural(kind).expect("references name a kind")))

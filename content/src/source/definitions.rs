@@ -17,7 +17,7 @@ impl Source {
         let mut names: Vec<String> = match target {
             Target::Definition(kind) => self.ids(kind).map(Id::to_string).collect(),
             Target::Art => self.art.keys().map(|name| name.0.clone()).collect(),
-            Target::Team | Target::Placed => {
+            Target::Team | Target::Placed | Target::Block | Target::Region => {
                 let entries = self.written(&target.collection(from)).and_then(Value::as_object);
                 entries.into_iter().flat_map(|entries| entries.keys().cloned()).collect()
             }
@@ -116,7 +116,7 @@ impl Source {
         self.remove(&DefKey::new(Kind::Level, key.level.clone()).path().join("layers").join(index).join("generated"))
     }
 
-    fn references_to(&self, paths: &[FieldPath]) -> Vec<FieldPath> {
+    pub(super) fn references_to(&self, paths: &[FieldPath]) -> Vec<FieldPath> {
         // What lies within a file can be named only from that file.
         let holder = |path| DefKey::split(path).filter(|(_, steps)| !steps.is_empty()).map(|(key, _)| key);
         let only: Option<BTreeSet<DefKey>> = paths.iter().map(holder).collect();

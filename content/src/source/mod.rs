@@ -1,6 +1,7 @@
 //! The project as it was written: sparse, commented and possibly wrong.
 
 mod change;
+mod copies;
 mod definitions;
 mod files;
 mod values;

@@ -24,7 +24,8 @@ pub(super) fn check(project: &Origin, as_json: bool) -> Result<()> {
     let mut resolved = Resolved::new(&source);
     let project = resolved.project().clone();
     let routes = project.levels.keys().flat_map(|level| survey(&project, level, None, &placed_walls(&project, level)));
-    resolved.include(&source, routes.filter_map(|route| route.problem).collect());
+    let logic = project.levels.keys().flat_map(|level| sandtable_sim::logic::audit(&project, level));
+    resolved.include(&source, routes.filter_map(|route| route.problem).chain(logic).collect());
     let mut out = stdout().lock();
     match resolved.problems() {
         problems if as_json => writeln!(out, "{}", serde_json::to_string_pretty(problems)?)?,

@@ -10,7 +10,7 @@ use crate::{
     widgets::{advice, list_row, named},
 };
 
-const GROUPS: [&str; 5] = ["Plays", "Spawns", "Deaths", "Resources", "Match"];
+const GROUPS: [&str; 6] = ["Plays", "Spawns", "Deaths", "Resources", "Match", "Logic"];
 
 #[derive(Default)]
 pub(super) struct Events {
@@ -29,6 +29,7 @@ fn group(event: &Event) -> usize {
         Event::Spawn(_) | Event::Surface(_) | Event::Transform(_) => 1,
         Event::Death(_) | Event::DeathStep { .. } | Event::Exit(_) => 2,
         Event::Grant { .. } | Event::Pickup(_) => 3,
+        Event::Signal(_) | Event::Flag { .. } | Event::Oscillation(_) => 5,
         _ => 4,
     }
 }
@@ -147,6 +148,13 @@ fn describe(event: &Event, rules: &Rules) -> String {
             format!("{} plays {} {}", rules.team_title(*team), title(Kind::Card, rules.cards.id(*card)), place(*at))
         }
         Event::Graph(event) => describe_on_graph(*event, rules),
+        Event::Signal(signal) => signal.describe(rules),
+        Event::Flag { flag, value } => {
+            format!("Flag {} is {}", rules.flags.id(*flag), if *value { "set" } else { "reset" })
+        }
+        Event::Message(block) => format!("“{}”", rules.logic.message(*block)),
+        Event::Oscillation(block) => format!("The loop through {} oscillates", rules.describe_block(*block)),
+        Event::Room(room) => format!("A hero enters {}", rules.logic.rooms[*room].name),
         Event::Refused(refusal) => format!("Refused: {refusal}"),
         Event::Wave { number } => format!("Wave {number} begins"),
         Event::End { winner: Some(team) } => format!("{} wins", rules.team_title(*team)),

@@ -53,6 +53,8 @@ pub(crate) struct Play {
     pub leaves_team_to_bot: bool,
     /// How many units a click drops into the match.
     pub drop_count: u32,
+    /// The blocks whose firing pauses a playtest.
+    pub pauses_at: Vec<Id>,
 }
 
 impl Default for Play {
@@ -65,6 +67,7 @@ impl Default for Play {
             card: None,
             leaves_team_to_bot: false,
             drop_count: 1,
+            pauses_at: Vec::new(),
         }
     }
 }
@@ -94,6 +97,11 @@ impl Play {
         if let Some(session) = self.live_mut() {
             session.run_at(None);
         }
+    }
+
+    pub fn set_pauses(&mut self, blocks: Vec<Id>) {
+        self.pauses_at = blocks.clone();
+        self.live().into_iter().for_each(|session| session.send(Request::PauseAt(blocks.clone())));
     }
 
     pub fn stop(&mut self) {
@@ -163,6 +171,7 @@ impl Editor {
             return self.notices.info(format!("Fix the {} in Problems first.", counted(errors, "error")));
         }
         self.play.session = Some(Session::start(&self.ctx, &self.document, &self.level, self.play.seed.into()));
+        self.play.set_pauses(self.play.pauses_at.clone());
         self.play.team = level.home_team().cloned();
         let is_left_to_bot = self.play.leaves_team_to_bot;
         for (id, _) in level.teams.iter().filter(|(_, team)| team.person && !is_left_to_bot) {

@@ -131,6 +131,7 @@ impl Session {
         let mut news = std::mem::take(&mut *lock(&self.shared.news));
         let now = Instant::now();
         self.log.append(&mut news.log);
+        self.speed.take_if(|_| news.has_paused);
         self.frame = news.frame.map(Arc::new).or(self.frame.take());
         self.flashes.retain(|(since, _)| now - *since < FLASH_TIME);
         self.flashes.extend(news.flashes.into_iter().map(|flash| (now, flash)));

@@ -24,6 +24,8 @@ pub(crate) enum Request {
     Step,
     Command(Command),
     Watch(UnitId),
+    /// The ids of the blocks whose firing pauses the match.
+    PauseAt(Vec<sandtable_content::Id>),
     /// Asks for the script that plays the match so far, and the hash that it must give.
     Record(Sender<(Script, u64)>),
 }
@@ -52,6 +54,8 @@ pub(super) struct News {
     pub flashes: Vec<Flash>,
     pub messages: Vec<String>,
     pub log: Log,
+    /// A block has fired that the match was to pause at.
+    pub has_paused: bool,
 }
 
 /// Each lock is held only to move a few values, so the window never waits for a tick.
@@ -77,6 +81,7 @@ pub(super) struct Worker {
     measured: Option<Arc<Rules>>,
     metrics: Vec<Metric>,
     values: Vec<f64>,
+    pauses_at: Vec<sandtable_content::Id>,
     news: News,
 }
 
@@ -93,6 +98,7 @@ impl Worker {
             measured: None,
             metrics,
             values,
+            pauses_at: Vec::new(),
             news,
         }
     }
@@ -136,6 +142,7 @@ impl Worker {
             Request::Step if self.playtest.world().outcome().is_none() => self.tick(),
             Request::Step => {}
             Request::Command(command) => self.playtest.command(command),
+            Request::PauseAt(blocks) => self.pauses_at = blocks,
             Request::Watch(unit) => {
                 lock(&self.shared.history).watched = Some((unit, Series::starting_at(self.playtest.world().tick())));
                 self.measure_watched(&mut lock(&self.shared.history));
@@ -153,6 +160,16 @@ impl Worker {
             }
             match event {
                 Event::Refused(refusal) => self.news.messages.push(format!("Refused: {refusal}.")),
+                Event::Signal(signal)
+                    if signal.is_on && self.pauses_at.contains(self.playtest.rules().logic.blocks.id(signal.block)) =>
+                {
+                    (self.tick_length, self.news.has_paused) = (None, true);
+                    self.news.messages.push(format!("Paused: {}.", signal.describe(self.playtest.rules())));
+                }
+                Event::Oscillation(block) => {
+                    let name = self.playtest.rules().describe_block(*block);
+                    self.news.messages.push(format!("The loop through {name} oscillates."))
+                }
                 _ if self.news.flashes.len() < BACKLOG => {
                     self.news.flashes.extend(Flash::of(event, self.playtest.rules()))
                 }
@@ -199,6 +216,7 @@ impl Worker {
         let mut news = lock(&self.shared.news);
         let unseen = news.frame.replace(frame);
         news.log.append(&mut self.news.log);
+        news.has_paused |= std::mem::take(&mut self.news.has_paused);
         news.flashes.append(&mut self.news.flashes);
         news.flashes.truncate(BACKLOG);
         news.messages.append(&mut self.news.messages);

@@ -106,7 +106,7 @@ fn waves(ui: &mut Ui, frame: &Frame) {
     };
     let of_last = plan.last_wave.map(|last| format!(" of {last}")).unwrap_or_default();
     ui.label(format!("Wave {}{of_last}", frame.world.wave()));
-    if let Some(due) = frame.world.next_wave_at(&frame.rules) {
+    if let Some(due) = frame.world.next_wave_at(&frame.rules).filter(|_| !plan.waits_for_effects) {
         ui.weak(format!("Next in {}", clock(frame.rules.seconds(due - frame.world.tick()).ceil())));
     }
 }

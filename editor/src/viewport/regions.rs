@@ -9,6 +9,7 @@ use crate::play::Frame;
 
 const CLOSED: Color = Color::rgb(0xff5a4f);
 const LANE: Color = Color::rgb(0xfff3d0);
+const ROOM: Color = Color::rgb(0x9db8ff);
 /// With more cells in view than this, they are too small for the legal area to be worth drawing.
 const MOST_CELLS: f32 = 20_000.0;
 
@@ -25,6 +26,8 @@ pub(super) fn draw(scene: &mut Scene, level: &Level) {
             }
             Purpose::Closed(_) => (CLOSED, Figure::Square, 0.2),
             Purpose::Lane(_) => (LANE, Figure::Triangle, 0.0),
+            Purpose::Room(_) => (ROOM, Figure::Square, 0.0),
+            Purpose::Bounds => (Color::WHITE, Figure::Circle, 0.0),
             Purpose::None => (Color::WHITE, Figure::Diamond, 0.1),
         };
         let [low, high] = corners(region);

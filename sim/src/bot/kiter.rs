@@ -20,14 +20,6 @@ impl Mind<'_> {
     pub(super) fn kite(&mut self, world: &World, hero: usize) -> Steering {
         let (rules, units, index) = (self.rules, &world.units, &world.scratch.index);
         let (at, side) = (units.position[hero], |side| rules.teams[self.team].side(side));
-        let is_armed = |row: usize| units.is_alive(row) && !rules.units[units.kind[row]].weapons().is_empty();
-        let mut threats = Vec::new();
-        index.visit_touching(at, ALERT, side(Side::Enemies), |entry| {
-            threats.extend(Some(entry.row as usize).filter(|&row| is_armed(row)))
-        });
-        world.sort_by_distance(&mut threats, at);
-        threats.truncate(MOST_THREATS);
-
         let everywhere = rules.terrain.size().length();
         let prize = index
             .nearest(at, everywhere, side(Side::Everyone), None, |row| rules.units[units.kind[row]].pickup.is_some());
@@ -37,14 +29,37 @@ impl Mind<'_> {
             })
         };
         let goal = prize.or_else(prey);
-        let is_close_enough = |&row: &usize| {
-            let range = || world.tier_of(rules, hero).weapons.iter().map(|weapon| weapon.range).fold(0.0, f32::max);
-            let reach = rules.units[units.kind[row]].pickup.as_ref().map_or_else(range, |pickup| pickup.reach);
-            units.gap(hero, row) < reach * 0.8
-        };
-        let goal = goal.filter(|row| !is_close_enough(row)).map(|row| units.position[row]);
+        let goal = goal.filter(|&row| !self.is_close_enough(world, hero, row)).map(|row| units.position[row]);
+        self.dodge(world, hero, goal, |_| true).unwrap_or(goal.map_or(Steering::STILL, Steering::To))
+    }
+
+    /// To take a pickup, or to strike anything else.
+    pub(super) fn is_close_enough(&self, world: &World, hero: usize, row: usize) -> bool {
+        let (rules, units) = (self.rules, &world.units);
+        let range = || world.tier_of(rules, hero).weapons.iter().map(|weapon| weapon.range).fold(0.0, f32::max);
+        let reach = rules.units[units.kind[row]].pickup.as_ref().map_or_else(range, |pickup| pickup.reach);
+        units.gap(hero, row) < reach * 0.8
+    }
+
+    /// The safest way toward a goal, unless no enemy that `is_near` is a danger.
+    pub(super) fn dodge(
+        &self,
+        world: &World,
+        hero: usize,
+        goal: Option<Vec2>,
+        is_near: impl Fn(usize) -> bool,
+    ) -> Option<Steering> {
+        let (rules, units, index) = (self.rules, &world.units, &world.scratch.index);
+        let (at, side) = (units.position[hero], |side| rules.teams[self.team].side(side));
+        let is_armed = |row: usize| units.is_alive(row) && !rules.units[units.kind[row]].weapons().is_empty();
+        let mut threats = Vec::new();
+        index.visit_touching(at, ALERT, side(Side::Enemies), |entry| {
+            threats.extend(Some(entry.row as usize).filter(|&row| is_armed(row) && is_near(row)))
+        });
+        world.sort_by_distance(&mut threats, at);
+        threats.truncate(MOST_THREATS);
         if threats.is_empty() {
-            return goal.map_or(Steering::STILL, Steering::To);
+            return None;
         }
 
         let speed = |row: usize| {
@@ -55,6 +70,8 @@ impl Mind<'_> {
             let row = entry.row as usize;
             obstacles.extend((rules.units[units.kind[row]].is_pinned() && units.collides(row)).then_some(row));
         });
+        // Indoors it is walls that corner a hero, so one that has no need to go anywhere keeps to the open.
+        let holds_a_room = rules.logic.has_places_to_explore() && goal.is_none();
         let danger = |heading: Vec2| {
             let run_up_to = |&row: &usize| {
                 let (offset, clearance) = (units.position[row] - at, units.radius[row] + units.radius[hero]);
@@ -76,12 +93,21 @@ impl Mind<'_> {
                 let wandering = goal.map_or(place.distance(at), |goal| goal.distance(place));
                 threats.iter().map(from_one).sum::<f32>() / (1.0 + seconds)
                     + crowding.length_squared() * 2.0
-                    + wandering * 0.3
+                    + if holds_a_room { walled_in(world, place) * 0.8 + wandering * 0.03 } else { wandering * 0.3 }
             };
             MOMENTS.into_iter().map(at_moment).sum::<f32>()
         };
         let headings = (0..HEADINGS).map(|step| direction(step as f32 / HEADINGS as f32)).chain([Vec2::ZERO]);
         let safest = headings.map(|heading| (danger(heading), heading)).min_by(|a, b| a.0.total_cmp(&b.0));
-        safest.map_or(Steering::STILL, |(_, heading)| Steering::Direction(heading))
+        safest.map(|(_, heading)| Steering::Direction(heading))
     }
+}
+
+/// From 0 in the open to 1 in a closet.
+fn walled_in(world: &World, place: Vec2) -> f32 {
+    const WAYS: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+    const LOOKS: [f32; 4] = [0.75, 1.5, 2.25, 3.0];
+    let is_blocked = |way: Vec2, far: f32| !world.terrain().is_open_between(place, place + way * far);
+    let blocked: usize = WAYS.iter().map(|&way| LOOKS.iter().filter(|&&far| is_blocked(way, far)).count()).sum();
+    blocked as f32 / (WAYS.len() * LOOKS.len()) as f32
 }

@@ -3,6 +3,7 @@
 mod builder;
 mod defence;
 mod duelist;
+mod explorer;
 mod general;
 mod kiter;
 mod planner;
@@ -30,12 +31,13 @@ pub(crate) struct BotState {
     next_thought: Ticks,
     /// What it is saving up for, the first first.
     plan: Vec<Move>,
+    errand: Option<explorer::Errand>,
     random: Pcg32,
 }
 
 impl BotState {
     pub fn new(random: Pcg32) -> Self {
-        Self { enabled: true, next_thought: Ticks(0), plan: Vec::new(), random }
+        Self { enabled: true, next_thought: Ticks(0), plan: Vec::new(), errand: None, random }
     }
 }
 
@@ -67,6 +69,7 @@ pub(crate) fn play(world: &mut World, rules: &Rules) {
         let hero = world.heroes(Teams::only(team)).next();
         if let Some(hero) = hero {
             world.teams[team.index()].steering = match bot.style {
+                BotStyle::Tactical if rules.logic.has_places_to_explore() => mind.explore(world, hero),
                 BotStyle::Tactical => mind.kite(world, hero),
                 BotStyle::Random => Steering::To(mind.anywhere()),
             };

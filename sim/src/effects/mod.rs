@@ -83,6 +83,8 @@ pub(crate) fn run(world: &mut World, rules: &Rules, effects: &[Effect], cast: &C
             &Effect::Grant { resource, amount, to } => {
                 world.grant(rules, rules.teams[cast.team].side(to), resource, amount)
             }
+            &Effect::Flag(flag, value) => world.set_flag(rules, flag, value),
+            Effect::StartWave => systems::start_wave(world, rules),
             Effect::Later(_) if world.pending.len() >= limits::SHOTS => {
                 world.halt(|| {
                     format!(

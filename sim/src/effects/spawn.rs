@@ -31,7 +31,11 @@ pub(crate) fn arrival(world: &World, rules: &Rules, rule: &SpawnRule, cast: &Cas
         rules.units[rule.kind].pickup.as_ref().and_then(|_| rules.teams.keys().find(|&team| rules.teams[team].neutral));
     Arrival {
         due: world.tick + Ticks(1) + rule.delay + Ticks(rule.stagger.0.saturating_mul(index)),
-        lineage: cast.lineage,
+        // What a mob drops is no part of its fight.
+        lineage: Lineage {
+            fight: cast.lineage.fight.filter(|_| rules.units[rule.kind].pickup.is_none()),
+            ..cast.lineage
+        },
         deploy_time: rule.deploy_time,
         tunnel: rule.tunnel.clone(),
         on_surfacing: rule.on_surfacing.clone().filter(|_| index == 0),

@@ -36,7 +36,7 @@ pub(super) fn produce(world: &mut World, rules: &Rules, rule: &GraphRule) {
         }
         let building = &rules.buildings[kind];
         if !building.effects.is_empty() && (played / interval).is_multiple_of(building.effects_every) {
-            let lineage = Lineage { level: rules.teams[team].level, is_clone: false };
+            let lineage = Lineage::at_level(rules.teams[team].level);
             let cast = Cast::new(rules, team, lineage, None, rule.to_tiles(rule.network().place(index)));
             effects::run(world, rules, &building.effects, &cast);
         }

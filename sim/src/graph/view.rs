@@ -152,6 +152,8 @@ impl View {
                 road.into_iter().any(is_seen) && road.into_iter().all(|node| self.node(node).is_some())
             }
             Event::Play { team: player, at, .. } => player == team || self.covers(rules, at),
+            // The logic knows the whole map.
+            Event::Signal(_) | Event::Flag { .. } => false,
             Event::Grant { team: receiver, .. } => receiver == team,
             Event::Strike { to: at, .. } | Event::Blast { at, .. } => self.covers(rules, at),
             _ => true,

@@ -2,6 +2,7 @@
 
 mod cut;
 mod field;
+mod flood;
 mod flow;
 mod frontier;
 mod routes;
@@ -10,6 +11,7 @@ mod survey;
 mod terrain;
 
 pub use field::Field;
+pub(crate) use flood::Flood;
 pub use flow::{Flow, Heading};
 pub(crate) use routes::{Destination, Routes, Waypoint};
 pub use survey::{Route, placed_walls, survey, survey_with_flow};

@@ -48,7 +48,7 @@ impl Routes {
         self.to_exits.get_or_insert_with(|| rules.field_to_exits(terrain))
     }
 
-    fn toward(&mut self, terrain: &Terrain, goal: Vec2) -> &mut Field {
+    pub fn toward(&mut self, terrain: &Terrain, goal: Vec2) -> &mut Field {
         let cell = terrain.index_at(goal) as u32;
         let known = self.to_cells.iter().rposition(|(known, _)| *known == cell);
         let capacity = (CACHED_CELLS / terrain.cell_count()).clamp(4, CACHED_FIELDS);

@@ -25,6 +25,15 @@ impl<K: Key> Names<K> {
         K::new(self.ids.get_index_of(id).expect("only a project without dangling references is compiled"))
     }
 
+    pub fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// `items` must be in the order of the keys.
+    pub fn with<T>(self, items: Vec<T>) -> Catalog<K, T> {
+        Catalog { names: self, items }
+    }
+
     /// Compiles each id. One whose definition is gone keeps its earlier rule, for the units that are left.
     pub fn compile<T: Clone>(
         &self,

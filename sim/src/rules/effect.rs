@@ -56,6 +56,8 @@ pub enum Effect {
         amount: f64,
         to: Side,
     },
+    Flag(crate::FlagKind, bool),
+    StartWave,
     /// A zone is an area that is run later, again and again.
     Later(Arc<LaterRule>),
     If {
@@ -209,6 +211,17 @@ impl Effect {
         }
     }
 
+    /// Whether this could make a unit.
+    pub(crate) fn may_spawn(&self) -> bool {
+        let otherwise: &[Effect] = match self {
+            Self::Spawn(_) => return true,
+            Self::If { then, .. } => then,
+            Self::Projectile(shot) if let Flight::Straight(flight) = &shot.flight => &flight.at_end,
+            _ => &[],
+        };
+        self.touching().iter().chain(otherwise).any(Self::may_spawn)
+    }
+
     /// Whether this sends something on its way, rather than hit at once.
     pub(crate) fn is_a_launch(&self) -> bool {
         match self {
@@ -289,6 +302,9 @@ impl Compiler<'_> {
             Def::Grant(grant) => {
                 Effect::Grant { resource: self.resources.key(&grant.resource), amount: grant.amount.0, to: grant.to }
             }
+            Def::SetFlag(named) => Effect::Flag(self.flags.key(&named.flag), true),
+            Def::ResetFlag(named) => Effect::Flag(self.flags.key(&named.flag), false),
+            Def::StartWave => Effect::StartWave,
             Def::Later(later) => Effect::Later(Arc::new(LaterRule {
                 first: self.exact_ticks(later.after),
                 interval: self.exact_ticks(later.interval),

@@ -194,7 +194,7 @@ impl Compiler<'_> {
     pub(super) fn region(&self, region: &defs::Region) -> Option<RegionRule> {
         let placed = |id: &defs::PlacedId| self.placed.key(id);
         let purpose = match &region.purpose {
-            defs::Purpose::None => return None,
+            defs::Purpose::None | defs::Purpose::Room(_) | defs::Purpose::Bounds => return None,
             defs::Purpose::Deploy(deploy) => Purpose::Deploy {
                 team: self.teams.key(&deploy.team),
                 once_fallen: deploy.once_fallen.as_ref().map(placed),

@@ -7,6 +7,7 @@ mod effect;
 mod graph;
 mod growth;
 mod level;
+mod logic;
 mod patrol;
 mod reach;
 mod spawn;
@@ -31,6 +32,7 @@ pub use effect::*;
 pub use graph::*;
 pub use growth::*;
 pub use level::*;
+pub use logic::*;
 pub use patrol::*;
 pub use reach::*;
 pub use spawn::*;
@@ -67,6 +69,9 @@ pub struct Rules {
     growth: Option<GrowthKind>,
     pub placed: Catalog<Placed, PlacedRule>,
     pub regions: Vec<RegionRule>,
+    /// Whether each flag starts set.
+    pub flags: Catalog<crate::FlagKind, bool>,
+    pub logic: LogicRules,
     /// From playing a card until its first unit is there.
     pub card_delay: Ticks,
     pub shots_from_behind: Option<f32>,
@@ -112,6 +117,7 @@ impl Rules {
             resources: Names::new(project.resources.keys(), earlier.map(|rules| &rules.resources)),
             statuses: Names::new(project.statuses.keys(), earlier.map(|rules| &rules.statuses)),
             teams: Names::new(level.teams.keys(), earlier.map(|rules| &rules.teams)),
+            flags: Names::new(project.flags.keys(), earlier.map(|rules| &rules.flags)),
         };
         macro_rules! catalog {
             ($table:ident, $compile:ident) => {
@@ -147,6 +153,8 @@ impl Rules {
                 .placed
                 .compile(earlier.map(|rules| &rules.placed), |id| Some(compiler.placed(level.units.get(id)?))),
             regions: level.regions.values().filter_map(|region| compiler.region(region)).collect(),
+            flags: compiler.flags.compile(None, |id| Some(project.flags.get(id).is_some_and(|flag| flag.starts_set))),
+            logic: compiler.logic(earlier.map(|rules| &rules.logic)),
             card_delay: compiler.ticks(level.deployment.delay),
             shots_from_behind: level.deployment.shots_from_behind.map(|distance| distance.0 as f32),
             keeps_exits_open: level.deployment.keeps_exits_open,
@@ -190,6 +198,7 @@ struct Compiler<'a> {
     resources: Names<ResourceKind>,
     statuses: Names<StatusKind>,
     teams: Names<Team>,
+    flags: Names<crate::FlagKind>,
     tags: IndexSet<String>,
 }
 

@@ -15,6 +15,7 @@ pub struct UnitRule {
     pub blocks_routes: bool,
     pub tags: Tags,
     pub movement: Option<MovementRule>,
+    pub alertness: Option<AlertnessRule>,
     pub body: Option<BodyRule>,
     /// By its number of upgrades.
     pub tiers: Vec<TierRule>,
@@ -42,6 +43,12 @@ pub struct MovementRule {
     pub speed_change: Option<f32>,
     pub straight: bool,
     pub hovers: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct AlertnessRule {
+    pub range: f32,
+    pub patience: Ticks,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -172,6 +179,10 @@ impl Compiler<'_> {
                 speed_change: movement.acceleration.map(|acceleration| self.per_tick(acceleration.0) as f32),
                 straight: movement.straight,
                 hovers: movement.hovers,
+            }),
+            alertness: unit.alertness.as_ref().filter(|_| movement.is_some()).map(|alertness| AlertnessRule {
+                range: alertness.range.0 as f32,
+                patience: alertness.gives_up_after.map_or(Ticks::NEVER, |time| self.ticks(time)),
             }),
             body: unit.body.as_ref().map(|body| BodyRule {
                 inverse_mass: if body.pinned { 0.0 } else { body.mass.0.recip() as f32 },

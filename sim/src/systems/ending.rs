@@ -10,15 +10,18 @@ use crate::{
 pub(super) fn judge(world: &mut World, rules: &Rules) {
     let (mut winners, mut is_drawn) = (Teams::default(), false);
     let mut someone_lost = world.graph.is_some() && crate::graph::eliminate(world, rules);
+    let mut pass = |world: &mut World, team: Team, verdict| match verdict {
+        Verdict::Wins => winners = winners.iter().chain([team]).collect(),
+        Verdict::Draws => is_drawn = true,
+        Verdict::Loses => (world.teams[team.index()].is_out, someone_lost) = (true, true),
+    };
     for (index, end) in rules.ends.iter().enumerate() {
-        if world.team(end.team).is_out || !is_met(world, rules, index) {
-            continue;
+        if !world.team(end.team).is_out && is_met(world, rules, index) {
+            pass(world, end.team, end.verdict);
         }
-        match end.verdict {
-            Verdict::Wins => winners = winners.iter().chain([end.team]).collect(),
-            Verdict::Draws => is_drawn = true,
-            Verdict::Loses => (world.teams[end.team.index()].is_out, someone_lost) = (true, true),
-        }
+    }
+    while let Some((team, verdict)) = world.nexus.verdicts.pop() {
+        pass(world, team, verdict);
     }
     let still_in = |team: &Team| !world.team(*team).is_out && !rules.teams[*team].neutral;
     let outcome = match decide(winners.iter().filter(still_in)) {

@@ -136,6 +136,7 @@ fn run_death(world: &mut World, rules: &Rules, row: usize) {
     take_away(world, row);
     world.events.push(Event::Death(unit));
     waves::pay_bounties(world, rules, row);
+    crate::logic::note_death(world, rules, row);
     for (step, effects) in &rules.units[unit.kind].on_death {
         world.events.push(Event::DeathStep { unit, step: *step });
         effects::run(world, rules, effects, &Cast::by(world, rules, row));

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod ageing;
+mod alertness;
 mod carried;
 mod combat;
 mod ending;
@@ -19,7 +20,7 @@ pub(crate) use life::{enter, withdraw};
 pub(crate) use patrols::Patroller;
 pub(crate) use shots::fire;
 pub(crate) use statuses::cure;
-pub(crate) use waves::WaveState;
+pub(crate) use waves::{WaveState, start_wave};
 
 use crate::{Rules, Ticks, World, bot, effects, graph, physics};
 
@@ -49,6 +50,8 @@ pub(crate) fn step(world: &mut World, rules: &Rules) {
     }
     life::leave_by_exits(world, rules);
     life::die(world, rules);
+    crate::logic::run(world, rules);
+    alertness::hunt(world, rules);
     patrols::lead(world, rules);
     steering::steer(world, rules);
     carried::drive(world, rules);

@@ -73,7 +73,8 @@ fn aim(world: &mut World, rules: &Rules, row: usize, movement: &MovementRule, is
     let (units, scratch) = (&mut world.units, &mut *world.scratch);
     let aim =
         scratch.routes.aim(rules, &world.maze.terrain, &mut units.waypoint[row], at, units.radius[row], destination);
-    if units.waypoint[row].is_trapped {
+    // A shut door may yet open, so it is waited at.
+    if units.waypoint[row].is_trapped && !world.maze.has_shut_doors {
         (units.modifiers[row].has_body, units.modifiers[row].meets_walls, scratch.is_unmodified) =
             (false, false, false);
     }

@@ -37,12 +37,21 @@ impl Turret<'_> {
         self.weapon.min_range > 0.0 && units.gap(self.row, other) < self.weapon.min_range
     }
 
+    #[inline(always)]
+    fn has_line_to(self, world: &World, other: usize) -> bool {
+        !self.weapon.handling.needs_clear_line || world.sees(self.row, other)
+    }
+
     /// Adds the row of every unit that it could attack now.
     pub fn list_targets(self, world: &World, rules: &Rules, rows: &mut Vec<usize>) {
         let (units, weapon) = (&world.units, self.weapon);
         let (team, place) = (units.team[self.row], self.place(units, rules));
         world.visit_admitted(rules, team, &weapon.targets, place, weapon.reach.farthest, |other| {
-            if other != self.row && !self.is_too_near(units, other) && self.reaches(units, rules, other) {
+            if other != self.row
+                && !self.is_too_near(units, other)
+                && self.reaches(units, rules, other)
+                && self.has_line_to(world, other)
+            {
                 rows.push(other);
             }
         });
@@ -68,7 +77,12 @@ pub(super) fn choose_targets(world: &mut World, rules: &Rules) {
         let old = units.living(part.state.target).filter(|&other| teams.contains(units.team[other]));
         let is_committed_to = |other| weapon.handling.commits && part.state.winding.is_some() && old == Some(other);
         let is_far_enough = |other| is_committed_to(other) || !turret.is_too_near(units, other);
-        let is_legal = |other| other != row && world.admits(rules, &weapon.targets, other) && is_far_enough(other);
+        let is_legal = |other| {
+            other != row
+                && world.admits(rules, &weapon.targets, other)
+                && is_far_enough(other)
+                && turret.has_line_to(world, other)
+        };
         let is_kept = |&other: &usize| {
             weapon.handling.locks_on && part.state.in_range && turret.reaches(units, rules, other) && is_legal(other)
         };

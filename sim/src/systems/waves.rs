@@ -60,9 +60,12 @@ impl WaveState {
 }
 
 impl World {
-    /// When the next wave begins, unless the last one has.
+    /// When the next wave begins, unless the last one has. One that waits for an effect is never due.
     pub fn next_wave_at(&self, rules: &Rules) -> Option<Ticks> {
         let plan = rules.plan.as_ref().filter(|plan| plan.last_wave.is_none_or(|last| self.waves.number < last))?;
+        if plan.waits_for_effects {
+            return Some(Ticks::NEVER);
+        }
         Some(self.waves.began.map_or(plan.start, |(number, at)| at + plan.length(rules, number)))
     }
 
@@ -90,13 +93,18 @@ impl World {
 }
 
 pub(super) fn send(world: &mut World, rules: &Rules) {
-    if let Some(plan) = &rules.plan
-        && world.next_wave_at(rules).is_some_and(|due| world.tick >= due)
-    {
+    if world.next_wave_at(rules).is_some_and(|due| world.tick >= due) {
+        start_wave(world, rules);
+    }
+    let_in(world, rules, world.tick);
+}
+
+/// Begins the next wave, if there is one.
+pub(crate) fn start_wave(world: &mut World, rules: &Rules) {
+    if let Some(plan) = rules.plan.as_ref().filter(|_| world.next_wave_at(rules).is_some()) {
         let_in(world, rules, Ticks::NEVER);
         begin(world, rules, plan);
     }
-    let_in(world, rules, world.tick);
 }
 
 /// A bomb is not killed, and pays nothing.

@@ -24,6 +24,7 @@ impl World {
             self.parts.fit(&mut old_parts, units, new, row);
         }
         self.scratch.is_unmodified = false;
+        self.fit_logic(new);
         if !Arc::ptr_eq(&old.terrain, &new.terrain) || old.exits != new.exits || old.has_blockers != new.has_blockers {
             self.rebuild_maze(new);
         }

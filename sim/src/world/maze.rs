@@ -1,4 +1,4 @@
-//! The terrain as walkers find it, with the cells that towers block.
+//! The terrain as walkers find it, with the cells that towers and shut doors block.
 
 use std::sync::Arc;
 
@@ -15,13 +15,14 @@ use crate::{
 pub(crate) struct Maze {
     /// A point in each blocked cell.
     walls: Vec<Vec2>,
+    pub has_shut_doors: bool,
     #[serde(skip)]
     pub terrain: Arc<Terrain>,
 }
 
 impl Maze {
     pub fn new(rules: &Rules) -> Self {
-        Self { walls: Vec::new(), terrain: rules.terrain.clone() }
+        Self { walls: Vec::new(), has_shut_doors: false, terrain: rules.terrain.clone() }
     }
 }
 
@@ -43,6 +44,15 @@ impl Rules {
 impl World {
     pub fn terrain(&self) -> &Arc<Terrain> {
         &self.maze.terrain
+    }
+
+    /// Whether no wall stands between two units.
+    #[inline(never)]
+    pub(crate) fn sees(&self, row: usize, other: usize) -> bool {
+        let (from, to, terrain) = (self.units.position[row], self.units.position[other], self.terrain());
+        // A tower that blocks its own cell, or a flier over a wall, does not hide itself.
+        let near_side = to.move_towards(from, if terrain.ground_at(to).solid { 0.75 } else { 0.0 });
+        terrain.is_open_between(from, near_side)
     }
 
     /// A cell is blocked from the moment its card is played, so that no two plays close a route between them.
@@ -71,10 +81,12 @@ impl World {
         }
     }
 
-    pub(super) fn rebuild_maze(&mut self, rules: &Rules) {
+    pub(crate) fn rebuild_maze(&mut self, rules: &Rules) {
         let walls: Vec<_> = self.walls(rules).collect();
-        let terrain = if walls.is_empty() { rules.terrain.clone() } else { Arc::new(rules.terrain.with_walls(&walls)) };
-        self.maze = Maze { walls, terrain };
+        let doors = self.doors(rules).filter(|(_, is_open)| !is_open).flat_map(|(door, _)| door.cells());
+        let all: Vec<_> = doors.filter(|&cell| rules.terrain.contains(cell)).chain(walls.iter().copied()).collect();
+        let terrain = if all.is_empty() { rules.terrain.clone() } else { Arc::new(rules.terrain.with_walls(&all)) };
+        self.maze = Maze { has_shut_doors: all.len() > walls.len(), walls, terrain };
         self.scratch.routes = Routes::default();
         self.units.waypoint.fill(Waypoint::default());
     }

@@ -62,6 +62,7 @@ pub struct World {
     pub(crate) graph: Option<Box<GraphState>>,
     pub(crate) contacts: Contacts,
     pub(crate) maze: maze::Maze,
+    pub(crate) nexus: crate::logic::Nexus,
     /// For each end condition, whether the units that it waits to see gone have been there.
     pub(crate) ends_armed: Vec<bool>,
     pub(crate) outcome: Option<Outcome>,
@@ -138,6 +139,7 @@ impl World {
             graph: rules.graph.as_ref().map(|rule| Box::new(GraphState::new(rules, rule))),
             contacts: Contacts::default(),
             maze: maze::Maze::new(rules),
+            nexus: crate::logic::Nexus::default(),
             ends_armed: vec![false; rules.ends.len()],
             outcome: None,
             events: Vec::new(),
@@ -148,6 +150,7 @@ impl World {
             world.placed.push(world.units.handle(row));
         }
         world.assign_patrols(rules);
+        world.fit_logic(rules);
         world.update_maze(rules);
         world
     }

@@ -25,6 +25,7 @@ pub(crate) struct Arrival {
     pub deploy_time: Option<Ticks>,
     /// What a new form has from the old.
     pub health: Option<f32>,
+    pub upgrades: u8,
     /// The old form. A new form does not transform again.
     pub replaces: Option<UnitId>,
     #[serde(skip)]
@@ -35,7 +36,7 @@ pub(crate) struct Arrival {
 
 impl Arrival {
     pub fn new(rules: &Rules, kind: UnitKind, team: Team, at: Vec2) -> Self {
-        let lineage = Lineage { level: rules.teams[team].level, is_clone: false };
+        let lineage = Lineage::at_level(rules.teams[team].level);
         Self {
             kind,
             team,
@@ -44,6 +45,7 @@ impl Arrival {
             lineage,
             deploy_time: None,
             health: None,
+            upgrades: 0,
             replaces: None,
             tunnel: None,
             on_surfacing: None,
@@ -69,6 +71,7 @@ pub(crate) struct Parts {
     pub stances: Vec<Part<StanceState>>,
     pub ageing: Vec<Part<AgeState>>,
     pub heroes: Vec<Part<()>>,
+    pub lookouts: Vec<Part<LookoutState>>,
 }
 
 /// Calls a macro with each table, and with how many parts of it a kind of unit has.
@@ -80,6 +83,7 @@ macro_rules! each_table {
         $then!(stances, $rule.stances.len());
         $then!(ageing, usize::from($rule.ages()));
         $then!(heroes, usize::from($rule.is_hero()));
+        $then!(lookouts, usize::from($rule.alertness.is_some()));
     };
 }
 
@@ -160,6 +164,14 @@ pub(crate) struct StanceState {
     pub is_on: Option<bool>,
     /// How long the situation has been at odds with `is_on`.
     pub at_odds: Ticks,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct LookoutState {
+    pub prey: Option<Handle>,
+    pub last_seen: Ticks,
+    /// Its health and shield a tick ago.
+    pub strength: f32,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]

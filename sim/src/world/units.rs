@@ -85,9 +85,15 @@ impl Modifiers {
 pub struct Lineage {
     pub level: u8,
     pub is_clone: bool,
+    /// The fight that spawned it, or its maker.
+    pub fight: Option<crate::Block>,
 }
 
 impl Lineage {
+    pub(crate) fn at_level(level: u8) -> Self {
+        Self { level, is_clone: false, fight: None }
+    }
+
     /// Full health and shield. A bomb and a clone have 1 HP, and a clone's shield is at most 1.
     pub(crate) fn vitals(self, rules: &Rules, rule: &UnitRule) -> [f32; 2] {
         let scale = rules.scale(rule.health_growth, self.level);
@@ -185,7 +191,7 @@ impl Units {
             full_health,
             shield,
             lineage: arrival.lineage,
-            upgrades: 0,
+            upgrades: arrival.upgrades.min(rule.tiers.len() as u8 - 1),
             ready: now + arrival.deploy_time.unwrap_or(rule.deploy_time),
             held_until: Ticks(0),
             intent: Intent::Travel,

@@ -2,17 +2,21 @@
 
 mod abilities;
 mod arena;
+mod audits;
 mod bounties;
 mod cards;
+mod circuits;
 mod collisions;
 mod combat;
 mod deaths;
 mod deployment;
 mod determinism;
 mod endings;
+mod fights;
 mod formations;
 mod graph;
 mod heroes;
+mod logic;
 mod mazes;
 mod motions;
 mod newcomers;

@@ -117,3 +117,12 @@ fn a_unit_that_is_outnumbered_at_a_node_dies_there() {
     assert_eq!((game.owner(2), game.events("death").len()), (Some("blue"), 1));
     assert_near(game.troops("blue", 2), 86.6, 0.2);
 }
+
+#[test]
+fn a_sensor_is_on_while_its_team_owns_its_node() {
+    let sensor = |team| serde_json::json!({"node_owned": {"node": 2, "team": team}});
+    let scenario = line(&["red 100", "blue 10"]).block("reds", sensor("red"), &[]).block("blues", sensor("blue"), &[]);
+    let mut game = scenario.start();
+    let taken = game.send("red", 1, 2, 90.0).run(400).column("capture", "tick")[0].as_u64().unwrap();
+    assert_eq!([game.changes("blues"), game.changes("reds")], [vec![0, taken], vec![taken]]);
+}
