@@ -9,6 +9,7 @@ use crate::{
     files::Departure,
     origin::Origin,
     panels::Panel,
+    play::Request,
     prompts::Prompt,
     tools::{Tool, ToolInput},
 };
@@ -73,6 +74,7 @@ actions! {
         SaveAs "Save as…" ICON_SAVE_AS [CTRL_SHIFT S];
         Import "Import a Tiled map…" ICON_UPLOAD_FILE [CTRL I];
         ImportCards "Open a crforge card folder…" ICON_STYLE [];
+        OpenReplay "Open a replay…" ICON_MOVIE [];
         Quit "Quit" ICON_LOGOUT [CTRL Q];
     }
     Edit {
@@ -111,11 +113,15 @@ actions! {
         Play "Play" ICON_PLAY_ARROW [NONE F5];
         Pause "Pause" ICON_PAUSE [NONE F6];
         Step "Step one tick" ICON_SKIP_NEXT [NONE F7];
+        StepBack "Step back one tick" ICON_SKIP_PREVIOUS [SHIFT F7];
+        RecordToEnd "Record to the end" ICON_KEYBOARD_TAB [NONE F9];
+        TakeOver "Take over from here" ICON_ALT_ROUTE [NONE T];
         Stop "Stop" ICON_STOP [NONE F8, SHIFT F5];
         Slower "Slower" ICON_FAST_REWIND [NONE Comma];
         Faster "Faster" ICON_FAST_FORWARD [NONE Period];
         Upgrade "Upgrade the selected tower, or the hero" ICON_KEYBOARD_DOUBLE_ARROW_UP [NONE Q];
         Sell "Sell the selected tower" ICON_SELL [NONE Z];
+        SaveReplay "Save the playtest as a replay…" ICON_MOVIE [];
         ExportCommands "Export the playtest's commands…" ICON_DESCRIPTION [];
     }
     Help {
@@ -129,7 +135,7 @@ impl Action {
     pub fn pressed(ctx: &egui::Context, is_typing: bool, is_steering: bool) -> Vec<Self> {
         let works_in_text = |action: Self| {
             matches!(action.describe().menu, Menu::File | Menu::Help)
-                || matches!(action, Self::Play | Self::Pause | Self::Step | Self::Stop)
+                || matches!(action, Self::Play | Self::Pause | Self::Step | Self::StepBack | Self::Stop)
         };
         let find = |event: &egui::Event| {
             let &egui::Event::Key { key, modifiers, pressed: true, .. } = event else { return None };
@@ -164,7 +170,8 @@ impl Action {
 
     pub fn is_enabled(self, editor: &Editor) -> bool {
         let live = editor.play.live();
-        let has_things = matches!(editor.selection, Selection::Things(_)) && live.is_none();
+        let has_things = matches!(editor.selection, Selection::Things(_)) && editor.play.allows_editing();
+        let recorded = editor.play.recorded();
         match self {
             Self::Reload => editor.document.folder.is_some(),
             Self::Undo => editor.document.can_undo(),
@@ -178,9 +185,12 @@ impl Action {
             Self::Stop => live.is_some(),
             Self::Upgrade => editor.traded().is_some(),
             Self::Sell => editor.traded().and(editor.selected_tower()).is_some(),
-            Self::ExportCommands => editor.play.session.is_some(),
-            // Playing never changes the level.
-            _ => self.tool().is_none_or(|tool| live.is_none() || tool.works_in_play()),
+            Self::ExportCommands | Self::SaveReplay => editor.play.session.is_some(),
+            Self::StepBack => recorded.is_some_and(|frame| frame.world.tick().0 > 0),
+            Self::RecordToEnd => recorded.is_some_and(|frame| !frame.has_ended),
+            Self::TakeOver => recorded.is_some_and(|frame| frame.is_in_the_past()),
+            // A match that is under way cannot take on a change to its map.
+            _ => self.tool().is_none_or(|tool| editor.play.allows_editing() || tool.works_in_play()),
         }
     }
 
@@ -246,6 +256,11 @@ impl Action {
             Self::Play => editor.start_or_resume(),
             Self::Pause => editor.play.pause(),
             Self::Step => editor.step_playtest(),
+            Self::StepBack => editor.travel(Request::StepBack),
+            Self::RecordToEnd => editor.travel(Request::RecordToEnd),
+            Self::TakeOver => editor.travel(Request::TakeOver),
+            Self::SaveReplay => editor.ask_to_save_replay(),
+            Self::OpenReplay => editor.ask_for_replay(),
             Self::Stop => editor.play.stop(),
             Self::Slower => editor.play.shift_speed(-1),
             Self::Faster => editor.play.shift_speed(1),

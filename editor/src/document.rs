@@ -44,11 +44,23 @@ pub struct Document {
     revision: u64,
     /// Nothing until the project is first saved.
     pub folder: Option<Folder>,
+    /// What to tell the designer, and the match to show them, as it opens.
+    pub(crate) greeting: Option<String>,
+    pub(crate) recording: Option<sandtable_sim::history::Recipe>,
 }
 
 impl Document {
     pub fn new(folder: Option<Folder>, source: Source) -> Self {
-        Self { resolved: Resolved::new(&source), source, record: Record::new(), gesture: None, revision: 0, folder }
+        Self {
+            resolved: Resolved::new(&source),
+            source,
+            record: Record::new(),
+            gesture: None,
+            revision: 0,
+            folder,
+            greeting: None,
+            recording: None,
+        }
     }
 
     pub fn source(&self) -> &Source {

@@ -97,6 +97,8 @@ impl Editor {
             self.wanted_panels.push(Panel::Problems);
         }
         self.drop_what_is_gone();
+        self.document.greeting.take().into_iter().for_each(|greeting| self.notices.lasting(greeting));
+        self.document.recording.take().into_iter().for_each(|recipe| self.show_recording(recipe));
     }
 
     pub fn project(&self) -> Arc<Project> {
@@ -194,6 +196,9 @@ impl Editor {
         };
         if is_gone {
             self.selection = Selection::Nothing;
+        }
+        if !self.play.allows_editing() && !self.tools.active.works_in_play() {
+            self.take_tool(crate::tools::Tool::Select);
         }
         self.tools.drop_what_is_gone(&project, &self.level);
     }

@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result};
 use sandtable_content::{FieldPath, Folder, Id, import::import, read_bytes};
 
-use crate::{document::Document, editor::Editor, jobs::Job, origin::Origin, prompts::Prompt};
+use crate::{editor::Editor, jobs::Job, origin::Origin, play::Request, prompts::Prompt};
 
 /// What the designer is asked to pick.
 #[derive(Clone, Debug)]
@@ -20,7 +20,9 @@ pub enum Question {
     MapToImport,
     CardsToImport,
     ImageToAdd,
-    ScriptToWrite,
+    ReplayToOpen,
+    /// With a name to suggest.
+    FileToWrite(&'static str),
 }
 
 pub type Answer = Pin<Box<dyn Future<Output = Option<PathBuf>> + Send>>;
@@ -44,9 +46,8 @@ pub fn system_dialogs() -> Dialogs {
             Question::ImageToAdd => {
                 path(dialog("Add an image").add_filter("Images", &sandtable_content::IMAGE_EXTENSIONS).pick_file())
             }
-            Question::ScriptToWrite => {
-                path(dialog("Export the playtest's commands").set_file_name("playtest.jsonl").save_file())
-            }
+            Question::ReplayToOpen => path(dialog("Open a replay").pick_file()),
+            Question::FileToWrite(name) => path(dialog("Save as").set_file_name(name).save_file()),
         }
     })
 }
@@ -143,17 +144,12 @@ impl Editor {
         };
         let revision = self.document.revision();
         self.in_background(
-            move || {
-                origin.open_with_losses().map(|(folder, source, not_kept)| (Document::new(folder, source), not_kept))
-            },
-            move |editor, (document, not_kept)| {
+            move || origin.document(),
+            move |editor, document| {
                 if editor.document.revision() != revision {
                     return editor.depart(departure);
                 }
                 editor.open(document);
-                if !not_kept.is_empty() {
-                    editor.notices.lasting(format!("Not kept: {}.", not_kept.join("; ")));
-                }
             },
         );
     }
@@ -240,16 +236,43 @@ impl Editor {
         });
     }
 
-    pub fn ask_to_export_commands(&mut self) {
-        let Some(recording) = self.play.session.as_ref().map(|session| session.recording()) else { return };
-        self.ask(Question::ScriptToWrite, |editor, path| {
-            let write = move || {
-                let (script, hash) = recording.recv().context("the playtest is gone")?;
-                std::fs::write(&path, script.to_string()).with_context(|| path.display().to_string())?;
-                Ok(format!("On the project as it was at Play, `sandtable run PROJECT --script {}` ends with the hash {hash:016x}.", path.display()))
-            };
-            editor.in_background(write, |editor, advice| editor.notices.lasting(advice));
+    /// `write` runs on another thread, and may have advice to give.
+    pub fn ask_to_write(
+        &mut self,
+        question: Question,
+        write: impl FnOnce(&Path) -> Result<Option<String>> + Send + 'static,
+    ) {
+        self.ask(question, |editor, path| {
+            let write = move || Ok((write(&path).with_context(|| path.display().to_string())?, path));
+            editor.in_background(write, |editor, (advice, path)| match advice {
+                Some(advice) => editor.notices.lasting(advice),
+                None => editor.notices.info(format!("Saved {}", path.display())),
+            });
         });
+    }
+
+    pub fn ask_to_export_commands(&mut self) {
+        let Some(answer) = self.play.session.as_ref().map(|session| session.ask(Request::Script)) else { return };
+        self.ask_to_write(Question::FileToWrite("playtest.jsonl"), move |path| {
+            let (script, hash) = answer.recv().context("the playtest is gone")?;
+            std::fs::write(path, script.to_string())?;
+            Ok(Some(format!(
+                "On the project as it was at Play, `sandtable run PROJECT --script {}` ends with the hash {hash:016x}.",
+                path.display()
+            )))
+        });
+    }
+
+    pub fn ask_to_save_replay(&mut self) {
+        let Some(answer) = self.play.session.as_ref().map(|session| session.ask(Request::Replay)) else { return };
+        self.ask_to_write(Question::FileToWrite("playtest.replay"), move |path| {
+            std::fs::write(path, answer.recv().context("the playtest is gone")?.to_text())?;
+            Ok(None)
+        });
+    }
+
+    pub fn ask_for_replay(&mut self) {
+        self.ask(Question::ReplayToOpen, |editor, path| editor.depart(Departure::Open(Origin::Replay(path))));
     }
 }
 

@@ -106,6 +106,22 @@ impl Command {
         Self { team: Some(team.to_owned()), action }
     }
 
+    /// Whether no player of the finished game could give it: it is a designer's, or for a team that no person plays.
+    pub fn is_sandbox(&self, rules: &Rules) -> bool {
+        let is_a_players = match self.action {
+            Action::Play { free, .. } => !free,
+            Action::Move(_) | Action::Upgrade { .. } | Action::Sell { .. } | Action::Bot(_) => true,
+            Action::Send(_) | Action::Build { .. } | Action::Retreat { .. } => true,
+Action::Flag { .. } | Action::Warp { .. } | Action::Spawn { .. } | Action::Resource { .. } | Action::SkipToWave(_) | Action::Tune { .. } => false,
+        };
+        let is_theirs_to_give = |team: &crate::rules::TeamRule| match self.action {
+            Action::Bot(is_on) => team.person || is_on || team.bot.is_none(),
+            _ => team.person,
+        };
+        let team = self.team.as_ref().and_then(|id| rules.teams.key(id));
+        !(is_a_players && team.is_some_and(|team| is_theirs_to_give(&rules.teams[team])))
+    }
+
     pub fn tune(path: FieldPath, value: Value) -> Self {
         Self { team: None, action: Action::Tune { path, value } }
     }

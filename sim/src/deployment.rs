@@ -6,7 +6,7 @@ use glam::Vec2;
 use sandtable_content::defs::Placement;
 
 use crate::{
-    CardKind, Event, Refusal, Rules, Team, Ticks, UnitKind, World,
+    Author, CardKind, Event, Refusal, Rules, Team, Ticks, UnitKind, World,
     effects::Cast,
     rules::{Form, LaterRule, Price, Purpose},
     world::{Lineage, Pending},
@@ -181,7 +181,11 @@ impl World {
                 glow: None,
             }),
             card: Some(card),
-            cast: Cast::new(rules, team, Lineage::at_level(offer.level), None, at),
+            
+            cast: Cast {
+                author: Some(Author::Card(card)),
+                ..Cast::new(rules, team, Lineage::at_level(offer.level), None, at)
+            },
             since: self.tick,
             runs: 0,
             // What is made in one tick enters in the next, so this is a tick short of the delay.

@@ -19,6 +19,13 @@ pub struct UnitState {
     pub upgrades: u8,
 }
 
+/// What an effect comes from, however long ago that was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub enum Author {
+    Unit(UnitKind),
+    Card(CardKind),
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     /// A unit's first tick, and its place before any push.
@@ -70,6 +77,14 @@ pub enum Event {
     End {
         winner: Option<Team>,
     },
+    /// Health or shield was lost. It is counted, but not logged.
+    Hurt {
+        by: (Team, Author),
+        victim: (Team, UnitKind),
+        at: Vec2,
+        amount: f32,
+        kills: bool,
+    },
     /// An attack without a shot. It is drawn, but not logged.
     Strike {
         color: Color,
@@ -116,7 +131,7 @@ impl Event {
     }
 
     pub fn is_logged(&self) -> bool {
-        !matches!(self, Self::Strike { .. } | Self::Blast { .. })
+        !matches!(self, Self::Hurt { .. } | Self::Strike { .. } | Self::Blast { .. })
     }
 }
 
@@ -185,7 +200,7 @@ impl Event {
             }
             Self::Refused(refusal) => ("refused", json!({"reason": refusal.to_string()})),
             Self::End { winner } => ("end", json!({"winner": winner.map(|team| rules.teams.id(team))})),
-            Self::Strike { .. } | Self::Blast { .. } => return None,
+            Self::Hurt { .. } | Self::Strike { .. } | Self::Blast { .. } => return None,
         };
         let mut line = json!({"tick": tick, "event": name});
         line.as_object_mut()?.extend(details.as_object()?.clone());

@@ -21,6 +21,7 @@ mod effects;
 mod event;
 mod forecast;
 pub mod graph;
+pub mod history;
 mod keys;
 pub mod limits;
 pub mod logic;
@@ -37,7 +38,7 @@ pub mod world;
 pub use command::{Action, Command, Refusal, Steering};
 pub use coverage::{Emplacement, Gun};
 pub use deployment::Offer;
-pub use event::{DeathStep, Event, UnitState};
+pub use event::{Author, DeathStep, Event, UnitState};
 pub use forecast::{Forecast, Threat};
 pub use keys::{
     Block, BuildingKind, CardKind, FlagKind, GrowthKind, Placed, ResourceKind, Room, StatusKind, Team, Teams, Ticks,

@@ -17,13 +17,14 @@ pub enum StartError {
 
 #[derive(Clone, Debug)]
 pub struct Playtest {
-    source: Source,
-    resolved: Resolved,
+    source: Arc<Source>,
+    resolved: Arc<Resolved>,
     rules: Arc<Rules>,
     world: World,
     seed: u64,
     /// In the order of their ticks.
     waiting: VecDeque<(Ticks, Command)>,
+    /// Those that were carried out.
     given: Vec<(Ticks, Command)>,
 }
 
@@ -31,27 +32,56 @@ impl Playtest {
     /// Sets up the named level, or else the project's first. Every team that has a bot is played by it.
     pub fn new(source: Source, level: Option<&str>, seed: u64) -> Result<Self, StartError> {
         let resolved = Resolved::new(&source);
+        Self::of_resolved(source, resolved, level, seed)
+    }
+
+    /// The same, for a caller who has already resolved the source.
+    pub fn of_resolved(source: Source, resolved: Resolved, level: Option<&str>, seed: u64) -> Result<Self, StartError> {
         if resolved.errors().next().is_some() {
             return Err(StartError::Problems(resolved.errors().cloned().collect()));
         }
         let level = resolved.project().level_named(level).map_err(StartError::Level)?;
         let rules = Arc::new(Rules::compile(resolved.project(), level, None));
         let world = World::new(&rules, seed);
-        Ok(Self { source, resolved, rules, world, seed, waiting: VecDeque::new(), given: Vec::new() })
+        Ok(Self {
+            source: source.into(),
+            resolved: resolved.into(),
+            rules,
+            world,
+            seed,
+            waiting: VecDeque::new(),
+            given: Vec::new(),
+        })
     }
 
     /// A new match under the present rules, which need not be compiled again.
     pub fn restarted(&self, seed: u64) -> Self {
+        self.with_world(World::new(&self.rules, seed), seed)
+    }
+
+    /// A copy of this moment, without the commands before and after it.
+    pub fn snapshot(&self) -> Self {
+        self.with_world(self.world.clone(), self.seed)
+    }
+
+    fn with_world(&self, world: World, seed: u64) -> Self {
         let (source, resolved, rules) = (self.source.clone(), self.resolved.clone(), self.rules.clone());
-        Self {
-            world: World::new(&rules, seed),
-            source,
-            resolved,
-            rules,
-            seed,
-            waiting: VecDeque::new(),
-            given: Vec::new(),
-        }
+        Self { world, source, resolved, rules, seed, waiting: VecDeque::new(), given: Vec::new() }
+    }
+
+    /// Gives a snapshot back the commands that led to it, from a later moment of the same match.
+    pub(crate) fn with_past_of(self, later: &Self) -> Self {
+        let given = later.given[..later.given.partition_point(|(tick, _)| *tick < self.world.tick)].to_vec();
+        Self { given, ..self }
+    }
+
+    pub(crate) fn carried_out(&self) -> &[(Ticks, Command)] {
+        &self.given
+    }
+
+    /// The project, with whatever has been tuned.
+    pub fn source(&self) -> &Source {
+        &self.source
     }
 
     pub fn rules(&self) -> &Arc<Rules> {
@@ -123,10 +153,10 @@ impl Playtest {
             return;
         }
         while let Some((_, command)) = self.waiting.pop_front_if(|(tick, _)| *tick <= now) {
-            if let Err(refusal) = self.run(&command) {
-                self.world.events.push(Event::Refused(refusal));
+            match self.run(&command) {
+                Ok(()) => self.given.push((now, command)),
+                Err(refusal) => self.world.events.push(Event::Refused(refusal)),
             }
-            self.given.push((now, command));
         }
         systems::step(&mut self.world, &self.rules);
     }
@@ -182,9 +212,9 @@ impl Playtest {
     }
 
     fn tune(&mut self, path: &FieldPath, value: &Value) -> Result<(), String> {
-        let mut source = self.source.clone();
+        let mut source = Source::clone(&self.source);
         source.set(path, value.clone()).map_err(|error| error.0)?;
-        let mut resolved = self.resolved.clone();
+        let mut resolved = Resolved::clone(&self.resolved);
         resolved.update(&source);
         if let Some(error) = resolved.errors().next() {
             return Err(error.cause());
@@ -197,7 +227,7 @@ impl Playtest {
         }
         let rules = Arc::new(Rules::compile(resolved.project(), id, Some(&self.rules)));
         self.world.adopt(&self.rules, &rules);
-        (self.source, self.resolved, self.rules) = (source, resolved, rules);
+        (self.source, self.resolved, self.rules) = (source.into(), resolved.into(), rules);
         Ok(())
     }
 }

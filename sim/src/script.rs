@@ -51,12 +51,12 @@ pub struct ScriptError {
 }
 
 #[derive(Serialize)]
-struct Line<'a, T> {
+struct Line<'a> {
     tick: Ticks,
     #[serde(skip_serializing_if = "Option::is_none")]
     team: Option<&'a str>,
     #[serde(flatten)]
-    action: T,
+    action: &'a Action,
 }
 
 impl Script {
@@ -104,16 +104,20 @@ impl Script {
     }
 }
 
+impl Command {
+    /// As a line of a script.
+    pub fn to_json(&self, tick: Ticks) -> Value {
+        let line = serde_json::to_string(&Line { tick, team: self.team.as_deref(), action: &self.action });
+        // By way of text, so that a place is as short as it was typed.
+        line.and_then(|text| serde_json::from_str(&text)).expect("a command is plain data")
+    }
+}
+
 impl fmt::Display for Script {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fn write(f: &mut fmt::Formatter<'_>, line: Line<impl Serialize>) -> fmt::Result {
-            writeln!(f, "{}", serde_json::to_string(&line).map_err(|_| fmt::Error)?)
-        }
         if self.setup != Setup::default() {
-            write(f, Line { tick: Ticks(0), team: None, action: serde_json::json!({"setup": self.setup}) })?;
+            writeln!(f, "{}", serde_json::json!({"tick": 0, "setup": self.setup}))?;
         }
-        self.commands.iter().try_for_each(|(tick, command)| {
-            write(f, Line { tick: *tick, team: command.team.as_deref(), action: &command.action })
-        })
+        self.commands.iter().try_for_each(|(tick, command)| writeln!(f, "{}", command.to_json(*tick)))
     }
 }

@@ -12,7 +12,7 @@ use egui_kittest::{
     kittest::{By, NodeT, Queryable},
 };
 use glam::Vec2;
-use sandtable::{App, document::Document, origin::Origin};
+use sandtable::{App, origin::Origin};
 use sandtable_sim::{Rules, World};
 use serde_json::Value;
 
@@ -27,7 +27,7 @@ pub struct Driver {
 impl Driver {
     /// `project` is what would follow `sandtable` on the command line.
     pub fn open(project: &str) -> Self {
-        let (folder, source) = project.parse::<Origin>().unwrap().open().unwrap();
+        let document = project.parse::<Origin>().unwrap().document().unwrap();
         let picked = Arc::<Mutex<Option<PathBuf>>>::default();
         let answers = picked.clone();
         // The dock's splitters have no names, so `unnamed_controls` stands in for kittest's own check.
@@ -38,7 +38,7 @@ impl Driver {
             .wgpu()
             .build_eframe(move |context| {
                 let dialogs = Box::new(move |_| Box::pin(std::future::ready(answers.lock().unwrap().take())) as _);
-                App::new(context, Document::new(folder, source), dialogs)
+                App::new(context, document, dialogs)
             });
         let mut driver = Self { harness, picked };
         driver.settle();
@@ -240,6 +240,12 @@ impl Driver {
             &[0.1, share / 2.0, share].map(|share| rail.lerp_inside(egui::vec2(share, 0.5))),
             PointerButton::Primary,
         );
+    }
+
+    /// Clicks the timeline at this share of its length.
+    pub fn scrub(&mut self, share: f32) {
+        let track = self.control("Timeline").shrink(2.0);
+        self.drag(&[track.lerp_inside(egui::vec2(share, 0.5))], PointerButton::Primary);
     }
 
     pub fn get(&self, path: &str) -> Value {

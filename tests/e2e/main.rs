@@ -14,6 +14,8 @@ mod manual;
 mod mazes;
 mod pictures;
 mod playtest;
+mod replays;
+mod time_machine;
 mod towers;
 mod waves;
 mod whole_loop;

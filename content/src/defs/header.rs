@@ -13,5 +13,8 @@ record! {
         /// What the project is about.
         #[schemars(extend("format" = "prose"))]
         pub description: String,
+        /// The paths of the fields in the Tuning panel.
+        #[schemars(extend("x-hidden" = true))]
+        pub pinned: Vec<String>,
     }
 }

@@ -92,13 +92,17 @@ impl Upgrades {
 impl crate::Project {
     /// What upgrading and selling a unit are reckoned from, unless nothing gives it a price.
     pub fn price_of(&self, unit: &str) -> Option<Price> {
+        self.units.get(unit)?.upgrades.as_ref()?.price.clone().or_else(|| self.card_price_of(unit))
+    }
+
+    /// The least that a card asks for one of a unit.
+    pub fn card_price_of(&self, unit: &str) -> Option<Price> {
         let asked = self.cards.values().filter_map(|card| {
             let spawns = super::Effect::spawns(&card.effects);
             let count = spawns.iter().map(|spawn| f64::from(spawn.count.0)).sum::<f64>();
             let resource = card.resource.clone().filter(|_| spawns.iter().any(|spawn| spawn.unit.as_str() == unit))?;
             Some(Price { resource, amount: Amount(card.cost.0 / count.max(1.0)) })
         });
-        let own = self.units.get(unit)?.upgrades.as_ref()?.price.clone();
-        own.or_else(|| asked.min_by(|a, b| a.amount.0.total_cmp(&b.amount.0)))
+        asked.min_by(|a, b| a.amount.0.total_cmp(&b.amount.0))
     }
 }

@@ -57,6 +57,20 @@ impl Source {
         changes
     }
 
+    /// A value or a tile file in which two projects differ. Comments, layout, spelled-out defaults and art do not count.
+    pub fn first_difference_in_play(&self, other: &Self) -> Option<String> {
+        let projects = [self, other].map(|source| crate::Resolved::new(source).project().clone());
+        let mut changes = Vec::new();
+        for path in crate::Kind::DEFINITIONS.iter().map(|kind| FieldPath::from(kind.plural())) {
+            let [own, others] = projects.each_ref().map(|project| project.get(&path).unwrap_or_default());
+            diff(&path, &own, &others, &mut changes);
+        }
+        let value = changes.iter().find_map(Change::as_setting).map(|(path, _)| path.to_string());
+        value.or_else(|| {
+            self.files_changed_since(other).into_iter().map(|(file, _)| file).find(|file| file.ends_with(".tiles"))
+        })
+    }
+
     /// Makes a change, and leaves in `change` what was there: swapping again undoes it.
     ///
     /// # Panics

@@ -4,6 +4,7 @@ mod fog;
 mod project;
 mod render;
 mod run;
+mod verify;
 
 use std::{io::ErrorKind, path::PathBuf, process::ExitCode};
 
@@ -12,14 +13,14 @@ use clap::{Parser, Subcommand};
 use sandtable_content::FieldPath;
 use serde_json::Value;
 
-use crate::{document::Document, origin::Origin, window};
+use crate::{origin::Origin, window};
 
 /// What the editor opens when it is given no project.
 const FIRST_TEMPLATE: &str = "tower-defense";
 
 /// Design and balance 2D strategy and action levels.
 ///
-/// PROJECT is a project's folder, or example:NAME for a built-in template. With no command, the editor opens.
+/// PROJECT is a project's folder, a replay, or example:NAME for a built-in template. With no command, the editor opens.
 #[derive(Parser)]
 #[command(name = "sandtable", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
@@ -60,6 +61,8 @@ enum Command {
     },
     /// Play a match without a window
     Run(run::Arguments),
+    /// Play a replay again, and check its commands, hashes and result
+    Verify(verify::Arguments),
     /// Draw a level, or a moment of a match, to a PNG
     Render(render::Arguments),
     /// Add an orthogonal Tiled map (.tmx) or a crforge card folder to a project
@@ -114,17 +117,14 @@ pub fn main() -> ExitCode {
 
 fn execute(arguments: Arguments) -> Result<()> {
     match arguments.command {
-        None => {
-            let (folder, source) =
-                arguments.project.unwrap_or_else(|| Origin::Template(FIRST_TEMPLATE.into())).open()?;
-            window::open(Document::new(folder, source))
-        }
+        None => window::open(arguments.project.unwrap_or_else(|| Origin::Template(FIRST_TEMPLATE.into())).document()?),
         Some(Command::New { dir, template }) => project::new(&dir, template),
         Some(Command::Check { project, json }) => project::check(&project, json),
         Some(Command::Get { project, path }) => project::get(&project, &path),
         Some(Command::Set { project, settings }) => project::set(&project, &settings),
         Some(Command::Import { source, into }) => project::import(&source, &into),
         Some(Command::Run(arguments)) => run::run(&arguments),
+        Some(Command::Verify(arguments)) => verify::verify(&arguments),
         Some(Command::Render(arguments)) => render::render(&arguments),
     }
 }

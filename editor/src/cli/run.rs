@@ -9,7 +9,10 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail};
 use sandtable_content::read_text;
-use sandtable_sim::{Action, Command, Event, Metric, Outcome, Playtest, Script, Ticks};
+use sandtable_sim::{
+    Action, Command, Event, Metric, Outcome, Playtest, Script, Ticks,
+    history::{Fingerprints, Replay},
+};
 use serde_json::{Map, Value, json};
 
 use super::{Setting, fog::Viewer, parse_setting, project};
@@ -60,6 +63,9 @@ pub(super) struct Arguments {
     /// Write each tick's metrics as CSV
     #[arg(long, value_name = "FILE")]
     metrics: Option<PathBuf>,
+    /// Write a replay, which holds the project too
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -110,12 +116,12 @@ fn create(path: &Path) -> Result<File> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let files = [&arguments.events, &arguments.metrics, &arguments.updates, &arguments.game.script].map(Option::as_ref);
+    let files = [&arguments.events, &arguments.metrics, &arguments.updates, &arguments.record, &arguments.game.script].map(Option::as_ref);
     if let Some(twice) =
         files.iter().enumerate().find_map(|(index, file)| file.filter(|_| files[..index].contains(file)))
     {
-        bail!("{}: the events, the metrics, the updates and the script each need a file of their own", twice.display());
-    }
+        bail!("{}: the events, the metrics, the updates, the replay and the script each need a file of their own", twice.display());
+}
     let (mut playtest, scripted_ticks) = arguments.game.start()?;
     let ticks =
         arguments.ticks.map(Ticks).or(scripted_ticks).unwrap_or(Ticks(DEFAULT_SECONDS * playtest.rules().tick_rate));
@@ -140,6 +146,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         updates.as_mut().map_or(Ok(()), |file| viewer.write_updates(file))
     };
     look(&mut viewer, &playtest)?;
+    let mut recording = arguments
+        .record
+        .as_deref()
+        .map(create)
+        .transpose()?
+        .map(|file| (file, playtest.snapshot(), Fingerprints::default()));
     let mut refusals = 0;
     let played = play(&mut playtest, ticks, |playtest| {
         let (world, tick) = (playtest.world(), playtest.world().tick() - Ticks(1));
@@ -157,6 +169,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
                 writeln!(file, "{line}")?;
             }
         }
+        recording.iter_mut().for_each(|(.., fingerprints)| fingerprints.observe(world));
         if let Some(table) = &mut table {
             table.serialize((tick, world.measure(&metrics).map(Metric::printed).collect::<Vec<_>>()))?;
         }
@@ -164,6 +177,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     });
     events.into_iter().chain(updates).try_for_each(|mut file| file.flush())?;
     table.map(|mut table| table.flush()).transpose()?;
+    if let Some((mut file, start, fingerprints)) = recording {
+        file.write_all(Replay::of(&start, &playtest, &fingerprints).to_text().as_bytes())?;
+    }
     played?;
     viewer.look(&playtest);
     let report = report(&playtest, &viewer, arguments.json);
@@ -182,11 +198,7 @@ fn report(playtest: &Playtest, viewer: &Viewer, with_units: bool) -> Value {
         "level": rules.level,
         "seed": playtest.seed(),
         "ticks": world.tick(),
-        "outcome": match world.outcome() {
-            Some(Outcome::Won(_)) => "won",
-            Some(Outcome::Draw) => "draw",
-            _ => "unfinished",
-        },
+        "outcome": Outcome::name(world.outcome()),
         "winner": world.outcome().and_then(Outcome::winner).map(|team| rules.teams.id(team)),
         "hash": format!("{:016x}", world.hash()),
         "metrics": values.collect::<Map<_, _>>(),

@@ -1,12 +1,16 @@
-//! What has happened in the playtest, in order. Clicking a row selects its unit.
+//! What has happened in the playtest, in order. Clicking a row goes there, and selects its unit.
+
+use std::sync::{Arc, Mutex, Weak};
 
 use egui::{RichText, Ui};
 use sandtable_content::{DefKey, Id, Kind, defs::Effect};
-use sandtable_sim::{DeathStep, Event, Rules, UnitState, graph::GraphEvent};
+
+use sandtable_sim::{DeathStep, Event, Rules, Ticks, UnitState, graph::GraphEvent, history::Record};
 
 use super::{ROW, scrolling};
 use crate::{
     editor::{Editor, Selection},
+    play::lock,
     widgets::{advice, list_row, named},
 };
 
@@ -18,8 +22,8 @@ pub(super) struct Events {
     search: String,
     /// The numbers of the log's entries that pass the filter, and how many entries have been looked at.
     shown: (Vec<usize>, usize),
-    /// When the playtest that `shown` is of began.
-    playtest: Option<std::time::Instant>,
+    /// The run that `shown` is of.
+    run: Weak<Mutex<Record>>,
 }
 
 fn group(event: &Event) -> usize {
@@ -36,15 +40,13 @@ fn group(event: &Event) -> usize {
 
 impl Events {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        let Some((session, frame)) =
-            editor.play.session.as_ref().and_then(|session| Some((session, session.frame.as_ref()?)))
-        else {
+        let Some(frame) = editor.play.recorded() else {
             return advice(
                 ui,
                 "Press Play (F5). Every play, spawn and death is listed here, with the steps of each death.",
             );
         };
-        let mut is_stale = self.playtest.replace(session.began) != Some(session.began);
+        let mut is_stale = !std::mem::replace(&mut self.run, Arc::downgrade(&frame.record)).ptr_eq(&self.run);
         ui.horizontal(|ui| {
             for (name, is_hidden) in GROUPS.into_iter().zip(&mut self.hidden) {
                 if named(ui.selectable_label(!*is_hidden, name), &format!("Show {name}")).clicked() {
@@ -57,7 +59,8 @@ impl Events {
             )
             .changed();
         });
-        let (log, rules, search) = (&session.log, &*frame.rules, self.search.to_lowercase());
+        let record = lock(&frame.record);
+        let (log, rules, search) = (&record.log, &*record.rules, self.search.to_lowercase());
         let (shown, seen) = &mut self.shown;
         if is_stale {
             (*shown, *seen) = (Vec::new(), 0);
@@ -78,21 +81,23 @@ impl Events {
             for (tick, event) in shown[rows].iter().map(|&number| log.entry(number)) {
                 let (unit, text) = (event.unit(), describe(event, rules));
                 let time = RichText::new(format!("{:>7.2} s ", rules.seconds(*tick))).monospace().weak();
+                let words = if *tick < frame.world.tick() {
+                    RichText::new(&text)
+                } else {
+                    RichText::new(&text).weak().italics()
+                };
                 let is_selected = unit.is_some_and(|unit| editor.selection == Selection::Live(unit.id, unit.kind));
-                if named(list_row(ui, is_selected, (time, &text)), text.trim()).clicked() {
-                    clicked = unit.copied();
+                if named(list_row(ui, is_selected, (time, words)), text.trim()).clicked() {
+                    clicked = Some((*tick, unit.copied()));
                 }
             }
         });
-        if let Some(unit) = clicked {
-            let place = frame.world.units().row_of(unit.id).map_or(unit.at, |row| frame.world.units().position[row]);
-            let kind = DefKey::new(Kind::Unit, rules.units.id(unit.kind).clone());
-            editor.selection = if editor.play.live().is_some() {
-                Selection::Live(unit.id, unit.kind)
-            } else {
-                Selection::Value(kind.path())
-            };
-            editor.viewport.bring_into_view(place);
+        if let Some((tick, unit)) = clicked {
+            editor.seek(tick + Ticks(1));
+            if let Some(unit) = unit {
+                editor.selection = Selection::Live(unit.id, unit.kind);
+                editor.viewport.bring_into_view(unit.at);
+            }
         }
     }
 }
@@ -108,7 +113,7 @@ fn remains(unit: &UnitState, rules: &Rules) -> String {
     names.reduce(|all, next| format!("{all} and {next}")).unwrap_or_else(|| "units".to_owned())
 }
 
-fn describe(event: &Event, rules: &Rules) -> String {
+pub(crate) fn describe(event: &Event, rules: &Rules) -> String {
     let title = |kind, id: &Id| rules.project.title(&DefKey::new(kind, id.clone()));
     let name = |unit: &UnitState| format!("{} {}", title(Kind::Unit, rules.units.id(unit.kind)), unit.id.0);
     let who = |unit: &UnitState| format!("{} ({})", name(unit), rules.team_title(unit.team));
@@ -159,7 +164,7 @@ fn describe(event: &Event, rules: &Rules) -> String {
         Event::Wave { number } => format!("Wave {number} begins"),
         Event::End { winner: Some(team) } => format!("{} wins", rules.team_title(*team)),
         Event::End { winner: None } => "The match is drawn".to_owned(),
-        Event::Strike { .. } | Event::Blast { .. } => String::new(),
+        Event::Hurt { .. } | Event::Strike { .. } | Event::Blast { .. } => String::new(),
     }
 }
 

@@ -5,18 +5,22 @@ mod events;
 mod history;
 mod inspector;
 mod layers;
-mod legend;
+
 mod manual;
 mod palette;
 mod plots;
 mod problems;
+mod runs;
+mod stats;
 mod tree;
+mod tuning;
 mod waves;
 
 use egui::Ui;
 use egui_dock::{DockState, NodeIndex};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use events::describe as describe_event;
 pub(crate) use plots::short;
 
 use crate::{editor::Editor, viewport};
@@ -31,7 +35,10 @@ pub(crate) enum Panel {
     Waves,
     Manual,
     Inspector,
+    Tuning,
     Plots,
+    Stats,
+    Runs,
     Events,
     Problems,
     History,
@@ -45,6 +52,7 @@ pub(crate) struct PanelMemory {
     events: events::Events,
     manual: manual::Manual,
     palette: palette::Palette,
+    stats: stats::Stats,
     tree: tree::Tree,
     waves: waves::Waves,
 }
@@ -52,8 +60,12 @@ pub(crate) struct PanelMemory {
 pub(crate) fn default_layout() -> DockState<Panel> {
     let mut layout = DockState::new(vec![Panel::Map, Panel::Deck, Panel::Waves, Panel::Manual]);
     let tree = layout.main_surface_mut();
-    let [rest, _] = tree.split_right(NodeIndex::root(), 0.735, vec![Panel::Inspector]);
-    let [above, _] = tree.split_below(rest, 0.75, vec![Panel::Plots, Panel::Events, Panel::Problems, Panel::History]);
+    let [rest, _] = tree.split_right(NodeIndex::root(), 0.735, vec![Panel::Inspector, Panel::Tuning]);
+    let [above, _] = tree.split_below(
+        rest,
+        0.75,
+        vec![Panel::Plots, Panel::Stats, Panel::Runs, Panel::Events, Panel::Problems, Panel::History],
+    );
     let [_, left] = tree.split_left(above, 0.215, vec![Panel::Project]);
     tree.split_below(left, 0.58, vec![Panel::Palette, Panel::Layers]);
     layout
@@ -106,6 +118,9 @@ impl egui_dock::TabViewer for Panels<'_> {
             Panel::Manual => memory.manual.show(ui),
             Panel::Inspector => inspector::show(ui, editor),
             Panel::Plots => memory.plots.show(ui, editor),
+            Panel::Stats => memory.stats.show(ui, editor),
+            Panel::Runs => runs::show(ui, editor),
+            Panel::Tuning => tuning::show(ui, editor),
             Panel::Problems => problems::show(ui, editor),
             Panel::History => history::show(ui, editor),
         }

@@ -1,20 +1,27 @@
 //! The playtest, as the editor runs it.
 
-mod log;
-mod series;
+mod bands;
+mod frame;
+mod run;
 mod session;
+pub(crate) mod words;
 mod worker;
 
-use std::fmt;
+use std::{
+    fmt,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
 
 use sandtable_content::Id;
-use sandtable_sim::{Action, Command};
+use sandtable_sim::{Action, Command, Ticks, history::Recipe};
 
-pub(crate) use series::{History, Series};
+pub(crate) use bands::{Bands, SEEDS};
+pub(crate) use frame::{Earlier, Frame, Pinned};
+pub(crate) use run::SharedRecord;
 use session::Followed;
-pub(crate) use session::Session;
-pub(crate) use worker::Frame;
-use worker::Request;
+pub(crate) use session::{Session, changes_in_play};
+pub(crate) use worker::Request;
+use worker::Settings;
 
 use crate::{
     editor::{Editor, Selection},
@@ -22,6 +29,10 @@ use crate::{
     tools::Tool,
     widgets::counted,
 };
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// Seconds of the match to a second on the clock.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,6 +66,8 @@ pub(crate) struct Play {
     pub drop_count: u32,
     /// The blocks whose firing pauses a playtest.
     pub pauses_at: Vec<Id>,
+    pub pinned: Vec<Pinned>,
+    pub settings: Settings,
 }
 
 impl Default for Play {
@@ -68,6 +81,8 @@ impl Default for Play {
             leaves_team_to_bot: false,
             drop_count: 1,
             pauses_at: Vec::new(),
+            pinned: Vec::new(),
+            settings: Settings { memory_mib: 512, plays_other_seeds: true },
         }
     }
 }
@@ -83,8 +98,24 @@ impl Play {
     }
 
     /// What the playtest last showed.
-    pub fn frame(&self) -> Option<std::sync::Arc<Frame>> {
+    pub fn frame(&self) -> Option<Arc<Frame>> {
         self.live()?.frame.clone()
+    }
+
+    /// The same, or what it showed before it was stopped.
+    pub fn recorded(&self) -> Option<Arc<Frame>> {
+        self.session.as_ref()?.frame.clone()
+    }
+
+    /// Whether the level can be edited, which in a playtest plays it again.
+    pub fn allows_editing(&self) -> bool {
+        self.live().is_none_or(Session::reruns)
+    }
+
+    pub fn send(&self, request: Request) {
+        if let Some(session) = &self.session {
+            session.send(request);
+        }
     }
 
     pub fn command(&mut self, command: Command) {
@@ -153,6 +184,33 @@ impl Editor {
         }
     }
 
+    /// Pauses at a moment of the run, even if that was stopped.
+    pub fn travel(&mut self, request: Request) {
+        let Some(session) = self.play.session.as_mut().filter(|session| session.level == self.level) else { return };
+        session.is_stopped = false;
+        session.run_at(None);
+        session.send(request);
+    }
+
+    pub fn seek(&mut self, tick: Ticks) {
+        self.travel(Request::Seek(tick));
+    }
+
+    /// Makes the present run the one that later changes are compared with.
+    pub fn keep_run(&mut self) {
+        if let Some(session) = &mut self.play.session {
+            session.recorded = self.document.source().clone();
+            session.send(Request::CompareWith(None));
+        }
+    }
+
+    /// Shows a recorded match of the open project, paused at its start.
+    pub fn show_recording(&mut self, recipe: Recipe) {
+        self.show_level(&recipe.start.rules().level.clone());
+        self.play.team = self.level().and_then(|level| level.home_team().cloned());
+        self.play.session = Some(Session::start(&self.ctx, &self.document, &self.level, self.play.settings, || recipe));
+    }
+
     /// The playtest that is under way, or else a new one, up to date with whatever is being typed.
     fn playtest(&mut self) -> Option<&mut Session> {
         self.document.end_gesture();
@@ -170,9 +228,17 @@ impl Editor {
             self.wanted_panels.push(Panel::Problems);
             return self.notices.info(format!("Fix the {} in Problems first.", counted(errors, "error")));
         }
-        self.play.session = Some(Session::start(&self.ctx, &self.document, &self.level, self.play.seed.into()));
+        
+        let (source, resolved) = (self.document.source().clone(), self.document.resolved().clone());
+        let (id, seed) = (self.level.clone(), self.play.seed.into());
+        let recipe = move || {
+            let start = sandtable_sim::Playtest::of_resolved(source, resolved, Some(&id), seed)
+                .expect("the document was checked");
+            Recipe { start, commands: Vec::new(), length: Ticks(0), has_ended: false }
+        };
+        self.play.session = Some(Session::start(&self.ctx, &self.document, &self.level, self.play.settings, recipe));
         self.play.set_pauses(self.play.pauses_at.clone());
-        self.play.team = level.home_team().cloned();
+self.play.team = level.home_team().cloned();
         let is_left_to_bot = self.play.leaves_team_to_bot;
         for (id, _) in level.teams.iter().filter(|(_, team)| team.person && !is_left_to_bot) {
             self.play.command(Command::by(id, Action::Bot(false)));
@@ -183,9 +249,11 @@ impl Editor {
 
     /// Sends the playtest every value that has changed since it last heard, however it was changed.
     pub fn tune_playtest(&mut self) {
-        match self.play.live_mut().map(|session| session.follow(&self.document)) {
+        let is_listening =
+            |session: &&mut Session| session.level == self.level && (!session.is_stopped || session.reruns());
+        match self.play.session.as_mut().filter(is_listening).map(|session| session.follow(&self.document)) {
             Some(Followed::Partly) => {
-                self.notices.info("Changes to tiles, images and placed units count from the next Play.")
+                self.notices.info("Changes to tiles, images and placed units apply only from the start.")
             }
             Some(Followed::NotAtAll) => {
                 self.play.stop();
@@ -200,7 +268,9 @@ impl Editor {
         if let Selection::Live(unit, _) = self.selection {
             session.watch(unit);
         }
-        for message in session.receive() {
+        let mut news = session.receive();
+        self.play.pinned.append(&mut news.pinned);
+        for message in news.messages {
             self.notices.info(message);
         }
         if session.has_crashed() {

@@ -9,14 +9,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-use sandtable_content::{Change, FieldPath, Id, Project, Source};
+use sandtable_content::{Change, DefKey, FieldPath, Id, Project, Source};
 use sandtable_render::Flash;
-use sandtable_sim::{Command, Playtest, Script, UnitId};
+use sandtable_sim::{
+    Command, UnitId,
+    history::{Recipe, Series},
+};
 
 use super::{
-    History, Speed,
-    log::Log,
-    worker::{Frame, Request, Shared, Worker, lock},
+    Frame, Speed, lock,
+    worker::{News, Request, Settings, Shared, Worker},
 };
 use crate::document::Document;
 
@@ -29,9 +31,19 @@ pub(super) enum Followed {
     NotAtAll,
 }
 
+/// The changes that turn one project into another, but for those to its name, notes and pins.
+pub(crate) fn changes_in_play(from: &Source, to: &Source) -> Vec<Change> {
+    let mut changes = from.changes_to(to);
+    changes.retain(|change| change.as_setting().is_none_or(|(path, _)| !path.starts_with(&DefKey::header().path())));
+    changes
+}
+
 pub(crate) struct Session {
-    pub log: Log,
-    level: Id,
+    pub level: Id,
+    /// The project as it was when the run was recorded, or last kept.
+    pub recorded: Source,
+    /// What the designer chose. See [`Self::reruns`].
+    pub changes_from_start: bool,
     began_with: Arc<Project>,
     /// Nothing until the level has been compiled.
     pub frame: Option<Arc<Frame>>,
@@ -51,18 +63,21 @@ pub(crate) struct Session {
 
 impl Session {
     /// The document must have no errors. The playtest begins paused.
-    pub fn start(ctx: &egui::Context, document: &Document, level: &Id, seed: u64) -> Self {
+    pub(super) fn start(
+        ctx: &egui::Context,
+        document: &Document,
+        level: &Id,
+        settings: Settings,
+        recipe: impl FnOnce() -> Recipe + Send + 'static,
+    ) -> Self {
         let (requests, inbox) = channel();
         let shared = Arc::<Shared>::default();
-        let (source, level_to_play, ctx, outbox) =
-            (document.source().clone(), level.clone(), ctx.clone(), shared.clone());
-        let thread = thread::spawn(move || {
-            let playtest = Playtest::new(source, Some(&level_to_play), seed).expect("the document was checked");
-            Worker::new(playtest, outbox, ctx).run(&inbox);
-        });
+        let (ctx, outbox) = (ctx.clone(), shared.clone());
+        let thread = thread::spawn(move || Worker::new(recipe(), settings, outbox, ctx).run(&inbox));
         Self {
-            log: Log::default(),
             level: level.clone(),
+            recorded: document.source().clone(),
+            changes_from_start: false,
             began_with: document.project().clone(),
             frame: None,
             is_stopped: false,
@@ -95,12 +110,26 @@ impl Session {
         }
     }
 
-    /// Tunes the match to the document, once that is free of errors.
+    /// Whether a change plays the whole run again. Once the match is over, that is all that it can do.
+    pub fn reruns(&self) -> bool {
+        self.changes_from_start || self.is_over()
+    }
+
+    /// Tunes the match to the document, or plays it again, once that is free of errors.
     pub(super) fn follow(&mut self, document: &Document) -> Followed {
         if self.told.1 == document.revision() || document.resolved().errors().next().is_some() {
             return Followed::Fully;
         }
-        let mut changes = self.told.0.changes_to(document.source());
+        let mut changes = changes_in_play(&self.told.0, document.source());
+        if self.reruns() {
+            if !changes.is_empty() && document.project().levels.contains_key(&self.level) {
+                self.send(Request::WhatIf(Box::new((document.source().clone(), document.resolved().clone()))));
+                (self.changes_from_start, self.began_with) = (true, document.project().clone());
+                self.told.0 = document.source().clone();
+            }
+            self.told.1 = document.revision();
+            return Followed::Fully;
+        }
         // Tiles that take a generator's place would never reach the match, which would be left without ground.
         let is_painted = changes.iter().any(|change| matches!(change, Change::Layer(..)));
         let is_gone = |change: &Change| match change {
@@ -126,30 +155,38 @@ impl Session {
         followed
     }
 
-    /// Takes in what the worker has published, and returns what it has to tell the designer.
-    pub(super) fn receive(&mut self) -> Vec<String> {
+    /// Takes in what the worker has published, and returns the rest.
+    pub(super) fn receive(&mut self) -> News {
         let mut news = std::mem::take(&mut *lock(&self.shared.news));
         let now = Instant::now();
-        self.log.append(&mut news.log);
-        self.speed.take_if(|_| news.has_paused);
-        self.frame = news.frame.map(Arc::new).or(self.frame.take());
+
+        self.frame = news.frame.take().map(Arc::new).or(self.frame.take());
+        // The worker pauses by itself at a block, and when its memory is full.
+        if self
+            .frame
+            .as_ref()
+            .is_some_and(|frame| frame.is_paused && frame.requests_handled == self.requests_sent.get())
+        {
+            self.speed = None;
+        }
         self.flashes.retain(|(since, _)| now - *since < FLASH_TIME);
-        self.flashes.extend(news.flashes.into_iter().map(|flash| (now, flash)));
-        news.messages
+        self.flashes.extend(news.flashes.drain(..).map(|flash| (now, flash)));
+        news
     }
 
     pub(super) fn has_crashed(&self) -> bool {
         self.thread.is_finished()
     }
 
-    pub fn recording(&self) -> Receiver<(Script, u64)> {
-        let (reply, recording) = channel();
-        self.send(Request::Record(reply));
-        recording
+    /// Sends a request that has an answer.
+    pub fn ask<T>(&self, request: fn(Sender<T>) -> Request) -> Receiver<T> {
+        let (reply, answer) = channel();
+        self.send(request(reply));
+        answer
     }
 
-    pub fn history(&self) -> MutexGuard<'_, History> {
-        lock(&self.shared.history)
+    pub fn watched(&self) -> MutexGuard<'_, Option<(UnitId, Series)>> {
+        lock(&self.shared.watched)
     }
 
     pub fn is_over(&self) -> bool {
@@ -162,7 +199,9 @@ impl Session {
 
     /// Whether the frame does not yet show everything that was asked for.
     pub fn is_behind(&self) -> bool {
-        self.frame.as_ref().is_none_or(|frame| frame.requests_handled < self.requests_sent.get())
+        self.frame
+            .as_ref()
+            .is_none_or(|frame| frame.is_catching_up || frame.requests_handled < self.requests_sent.get())
     }
 
     /// How far the clock is from the frame's tick toward the next, from 0 to 1.

@@ -1,51 +1,61 @@
-//! The thread that runs a playtest against the clock, and publishes what it sees.
+//! The thread that runs a playtest against the clock, goes back in it and plays it again, and publishes what it sees.
 
 use std::{
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex,
         mpsc::{Receiver, RecvTimeoutError, Sender},
     },
     time::{Duration, Instant},
 };
 
+use sandtable_content::{Id, Resolved, Source};
 use sandtable_render::Flash;
-use sandtable_sim::{Command, Event, Metric, Playtest, Rules, Script, UnitId, World};
+use sandtable_sim::{
+    Action, Command, Event, Playtest, Rules, Script, Ticks, UnitId, World,
+    history::{Recipe, Replay, Series},
+};
 
-use super::{History, Series, Speed, log::Log};
+use super::{Bands, Earlier, Frame, Pinned, Speed, lock, run::Run};
 
 /// At full speed, how long ticks run before requests are looked at and a frame is published.
 const BATCH: Duration = Duration::from_millis(12);
+/// A new run gets longer, so that a short match is never shown half drawn.
+const FIRST_BATCH: Duration = Duration::from_millis(30);
 /// Flashes and refusals past this many are dropped until the window has taken the others.
 const BACKLOG: usize = 512;
+/// How much further a match is played when its end is asked for.
+const SECONDS_TO_THE_END: u32 = 30 * 60;
 
 pub(crate) enum Request {
     /// With no speed, pause.
     Run(Option<Speed>),
     Step,
+    StepBack,
+    Seek(Ticks),
+    /// Plays the rest of the match at once, and stays at the present moment.
+    RecordToEnd,
+    /// Drops what happened after the present moment.
+    TakeOver,
     Command(Command),
-    Watch(UnitId),
-    /// The ids of the blocks whose firing pauses the match.
-    PauseAt(Vec<sandtable_content::Id>),
-    /// Asks for the script that plays the match so far, and the hash that it must give.
-    Record(Sender<(Script, u64)>),
+    /// Plays the whole run again on this project, which has no errors and has the level.
+    WhatIf(Box<(Source, Resolved)>),
+    /// With no run, stops comparing.
+    CompareWith(Option<Box<Recipe>>),
+    Pin(String),
+    Settings(Settings),
+        Watch(UnitId),
+/// The ids of the blocks whose firing pauses the match.
+PauseAt(Vec<Id>),
+    /// Asks for the script that plays the run, and the hash that it must give.
+    Script(Sender<(Script, u64)>),
+    Replay(Sender<Replay>),
 }
 
-/// The match at one moment.
-pub(crate) struct Frame {
-    pub rules: Arc<Rules>,
-    pub world: World,
-    /// Commands that will run with the next tick.
-    pub waiting: Vec<Command>,
-    /// When its tick was played.
-    pub at: Instant,
-    pub requests_handled: u64,
-}
-
-impl Frame {
-    /// Any other resource is a score, such as lives or crowns.
-    pub fn pays_for_cards(&self, resource: sandtable_sim::ResourceKind) -> bool {
-        self.rules.cards.keys().any(|card| self.rules.cards[card].resource == Some(resource))
-    }
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Settings {
+    /// For the run and the one that it is compared with, together.
+    pub memory_mib: u32,
+    pub plays_other_seeds: bool,
 }
 
 #[derive(Default)]
@@ -53,170 +63,295 @@ pub(super) struct News {
     pub frame: Option<Frame>,
     pub flashes: Vec<Flash>,
     pub messages: Vec<String>,
-    pub log: Log,
-    /// A block has fired that the match was to pause at.
-    pub has_paused: bool,
+    pub pinned: Vec<Pinned>,
 }
 
 /// Each lock is held only to move a few values, so the window never waits for a tick.
 #[derive(Default)]
 pub(super) struct Shared {
     pub news: Mutex<News>,
-    pub history: Mutex<History>,
+    /// The health of the unit that was last clicked, from then on.
+    pub watched: Mutex<Option<(UnitId, Series)>>,
 }
 
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+type Moment = (Arc<Rules>, Arc<World>);
 
 pub(super) struct Worker {
-    playtest: Playtest,
+    run: Run,
+    earlier: Option<Run>,
+    /// The moment that is shown. It may lie past the end of a run that a change has cut short.
+    cursor: Ticks,
+    /// It stays up while a new run is on its way to the cursor.
+    shown: Moment,
+    /// With the length of the run that they are for.
+    bands: Option<(Ticks, Bands)>,
+    settings: Settings,
     shared: Arc<Shared>,
     ctx: egui::Context,
-    /// The time that a tick takes on the clock, unless paused.
-    tick_length: Option<Duration>,
+    pauses_at: Vec<Id>,
+speed: Option<Speed>,
     last_tick: Instant,
     requests_handled: u64,
-    /// The rules that `metrics` were listed for.
-    measured: Option<Arc<Rules>>,
-    metrics: Vec<Metric>,
-    values: Vec<f64>,
-    pauses_at: Vec<sandtable_content::Id>,
     news: News,
 }
 
+fn moment(playtest: &Playtest) -> Moment {
+    (playtest.rules().clone(), Arc::new(playtest.world().clone()))
+}
+
 impl Worker {
-    pub fn new(playtest: Playtest, shared: Arc<Shared>, ctx: egui::Context) -> Self {
-        let (metrics, values, news) = Default::default();
+    pub fn new(recipe: Recipe, settings: Settings, shared: Arc<Shared>, ctx: egui::Context) -> Self {
         Self {
-            playtest,
+            shown: moment(&recipe.start),
+            run: Run::new(&recipe.start, recipe.commands, recipe.length),
+            earlier: None,
+            cursor: Ticks(0),
+            bands: None,
+            settings,
             shared,
             ctx,
-            tick_length: None,
+            pauses_at: Vec::new(),
+speed: None,
             last_tick: Instant::now(),
             requests_handled: 0,
-            measured: None,
-            metrics,
-            values,
-            pauses_at: Vec::new(),
-            news,
+            news: News::default(),
         }
     }
 
     /// Returns when the session is dropped.
     pub fn run(mut self, requests: &Receiver<Request>) {
-        self.measure();
         loop {
+            self.keep_within_memory();
+            self.tend_bands();
             self.publish();
-            let wait = self.next_tick().map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
-            match requests.recv_timeout(wait) {
+            let due = if self.is_catching_up() { Some(Instant::now()) } else { self.next_tick() };
+            match requests.recv_timeout(due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now())))
+            {
                 Ok(first) => std::iter::once(first).chain(requests.try_iter()).for_each(|request| self.handle(request)),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
-            let batch_end = Instant::now() + BATCH;
-            while let (Some(due), now) = (self.next_tick(), Instant::now())
-                && due <= now
+            let is_new = self.run.is_behind() && self.run.timeline.length() == Ticks(0);
+            let batch_end = Instant::now() + if is_new { FIRST_BATCH } else { BATCH };
+            while let now = Instant::now()
                 && now < batch_end
-            {
-                self.tick();
-                // A machine that cannot keep up plays slower, and does not race to catch up later.
-                self.last_tick = due.max(now.checked_sub(BATCH * 4).unwrap_or(now));
-            }
+                && self.work(now)
+            {}
         }
     }
 
+    /// Plays one tick of whatever is most pressing, and says whether anything was.
+    fn work(&mut self, now: Instant) -> bool {
+        if let Some(earlier) = self.earlier.as_mut().filter(|earlier| earlier.is_behind() && !self.run.is_behind()) {
+            earlier.advance();
+        } else if let Some(due) = self.next_tick().filter(|&due| due <= now) {
+            self.tick();
+            // A machine that cannot keep up plays slower, and does not race to catch up later.
+            self.last_tick = due.max(now.checked_sub(BATCH * 4).unwrap_or(now));
+        } else if self.run.is_behind() {
+            self.run.advance();
+        } else {
+            return false;
+        }
+        if let Some(earlier) = &mut self.earlier {
+            earlier.horizon = earlier.horizon.max(self.run.timeline.length());
+        }
+        true
+    }
+
+    fn is_catching_up(&self) -> bool {
+        self.run.is_behind() || self.earlier.as_ref().is_some_and(Run::is_behind)
+    }
+
+    fn is_short_of_cursor(&self) -> bool {
+        self.run.is_behind() && self.run.timeline.length() < self.cursor
+    }
+
+    fn now(&self) -> Ticks {
+        if self.is_short_of_cursor() { self.cursor } else { self.cursor.min(self.run.timeline.length()) }
+    }
+
+    fn is_over(&self) -> bool {
+        self.run.timeline.has_ended() && self.cursor >= self.run.timeline.length()
+    }
+
+    fn tick_length(&self) -> Option<Duration> {
+        self.speed.map(|speed| Duration::from_secs_f64(f64::from(self.shown.0.dt) / speed.0))
+    }
+
     fn next_tick(&self) -> Option<Instant> {
-        self.tick_length.filter(|_| self.playtest.world().outcome().is_none()).map(|length| self.last_tick + length)
+        self.tick_length()
+            .filter(|_| !self.is_over() && !self.is_short_of_cursor())
+            .map(|length| self.last_tick + length)
     }
 
     fn handle(&mut self, request: Request) {
         self.requests_handled += 1;
         match request {
             Request::Run(speed) => {
-                self.tick_length =
-                    speed.map(|speed| Duration::from_secs_f64(f64::from(self.playtest.rules().dt) / speed.0));
+                self.speed = speed;
                 let now = Instant::now();
-                self.last_tick = now.checked_sub(self.tick_length.unwrap_or_default()).unwrap_or(now);
+                self.last_tick = now.checked_sub(self.tick_length().unwrap_or_default()).unwrap_or(now);
             }
-            Request::Step if self.playtest.world().outcome().is_none() => self.tick(),
-            Request::Step => {}
-            Request::Command(command) => self.playtest.command(command),
+            Request::Step if self.is_short_of_cursor() => self.cursor = self.cursor + Ticks(1),
+            Request::Step if self.is_over() => {}
+            Request::Step => self.tick(),
+            Request::StepBack => self.cursor = self.now() - Ticks(1),
+            Request::Seek(tick) => self.cursor = tick,
+            Request::RecordToEnd => {
+                self.cursor = self.now();
+                self.run.horizon = self.run.timeline.length() + Ticks(SECONDS_TO_THE_END * self.shown.0.tick_rate);
+            }
+            Request::TakeOver => self.take_over(),
+            Request::Command(command) => self.give(command),
+            Request::WhatIf(project) => self.what_if(*project),
+            Request::CompareWith(recipe) => {
+                self.earlier = recipe.map(|recipe| Run::new(&recipe.start, recipe.commands, recipe.length));
+            }
+            Request::Pin(name) => {
+                let (record, recipe) = (Arc::new(lock(&self.run.record).clone().into()), self.run.timeline.recipe());
+                self.news.pinned.push(Pinned { name, is_plotted: true, record, recipe });
+            }
             Request::PauseAt(blocks) => self.pauses_at = blocks,
+Request::Settings(settings) => self.settings = settings,
             Request::Watch(unit) => {
-                lock(&self.shared.history).watched = Some((unit, Series::starting_at(self.playtest.world().tick())));
-                self.measure_watched(&mut lock(&self.shared.history));
+                *lock(&self.shared.watched) = Some((unit, Series::starting_at(self.now())));
+                let now = self.now();
+                watch(&self.shared, self.run.at(now).world());
             }
-            Request::Record(reply) => _ = reply.send((self.playtest.script(), self.playtest.world().hash())),
+            Request::Script(reply) => {
+                let head = self.run.timeline.head();
+                _ = reply.send((head.script(), head.world().hash()));
+            }
+            Request::Replay(reply) => _ = reply.send(self.run.timeline.replay()),
         }
     }
 
+    /// Of a series of changes, it is the run from before the first that the others are compared with.
+    fn replace_run(&mut self, run: Run) {
+        let left = std::mem::replace(&mut self.run, run);
+        self.earlier.get_or_insert(left);
+        self.bands = None;
+    }
+
+    fn take_over(&mut self) {
+        let now = self.now();
+        if now < self.run.timeline.length() {
+            self.earlier = None;
+            self.replace_run(self.run.rewound(now, now));
+            self.run.timeline.forget_commands_from(now);
+        } else {
+            // What was just given for this tick is the person's own doing, and stays.
+            self.run.timeline.forget_commands_from(now + Ticks(1));
+        }
+        (self.cursor, self.run.horizon) = (now, now);
+    }
+
+    /// A value that is tuned in the past keeps what was done later. Anything else takes over.
+    fn give(&mut self, command: Command) {
+        let now = self.now();
+        if !matches!(command.action, Action::Tune { .. }) {
+            self.take_over();
+        } else if now < self.run.timeline.length() {
+            self.replace_run(self.run.rewound(now, self.run.horizon_of_a_rerun()));
+        }
+        self.run.timeline.give(now, command);
+    }
+
+    fn what_if(&mut self, (source, resolved): (Source, Resolved)) {
+        let (recipe, horizon) = (self.run.timeline.recipe(), self.run.horizon_of_a_rerun());
+        let start = Playtest::of_resolved(source, resolved, Some(&recipe.start.rules().level), recipe.start.seed());
+        let recipe = recipe.with_start(start.expect("the document was checked"));
+        if self.is_over() {
+            self.cursor = horizon;
+        }
+        self.replace_run(Run::new(&recipe.start, recipe.commands, horizon));
+    }
+
+    /// Moves the cursor on by a tick, which is played for the first time unless it is in the past.
     fn tick(&mut self) {
-        let tick = self.playtest.world().tick();
-        self.playtest.step();
-        for event in self.playtest.world().events() {
-            if event.is_logged() {
-                self.news.log.push((tick, event.clone()));
-            }
+        let is_new = self.now() == self.run.timeline.length();
+        self.cursor = self.now() + Ticks(1);
+        if is_new {
+            self.run.advance();
+        }
+        let playtest = self.run.at(self.cursor);
+        for event in playtest.world().events() {
             match event {
-                Event::Refused(refusal) => self.news.messages.push(format!("Refused: {refusal}.")),
-                Event::Signal(signal)
-                    if signal.is_on && self.pauses_at.contains(self.playtest.rules().logic.blocks.id(signal.block)) =>
-                {
-                    (self.tick_length, self.news.has_paused) = (None, true);
-                    self.news.messages.push(format!("Paused: {}.", signal.describe(self.playtest.rules())));
+                Event::Refused(refusal) if is_new => self.news.messages.push(format!("Refused: {refusal}.")),
+                Event::Signal(signal) if signal.is_on && self.pauses_at.contains(playtest.rules().logic.blocks.id(signal.block)) => {
+                    self.speed = None;
+                    self.news.messages.push(format!("Paused: {}.", signal.describe(playtest.rules())));
                 }
-                Event::Oscillation(block) => {
-                    let name = self.playtest.rules().describe_block(*block);
-                    self.news.messages.push(format!("The loop through {name} oscillates."))
+                Event::Oscillation(block) if is_new => {
+                    self.news.messages.push(format!("The loop through {} oscillates.", playtest.rules().describe_block(*block)))
                 }
-                _ if self.news.flashes.len() < BACKLOG => {
-                    self.news.flashes.extend(Flash::of(event, self.playtest.rules()))
-                }
+                _ if self.news.flashes.len() < BACKLOG => self.news.flashes.extend(Flash::of(event, playtest.rules())),
                 _ => {}
             }
         }
-        self.measure();
+        watch(&self.shared, playtest.world());
     }
 
-    fn measure(&mut self) {
-        let (rules, world) = (self.playtest.rules(), self.playtest.world());
-        if !self.measured.as_ref().is_some_and(|measured| Arc::ptr_eq(measured, rules)) {
-            let curves = &mut lock(&self.shared.history).metrics;
-            for metric in Metric::all(rules) {
-                if !self.metrics.contains(&metric) {
-                    self.metrics.push(metric);
-                    curves.push((metric, Series::starting_at(world.tick())));
-                }
-            }
-            self.measured = Some(rules.clone());
+    fn keep_within_memory(&mut self) {
+        let half = (self.settings.memory_mib as usize) << 19;
+        self.earlier.iter_mut().for_each(|earlier| _ = earlier.keep_within(half));
+        let is_growing = self.run.is_behind() || (self.speed.is_some() && self.now() == self.run.timeline.length());
+        if !self.run.keep_within(half) && is_growing {
+            (self.speed, self.run.horizon) = (None, self.run.timeline.length());
+            self.news.messages.push("The playtest has filled its memory. Give it more in the Runs panel.".to_owned());
         }
-        self.values.clear();
-        self.values.extend(world.measure(&self.metrics));
-        let mut history = lock(&self.shared.history);
-        history.metrics.iter_mut().zip(&self.values).for_each(|((_, series), &value)| series.push(value as f32));
-        self.measure_watched(&mut history);
     }
 
-    fn measure_watched(&self, history: &mut History) {
-        let units = self.playtest.world().units();
-        if let Some((unit, series)) = &mut history.watched {
-            series.push(units.row_of(*unit).map_or(0.0, |row| units.health[row]));
+    /// Other seeds are played once the run has stopped growing.
+    fn tend_bands(&mut self) {
+        let length = self.run.timeline.length();
+        let is_at_rest = !self.is_catching_up() && (self.speed.is_none() || self.run.timeline.has_ended());
+        if !self.settings.plays_other_seeds {
+            self.bands = None;
+        } else if is_at_rest
+            && length.0 >= self.shown.0.tick_rate
+            && self.bands.as_ref().is_none_or(|(of, _)| *of != length)
+        {
+            self.bands = Some((length, Bands::start(self.run.timeline.recipe(), self.ctx.clone())));
         }
     }
 
     fn publish(&mut self) {
+        let now = self.now();
+        if !self.is_short_of_cursor() {
+            self.shown = moment(self.run.at(now));
+        }
+        let (timeline, tick) = (&self.run.timeline, self.shown.1.tick());
+        let earlier = self.earlier.as_mut().map(|earlier| {
+            // The window locks one record at a time, so holding both cannot jam.
+            let difference = lock(&self.run.record).difference_from(&lock(&earlier.record));
+            let length = earlier.timeline.length();
+            Earlier {
+                record: earlier.record.clone(),
+                length,
+                difference,
+                ghosts: (tick <= length).then(|| moment(earlier.at(tick))),
+            }
+        });
         let frame = Frame {
-            rules: self.playtest.rules().clone(),
-            world: self.playtest.world().clone(),
-            waiting: self.playtest.waiting().cloned().collect(),
+            rules: self.shown.0.clone(),
+            world: self.shown.1.clone(),
+            waiting: timeline.commands_at(now).filter(|_| now == timeline.length()).cloned().collect(),
             at: self.last_tick,
             requests_handled: self.requests_handled,
+            record: self.run.record.clone(),
+            totals: timeline.totals().clone(),
+            length: timeline.length(),
+            has_ended: timeline.has_ended(),
+            is_catching_up: self.is_catching_up(),
+            is_paused: self.speed.is_none(),
+            earlier,
+            bands: self.bands.as_ref().map(|(_, bands)| bands.clone()),
         };
         let mut news = lock(&self.shared.news);
         let unseen = news.frame.replace(frame);
-        news.log.append(&mut self.news.log);
-        news.has_paused |= std::mem::take(&mut self.news.has_paused);
+        news.pinned.append(&mut self.news.pinned);
         news.flashes.append(&mut self.news.flashes);
         news.flashes.truncate(BACKLOG);
         news.messages.append(&mut self.news.messages);
@@ -224,5 +359,16 @@ impl Worker {
         // The old frame is freed only once the lock is let go.
         drop((news, unseen));
         self.ctx.request_repaint();
+    }
+}
+
+/// The curve starts again after a jump ahead.
+fn watch(shared: &Shared, world: &World) {
+    if let Some((unit, series)) = &mut *lock(&shared.watched) {
+        if series.end() < world.tick() {
+            *series = Series::starting_at(world.tick());
+        }
+        series.truncate(world.tick());
+        series.push(world.units().row_of(*unit).map_or(0.0, |row| world.units().health[row]));
     }
 }

@@ -143,16 +143,32 @@ impl Editor {
                 self.take_tool(Tool::Select)
             }
             ToolInput::Cancel => self.selection = Selection::Nothing,
-            _ if self.play.live().is_some() => self.act_in_playtest(input),
+            _ if self.play.live().is_some() && !self.edits_level_in_play(input) => self.act_in_playtest(input),
             ToolInput::Pick(at) => self.pick_tile(at),
             _ if self.tools.active.paints() => self.paint(input),
             _ => self.arrange(input),
         }
     }
 
+    /// While changes apply from the start, the map's tools work as ever, and spawnpoints and exits can be dragged.
+    fn edits_level_in_play(&self, input: ToolInput) -> bool {
+        let is_a_marker = |thing: &Thing| matches!(thing.path.parent().last(), "spawnpoints" | "exits");
+        let is_editing = match input {
+            _ if self.play.card.is_some() => false,
+            ToolInput::Press(at, _) if self.tools.active == Tool::Select => {
+                self.things().any(|thing| is_a_marker(&thing) && thing.at.distance(at) <= thing.radius)
+            }
+            _ => !self.tools.active.works_in_play() || !matches!(self.tools.drag, Drag::None),
+        };
+        is_editing && self.play.allows_editing()
+    }
+
     /// What the mouse and keys do now.
     pub fn tool_hint(&self) -> String {
-        let hint = match (self.play.live().is_some(), self.tools.active) {
+        let hint = match (
+            self.play.live().is_some() && (self.tools.active.works_in_play() || self.play.card.is_some()),
+            self.tools.active,
+        ) {
             (true, _) if self.play.card.is_some() => {
                 "Click to play the card · Shift keeps hold of it · Right-click or Esc puts it back"
             }
@@ -161,6 +177,9 @@ impl Editor {
             }
             (true, Tool::Select) if self.hero().is_some() => {
                 "WASD, the arrows or a right-click steer the hero · Sliders act at once"
+            }
+            (true, Tool::Select) if self.play.allows_editing() => {
+                "Drag a slider, paint, or move a spawnpoint, and the whole run is played again · Drag the timeline to look"
             }
             (true, Tool::Unit) => "Click to drop the unit into the match · Shift drops nine times as many",
             (true, _) => {

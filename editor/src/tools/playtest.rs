@@ -51,7 +51,11 @@ impl Editor {
     /// The playtest's frame and the selected unit's row in it, if that can be upgraded or sold.
     pub fn selected_tower(&self) -> Option<(Arc<Frame>, usize)> {
         let (&Selection::Live(id, kind), frame) = (&self.selection, self.play.frame()?) else { return None };
-        let row = frame.world.units().row_of(id).filter(|_| frame.rules.units[kind].is_traded())?;
+        let row = frame
+            .world
+            .units()
+            .row_of(id)
+            .filter(|&row| frame.world.units().kind[row] == kind && frame.rules.units[kind].is_traded())?;
         Some((frame, row))
     }
 

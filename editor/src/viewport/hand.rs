@@ -25,7 +25,7 @@ pub(super) struct DraggedCard;
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, frame: &Frame, bar: egui::Frame) {
     let Some(team) = editor.play.team.as_ref().and_then(|id| frame.rules.teams.key(id)) else { return };
     let zoom = |side: Vec2| ((to_glam(ui.available_size()) - ROOM * side) / frame.rules.terrain.size()).min_element();
-    let is_beside = zoom(Vec2::X) > zoom(Vec2::Y);
+    let is_beside = !frame.world.team(team).hand().is_empty() && zoom(Vec2::X) > zoom(Vec2::Y);
     let panel =
         if is_beside { egui::Panel::right("side hand").exact_size(ROOM.x) } else { egui::Panel::bottom("hand") };
     panel.frame(bar).resizable(false).show_separator_line(false).show(ui, |ui| {

@@ -4,11 +4,13 @@ mod flow;
 mod gpu;
 mod hand;
 mod hero;
+mod hindsight;
 mod overlays;
 mod reach;
 mod regions;
 mod routes;
 mod stocks;
+mod timeline;
 mod toolbar;
 mod tower_menu;
 
@@ -36,6 +38,7 @@ pub(crate) struct Viewport {
     pub shows_flow: bool,
     pub shows_regions: bool,
     pub shows_ranges: bool,
+    pub heatmap: Option<sandtable_sim::history::HeatKind>,
     pub shows_coverage: bool,
     /// While the coverage shows: on the ground, and in the air.
     fire_at_cursor: Option<[f32; 2]>,
@@ -58,6 +61,7 @@ impl Default for Viewport {
             shows_flow: false,
             shows_regions: false,
             shows_ranges: false,
+            heatmap: None,
             shows_coverage: false,
             fire_at_cursor: None,
             is_covered: false,
@@ -158,6 +162,11 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor) {
     };
     let bar = egui::Frame::new().inner_margin(4);
     egui::Panel::top("tools").frame(bar).show_separator_line(false).show(ui, |ui| toolbar::show(ui, editor));
+    if let Some(frame) = editor.play.recorded().filter(|frame| frame.rules.level == editor.level) {
+        let panel = egui::Panel::bottom("timeline")
+            .frame(bar.fill(ui.visuals().panel_fill).inner_margin(egui::Margin::symmetric(4, 1)));
+        panel.resizable(false).show_separator_line(false).show(ui, |ui| timeline::show(ui, editor, &frame));
+    }
     if let Some(frame) = editor.play.frame() {
         hand::show(ui, editor, &frame, bar.fill(ui.visuals().panel_fill));
     }

@@ -11,6 +11,7 @@ use sandtable_sim::{
 };
 
 use super::{
+    hindsight,
     reach::{self, Coverage},
     regions,
     routes::Question,
@@ -30,12 +31,21 @@ const GHOST: f32 = 0.6;
 
 pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modifiers: egui::Modifiers) {
     let frame = editor.play.frame();
-    let project = frame.as_ref().map_or_else(|| editor.project(), |frame| frame.rules.project.clone());
+    // A stroke shows at once, though the run that it starts may take a moment.
+    let project = frame
+        .as_ref()
+        .filter(|_| !editor.play.allows_editing())
+        .map_or_else(|| editor.project(), |frame| frame.rules.project.clone());
     editor.artist.draw_ground(scene, &project, &editor.level);
     if editor.viewport.shows_grid {
         scene.add(Quad::grid(size, Color::rgb(0x000000).faded(if frame.is_some() { 0.08 } else { 0.22 })));
     }
     towers(scene, editor, size);
+    if let Some((kind, run)) =
+        editor.viewport.heatmap.zip(editor.play.recorded()).filter(|(_, run)| run.rules.level == editor.level)
+    {
+        hindsight::heatmap(scene, &run, kind);
+    }
     let question = match &frame {
         Some(frame) => Question {
             project: frame.rules.project.clone(),
@@ -62,8 +72,8 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
     }
     match (&frame, editor.viewport.cursor.filter(|at| at.cmpge(Vec2::ZERO).all() && at.cmplt(size).all())) {
         (Some(frame), _) if editor.play.card.is_some() => _ = card_preview(scene, editor, frame),
-        (Some(_), Some(at)) => tool_preview(scene, editor, at),
-        (None, Some(at)) => tool_preview(scene, editor, Editor::snapped(at, modifiers)),
+        (Some(_), Some(at)) if editor.tools.active.works_in_play() => tool_preview(scene, editor, at),
+        (_, Some(at)) => tool_preview(scene, editor, Editor::snapped(at, modifiers)),
         (_, None) => {}
     }
     editor.artist.finish(scene);
@@ -166,6 +176,7 @@ fn playtest(scene: &mut Scene, editor: &mut Editor, frame: &Frame) {
         outline(scene, rules, tower, RANGE);
         highlight(scene, Quad::circle(at, units.radius[row] + 0.2));
     }
+    hindsight::ghosts(scene, frame, progress);
     editor.artist.draw_world(scene, rules, &frame.world, progress);
     scene.extend(session.flashes().map(|(flash, age)| flash.quad(age)));
     // While paused, what was just dropped or played has not entered yet, but must be seen.
@@ -272,6 +283,12 @@ pub(super) fn captions(ui: &mut Ui, editor: &Editor) {
         let [ground, air] = fire.map(|rate| crate::panels::short(rate.into()));
         let text = RichText::new(format!("Damage a second here: {ground} on the ground, {air} in the air")).small();
         caption("coverage", Align2::LEFT_BOTTOM, editor.viewport.rect.left_bottom() + egui::vec2(6.0, -6.0), text);
+    }
+    if let Some(((kind, run), at)) = editor.viewport.heatmap.zip(editor.play.recorded()).zip(editor.viewport.cursor) {
+        let text =
+            RichText::new(format!("{kind:?} here: {}", crate::panels::short(run.totals.heat.at(kind, at).into())))
+                .small();
+        caption("heat", Align2::RIGHT_BOTTOM, editor.viewport.rect.right_bottom() - egui::vec2(6.0, 6.0), text);
     }
     let Some(frame) = editor.play.frame() else { return };
     let (rules, time) = (&frame.rules, clock(frame.rules.seconds(frame.world.tick())));

@@ -83,11 +83,14 @@ impl<'a> Coverage<'a> {
         }
         let heaviest = fire.iter().copied().fold(0.0, f32::max);
         for (index, rate) in (0..).zip(fire).filter(|(_, rate)| *rate > 0.0) {
-            let (share, low) = ((rate / heaviest).sqrt(), corner(index % blocks.x, index / blocks.x));
-            let [r, g, b] = WEAK.lerp(STRONG, share).to_array().map(|part| part as u8);
-            scene.add(
-                Quad::rectangle(low, (low + block).min(size)).fill(Color([r, g, b, 255]).faded(0.25 + 0.35 * share)),
-            );
+            let low = corner(index % blocks.x, index / blocks.x);
+            scene.add(Quad::rectangle(low, (low + block).min(size)).fill(heat_color(rate / heaviest)));
         }
     }
+}
+
+/// For a share of the most that there is: from a faint yellow to a deep red.
+pub(super) fn heat_color(share: f32) -> Color {
+    let [r, g, b] = WEAK.lerp(STRONG, share.sqrt()).to_array().map(|part| part as u8);
+    Color([r, g, b, 255]).faded(0.25 + 0.4 * share.sqrt())
 }

@@ -13,16 +13,18 @@ use serde::Serialize;
 pub(crate) use spawn::arrival;
 
 use crate::{
-    GrowthKind, Rules, Team, Ticks, World, limits,
+    Author, Event, GrowthKind, Rules, Team, Ticks, World, limits,
     rules::{Effect, Scale, Tags, Test, Trigger},
     systems,
-    world::{Handle, Lineage, Pending, StatusState},
+    world::{Handle, Lineage, Pending, StatusState, Units},
 };
 
 /// Who acts, where, and on whom.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Cast {
     pub team: Team,
+    /// Nothing for what the level itself does.
+    pub author: Option<Author>,
     pub lineage: Lineage,
     pub scale: Scale,
     /// The acting unit.
@@ -41,6 +43,7 @@ impl Cast {
     pub fn new(rules: &Rules, team: Team, lineage: Lineage, growth: Option<GrowthKind>, at: Vec2) -> Self {
         Self {
             team,
+            author: None,
             lineage,
             scale: rules.scale(growth, lineage.level),
             source: None,
@@ -57,11 +60,35 @@ impl Cast {
         let units = &world.units;
         let growth = rules.units[units.kind[row]].damage_growth;
         let plain = Self::new(rules, units.team[row], units.lineage[row], growth, units.position[row]);
-        Self { source: Some(units.handle(row)), scale: plain.scale.times(world.tier_of(rules, row).damage), ..plain }
+        Self {
+            author: Some(Author::Unit(units.kind[row])),
+            source: Some(units.handle(row)),
+            scale: plain.scale.times(world.tier_of(rules, row).damage),
+            ..plain
+        }
     }
 
     pub fn on(self, world: &World, row: usize) -> Self {
         Self { at: world.units.position[row], target: Some(world.units.handle(row)), ..self }
+    }
+
+    /// Takes health from a unit, and gives the event that says so.
+    pub fn wound(&self, units: &mut Units, row: usize, amount: f32) -> Option<Event> {
+        let taken = amount.min(units.health[row]);
+        units.health[row] -= amount;
+        self.report(units, row, taken)
+    }
+
+    fn report(&self, units: &Units, row: usize, amount: f32) -> Option<Event> {
+        let (by, victim) = ((self.team, self.author?), (units.team[row], units.kind[row]));
+        let is_its_own_doing = self.source.is_some_and(|source| source.id == units.id[row]);
+        (amount > 0.0 && !is_its_own_doing).then(|| Event::Hurt {
+            by,
+            victim,
+            at: units.position[row],
+            amount,
+            kills: !units.is_alive(row),
+        })
     }
 
     /// The way that the blow is going. One that comes from the very spot goes the team's way.
@@ -130,15 +157,17 @@ fn run_on_unit(world: &mut World, rules: &Rules, effect: &Effect, cast: &Cast, r
         Effect::Damage { amount, ref factors } => {
             let amount = damage_against(rules.units[units.kind[row]].tags, amount, factors, cast.scale);
             if units.shield[row] > 0.0 {
-                units.shield[row] = (units.shield[row] - amount).max(0.0);
+                let taken = amount.min(units.shield[row]);
+                units.shield[row] -= taken;
+                world.events.extend(cast.report(units, row, taken));
             } else {
-                units.health[row] -= amount;
+                world.events.extend(cast.wound(units, row, amount));
             }
         }
         Effect::Heal(amount) => {
             units.health[row] = (units.health[row] + cast.scale.apply(amount)).min(units.full_health[row])
         }
-        Effect::Kill => units.health[row] = 0.0,
+        Effect::Kill => world.events.extend(cast.wound(units, row, units.health[row])),
         Effect::Clone => spawn::clone(world, rules, row),
         Effect::Status { kind, duration } => {
             world.scratch.new_statuses.push(StatusState {

@@ -5,7 +5,7 @@ use sandtable_content::defs::Presence;
 
 use super::life::take_away;
 use crate::{
-    Event, Rules, Ticks, UnitId, World,
+    Author, Event, Rules, Ticks, UnitId, World,
     effects::{self, Cast},
     world::{Arrival, Digger, Forced},
 };
@@ -114,7 +114,12 @@ fn dig(world: &mut World, rules: &Rules, digger: &mut Digger, row: usize) -> boo
     let (unit, lineage) = (units.state(row), units.lineage[row]);
     world.events.push(Event::Surface(unit));
     if let Some(effects) = &digger.on_surfacing {
-        effects::run(world, rules, effects, &Cast::new(rules, unit.team, lineage, None, unit.at));
+        effects::run(
+            world,
+            rules,
+            effects,
+            &Cast { author: Some(Author::Unit(unit.kind)), ..Cast::new(rules, unit.team, lineage, None, unit.at) },
+        );
     }
     if let Some(kind) = rule.becomes {
         take_away(world, row);

@@ -102,6 +102,15 @@ fn has_units(world: &World, rules: &Rules, team: Team, tags: Tags) -> bool {
 }
 
 impl Outcome {
+    /// As results print it.
+    pub fn name(outcome: Option<&Self>) -> &'static str {
+        match outcome {
+            Some(Self::Won(_)) => "won",
+            Some(Self::Draw) => "draw",
+            Some(Self::Halted(_)) | None => "unfinished",
+        }
+    }
+
     pub fn winner(&self) -> Option<Team> {
         match self {
             Self::Won(team) => Some(*team),

@@ -24,7 +24,7 @@ pub(super) fn apply(world: &mut World, rules: &Rules) {
         modifiers.flying &= !rule.grounds;
         modifiers.strikes_at_once |= rule.strikes_at_once;
         modifiers.fade_to(rule.presence);
-        units.health[row] -= status.giver.scale.unrounded(rule.damage_per_tick);
+        world.events.extend(status.giver.wound(units, row, status.giver.scale.unrounded(rule.damage_per_tick)));
         true
     });
 }

@@ -17,6 +17,7 @@ mod formations;
 mod graph;
 mod heroes;
 mod logic;
+mod history;
 mod mazes;
 mod motions;
 mod newcomers;

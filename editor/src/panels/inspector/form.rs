@@ -166,8 +166,15 @@ impl<'a> Form<'a> {
                 let width = (ui.available_width() * 0.34).clamp(64.0, 140.0);
                 ui.allocate_ui_with_layout(vec2(width, height), Layout::left_to_right(Align::Center), |ui| {
                     ui.set_min_width(width);
-                    ui.add(egui::Label::new(&entry.label).truncate().show_tooltip_when_elided(false))
-                        .on_hover_ui(|ui| explain(ui, entry));
+                    let label = egui::Label::new(&entry.label).truncate().show_tooltip_when_elided(false);
+                    let label =
+                        ui.add(label.selectable(false).sense(egui::Sense::CLICK)).on_hover_ui(|ui| explain(ui, entry));
+                    label.context_menu(|ui| {
+                        let verb = if self.editor.is_pinned(&entry.path) { "Unpin from" } else { "Pin to" };
+                        if ui.button(format!("{verb} the Tuning panel")).clicked() {
+                            self.editor.toggle_pin(&entry.path);
+                        }
+                    });
                 });
             }
             let buttons = if matches!(entry.role, Role::Item { .. }) { 2.0 } else { 1.0 };

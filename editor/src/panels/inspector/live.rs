@@ -8,9 +8,10 @@ use super::{form, header};
 use crate::{editor::Editor, play::Frame, theme::color32};
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: UnitId, kind: UnitKind) {
-    let Some(frame) = editor.play.frame() else { return };
+    // A run that was played again may lack the kind, or have another unit under the id.
+    let Some(frame) = editor.play.frame().filter(|frame| kind.index() < frame.rules.units.keys().len()) else { return };
     let (rules, units) = (&frame.rules, frame.world.units());
-    let row = units.row_of(id);
+    let row = units.row_of(id).filter(|&row| units.kind[row] == kind);
     let key = DefKey::new(Kind::Unit, rules.units.id(kind).clone());
     header(
         ui,
@@ -26,11 +27,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: UnitId, kind: UnitKind)
         .filter(|&shield| shield > 0.0)
         .map(|shield| format!(", shield {shield}"))
         .unwrap_or_default();
-    let text = if row.is_some() {
-        format!("{} of {full} HP{shield}", health.ceil())
-    } else {
-        "No longer on the map".to_owned()
-    };
+    let text =
+        if row.is_some() { format!("{} of {full} HP{shield}", health.ceil()) } else { "Not on the map now".to_owned() };
     let color = row.map_or(egui::Color32::TRANSPARENT, |row| color32(rules.teams[units.team[row]].color.faded(0.6)));
     ui.add(egui::ProgressBar::new(health / full).fill(color).corner_radius(4).text(text));
     let facts = row.map(|row| facts(&frame, row)).unwrap_or_default();

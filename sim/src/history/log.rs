@@ -1,15 +1,15 @@
-//! The latest events of a playtest.
+//! The latest events of a match.
 
 use std::collections::VecDeque;
 
-use sandtable_sim::{Event, Ticks};
+use crate::{Event, Ticks};
 
 /// Older events are dropped, so that an endless match takes no more memory.
 const KEPT: usize = 50_000;
 
 /// Entries are numbered from the start of the match, so a number stays valid as old ones go.
-#[derive(Default)]
-pub(crate) struct Log {
+#[derive(Clone, Debug, Default)]
+pub struct Log {
     pub first: usize,
     entries: VecDeque<(Ticks, Event)>,
 }
@@ -35,7 +35,17 @@ impl Log {
         self.entries.push_back(entry);
     }
 
-    pub(super) fn append(&mut self, later: &mut Self) {
-        later.entries.drain(..).for_each(|entry| self.push(entry));
+    /// The entries of the ticks from `first` to before `end`.
+    pub fn between(&self, first: Ticks, end: Ticks) -> impl Iterator<Item = &(Ticks, Event)> {
+        let later = self.entries.range(self.entries.partition_point(|(tick, _)| *tick < first)..);
+        later.take_while(move |(tick, _)| *tick < end)
+    }
+
+    pub(super) fn forget_from(&mut self, end: Ticks) {
+        self.entries.truncate(self.entries.partition_point(|(tick, _)| *tick < end));
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.entries.capacity() * size_of::<(Ticks, Event)>()
     }
 }

@@ -1,0 +1,88 @@
+//! What each of the four plots can show.
+
+use egui::Color32;
+use egui_plot::LineStyle;
+use sandtable_content::{DefKey, Kind};
+use sandtable_sim::{Metric, Team, UnitId};
+
+use crate::{
+    play::Frame,
+    theme::{HIGHLIGHT, color32},
+};
+
+/// Curves that share a unit.
+pub(super) struct View {
+    pub title: String,
+    pub unit: &'static str,
+    pub curves: Vec<Curve>,
+}
+
+#[derive(Clone)]
+pub(super) struct Curve {
+    pub name: String,
+    pub color: Color32,
+    pub style: LineStyle,
+    /// As in `hp.blue`, which any run can be asked for. Nothing for the selected unit's health.
+    pub metric: Option<String>,
+}
+
+pub(super) fn views(frame: &Frame, watched: Option<UnitId>, plain: Color32) -> [Vec<View>; 4] {
+    let (rules, metrics) = (&*frame.rules, Metric::all(&frame.rules));
+    let curve = |metric: Metric, name: String, color, style| {
+        metrics.contains(&metric).then(|| Curve { name, color, style, metric: Some(metric.name(rules)) })
+    };
+    // Teams differ in their dashes as well as their colours.
+    let dashes = [LineStyle::Solid, LineStyle::Dashed { length: 5.0 }, LineStyle::dotted_dense()];
+    let per_team = |suffix: &str, style: Option<LineStyle>, metric: &dyn Fn(Team) -> Metric| -> Vec<Curve> {
+        let of_team = |team| {
+            curve(
+                metric(team),
+                rules.team_title(team) + suffix,
+                color32(rules.teams[team].color),
+                style.unwrap_or(dashes[team.index() % 3]),
+            )
+        };
+        // The health of scenery would dwarf the rest.
+        let is_of_interest = |&team: &Team| !(rules.teams[team].neutral && metric(team) == Metric::Health(team));
+        rules.teams.keys().filter(is_of_interest).filter_map(of_team).collect()
+    };
+    let view = |title: &str, unit, curves| View { title: title.to_owned(), unit, curves };
+
+    let watched = watched.map(|id| Curve {
+        name: format!("Unit {}", id.0),
+        color: color32(HIGHLIGHT),
+        style: LineStyle::Solid,
+        metric: None,
+    });
+    let health = per_team("", None, &Metric::Health).into_iter().chain(watched.clone()).collect();
+    let mut resources = Vec::new();
+    let (spent, scores): (Vec<_>, Vec<_>) =
+        rules.resources.keys().partition(|&resource| frame.pays_for_cards(resource));
+    for resource in spent.into_iter().chain(scores) {
+        let name = rules.project.title(&DefKey::new(Kind::Resource, rules.resources.id(resource).clone()));
+        let spent = per_team(" spent", Some(dashes[0]), &|team| Metric::Spent(team, resource));
+        let wasted = per_team(" wasted", Some(dashes[2]), &|team| Metric::Wasted(team, resource));
+        resources.push(view(&format!("{name} held"), "held", per_team("", None, &|team| Metric::Held(team, resource))));
+        resources.push(view(&format!("{name} spent, and wasted at the cap"), "in all", [spent, wasted].concat()));
+    }
+    resources.retain(|view| !view.curves.is_empty());
+    let collisions = [
+        ("Collisions: contacts (pairs)", "Contacts", "pairs", Metric::Contacts),
+        ("Collisions: pairs checked", "Pairs checked", "pairs", Metric::PairsChecked),
+        ("Collisions: impulse (mass × tiles/s)", "Impulse", "mass × tiles/s", Metric::Impulse),
+        ("Collisions: deepest overlap (tiles)", "Overlap", "tiles", Metric::Overlap),
+    ];
+    [
+        vec![
+            view("HP of each team", "HP", health),
+            view("HP of the selected unit", "HP", watched.into_iter().collect()),
+        ],
+        resources,
+        collisions
+            .map(|(title, name, unit, metric)| {
+                view(title, unit, curve(metric, name.to_owned(), plain, LineStyle::Solid).into_iter().collect())
+            })
+            .into(),
+        vec![view("Units alive", "units", per_team("", None, &Metric::Units))],
+    ]
+}

@@ -1,0 +1,118 @@
+//! The sliders that were pinned, and the values that have changed since the run was recorded.
+
+use egui::{Align, Layout, RichText, Ui};
+use egui_material_icons::icons::{ICON_CLOSE, ICON_UNDO};
+use sandtable_content::{Change, DefKey, FieldPath, Source, fields::Shape};
+use serde_json::Value;
+
+use super::{inspector::Form, scrolling};
+use crate::{editor::Editor, widgets::icon_button};
+
+impl Editor {
+    pub fn is_pinned(&self, path: &FieldPath) -> bool {
+        self.document.project().header.pinned.contains(&path.to_string())
+    }
+
+    pub fn toggle_pin(&mut self, path: &FieldPath) {
+        let (was_pinned, entry) = (self.is_pinned(path), Value::from(path.to_string()));
+        let label = format!("{} {}", if was_pinned { "Unpin" } else { "Pin" }, self.describe(path));
+        self.edit(&label, |source| {
+            source.rearrange(&DefKey::header().path().join("pinned"), |pinned| match was_pinned {
+                true => pinned.retain(|other| *other != entry),
+                false => pinned.push(entry),
+            })
+        });
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
+    scrolling().show(ui, |ui| {
+        ui.set_max_width(ui.available_width() - 8.0);
+        ui.strong("Pinned");
+        pinned(ui, editor);
+        ui.separator();
+        ui.strong("Changed since the run was recorded");
+        changes(ui, editor);
+    });
+}
+
+/// A name with a button at its right, and whether that was pressed.
+fn heading(ui: &mut Ui, name: &str, icon: egui_material_icons::MaterialIcon, verb: &str) -> bool {
+    let row = |ui: &mut Ui| {
+        let is_pressed = icon_button(ui, icon, &format!("{verb} {name}")).clicked();
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(egui::Label::new(name).truncate()));
+        is_pressed
+    };
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner
+}
+
+fn pinned(ui: &mut Ui, editor: &mut Editor) {
+    let (project, source) = (editor.project(), editor.document.source().clone());
+    if project.header.pinned.is_empty() {
+        ui.add(
+            egui::Label::new(RichText::new("Right-click a field's name in the inspector to pin it here.").weak())
+                .wrap(),
+        );
+    }
+    for path in project.header.pinned.iter().map(|path| FieldPath::from(path.as_str())) {
+        if heading(ui, &editor.describe(&path), ICON_CLOSE, "Unpin") {
+            editor.toggle_pin(&path);
+        }
+        if is_there(&source, &path) {
+            Form::loose(editor, &source).cell(ui, &path, ui.available_width());
+        } else {
+            ui.weak("This is no longer in the project.");
+        }
+    }
+}
+
+/// Whether the record that holds a field is written, or is there by default.
+fn is_there(source: &Source, field: &FieldPath) -> bool {
+    let holder = field.parent();
+    let is_implied = || {
+        let is_a_field = matches!(holder.parent().shape().map(Shape::present), Ok(Shape::Record(_)));
+        is_a_field && matches!(holder.shape(), Ok(Shape::Record(_))) && is_there(source, &holder)
+    };
+    field.shape().is_ok() && DefKey::split(&holder).is_some() && (source.holds(&holder) || is_implied())
+}
+
+fn changes(ui: &mut Ui, editor: &mut Editor) {
+    let Some(recorded) = editor.play.session.as_ref().map(|session| session.recorded.clone()) else {
+        ui.weak("Press Play (F5) to record a run.");
+        return;
+    };
+    let source = editor.document.source().clone();
+    let reverts = crate::play::changes_in_play(&source, &recorded);
+    if reverts.is_empty() {
+        ui.weak("Nothing.");
+    }
+    for mut revert in reverts {
+        let (name, what) = match &revert {
+            Change::Value(path, _) => {
+                (editor.describe(path), format!("{}, was {}", in_brief(&source, path), in_brief(&recorded, path)))
+            }
+            Change::File(key, _) => (editor.describe(&key.path()), "Made, deleted or replaced".to_owned()),
+            Change::Layer(key, _) => (format!("Layer {} of {}", key.layer, key.level), "Painted".to_owned()),
+            Change::Art(name, _) => (name.0.clone(), "Added or replaced".to_owned()),
+        };
+        if heading(ui, &name, ICON_UNDO, "Revert") {
+            editor.edit(&format!("Revert {name}"), |source| {
+                source.swap(&mut revert);
+                Ok(())
+            });
+            // The other reverts were worked out for the project as it was before this one.
+            return;
+        }
+        ui.add(egui::Label::new(RichText::new(what).weak()).truncate());
+    }
+}
+
+/// What is written, or else the default.
+fn in_brief(source: &Source, path: &FieldPath) -> String {
+    let default = || Some(&path.parent().shape().ok()?.field(path.last())?.default);
+    match source.written(path).or_else(default) {
+        None | Some(Value::Null) => "none".to_owned(),
+        Some(Value::String(text)) => text.clone(),
+        Some(value) => value.to_string(),
+    }
+}
