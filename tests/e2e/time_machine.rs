@@ -12,7 +12,7 @@ fn corridor() -> (Shell, Driver) {
     let level = r#"(
         size: (11, 3), layers: [(id: "ground")], deployment: (delay: 0),
         spawnpoints: {"a": (at: (0.5, 1.5), scatter: 0, tags: ["west"])}, exits: {"b": (at: (10.5, 1.5), drains: "lives")},
-        teams: {"blue": (person: true, resources: ["gold", "lives"], deck: ["bolt_tower"]), "red": ()},
+        teams: {"blue": (person: true, resources: ["gold", "lives"], deck: ["bolt_tower"]), "red": (color: "ff0000")},
         wave_plan: (team: "red", waves: [(wave: "lone")], start: 1, last_wave: 1, base_amount: 1),
         end_conditions: [(team: "blue", when: runs_out(resource: "lives"), result: loses), (team: "blue")],
     )"#;
@@ -94,7 +94,7 @@ fn a_painted_wall_and_a_moved_spawnpoint_count_from_the_start_and_the_old_units_
     assert!((editor.places_of("red", "imp")[0][0] - place[0] - 3.0).abs() < 0.11);
     assert!(editor.color_at([place[0], 1.35])[0] > plain[0] + 20, "a ghost stands where it stood");
 
-    editor.click("Wall (tile)");
+    editor.click("Paint Wall");
     editor.press(Key::B);
     editor.stroke(&[[5.5, 0.5]]);
     assert!(editor.shows("Red wins at 0:07") && editor.shows("1 command no longer legal"));

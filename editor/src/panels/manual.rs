@@ -8,6 +8,7 @@ use super::scrolling;
 const PAGES: &[(&str, &str)] = &[
     ("Tutorial", "tutorial.md"),
     ("Editor", "editor.md"),
+    ("Time machine", "time-machine.md"),
     ("Rules", "rules.md"),
     ("Cards", "cards.md"),
     ("Towers", "towers.md"),

@@ -44,7 +44,8 @@ fn settings(ui: &mut Ui, editor: &mut Editor) {
         ui.checkbox(&mut settings.plays_other_seeds, "Bands").on_hover_text(format!(
             "While the run is paused or over, play it with {SEEDS} other seeds. A band behind each curve holds four in five of them."
         ));
-        ui.weak("Memory for rewinding");
+        ui.add_space(12.0);
+ui.weak("Memory for rewinding");
         named(ui.add(egui::DragValue::new(&mut settings.memory_mib).range(32..=65_536).suffix(" MiB").update_while_editing(false)), "Memory for rewinding");
     });
     if std::mem::replace(&mut editor.play.settings, settings) != settings {

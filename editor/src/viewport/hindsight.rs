@@ -1,5 +1,7 @@
 //! What the map shows of a whole run, and of the run before it: a heatmap, and ghosts.
 
+use std::collections::HashSet;
+
 use glam::Vec2;
 use sandtable_content::defs::Color;
 use sandtable_render::{Quad, Scene};
@@ -28,9 +30,12 @@ pub(super) fn heatmap(scene: &mut Scene, frame: &Frame, kind: HeatKind) {
 pub(super) fn ghosts(scene: &mut Scene, frame: &Frame, progress: f32) -> Option<()> {
     let (rules, world) = frame.earlier.as_ref()?.ghosts.as_ref()?;
     let (old, new) = (world.units(), frame.world.units());
-    let has_moved = |&row: &usize| new.row_of(old.id[row]).is_none_or(|same| new.position[same] != old.position[row]);
+    let exactly = |at: &Vec2| at.to_array().map(f32::to_bits);
+    let taken: HashSet<_> =
+        new.position.iter().filter(|at| scene.shows(**at, 2.0)).take(MOST_GHOSTS).map(exactly).collect();
+    let has_moved = |&row: &usize| !taken.contains(&exactly(&old.position[row]));
     let rows: Vec<_> =
-        (0..old.len()).filter(|&row| scene.shows(old.position[row], 2.0)).filter(has_moved).take(MOST_GHOSTS).collect();
+        (0..old.len()).filter(|&row| scene.shows(old.position[row], 2.0)).take(MOST_GHOSTS).filter(has_moved).collect();
     for row in rows {
         let ring = Quad::circle(old.previous_position[row].lerp(old.position[row], progress), old.radius[row]);
         scene.add(ring.fill(rules.teams[old.team[row]].color.faded(0.3)).outline(1.5, Color::WHITE.faded(0.75)));
