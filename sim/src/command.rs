@@ -112,7 +112,12 @@ impl Command {
             Action::Play { free, .. } => !free,
             Action::Move(_) | Action::Upgrade { .. } | Action::Sell { .. } | Action::Bot(_) => true,
             Action::Send(_) | Action::Build { .. } | Action::Retreat { .. } => true,
-Action::Flag { .. } | Action::Warp { .. } | Action::Spawn { .. } | Action::Resource { .. } | Action::SkipToWave(_) | Action::Tune { .. } => false,
+            Action::Flag { .. }
+            | Action::Warp { .. }
+            | Action::Spawn { .. }
+            | Action::Resource { .. }
+            | Action::SkipToWave(_)
+            | Action::Tune { .. } => false,
         };
         let is_theirs_to_give = |team: &crate::rules::TeamRule| match self.action {
             Action::Bot(is_on) => team.person || is_on || team.bot.is_none(),

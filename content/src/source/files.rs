@@ -64,6 +64,11 @@ impl LayerKey {
 impl DefFile {
     /// The text that saving would write.
     pub(crate) fn text(&self, kind: Kind) -> String {
+        if let Some((text, _)) =
+            self.original.as_ref().zip(self.as_read.as_ref()).filter(|(_, read)| Arc::ptr_eq(read, &self.value))
+        {
+            return text.to_string();
+        }
         let parsed = self.original.as_ref().and_then(|text| Some((text, ron::parse(text, kind.shape()).ok()?)));
         match parsed {
             Some((text, root)) => ron::patch(text, &root, &self.value, kind.shape()),
@@ -102,7 +107,8 @@ impl Source {
                 if !value.is_object() {
                     return Err((root.line, format!("a {} file holds fields in ( )", key.kind.noun())));
                 }
-                self.defs.insert(key, DefFile { original: Some(text.into()), value: Arc::new(value) });
+                let value = Arc::new(value);
+                self.defs.insert(key, DefFile { original: Some(text.into()), as_read: Some(value.clone()), value });
             }
             Some(FileRole::Band(key, band)) => {
                 tiles::text::read_band(self.layers.entry(key).or_default(), band, &text()?)?

@@ -43,6 +43,8 @@ pub struct Source {
 pub struct DefFile {
     /// The text that was read, if any. Saving patches it, which keeps its comments and layout.
     original: Option<Arc<str>>,
+    /// What that text holds. While the value is still this one, the text needs no patching.
+    as_read: Option<Arc<Value>>,
     pub(crate) value: Arc<Value>,
 }
 

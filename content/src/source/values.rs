@@ -42,7 +42,7 @@ impl Source {
             (_, [], None) => _ = self.defs.remove(key),
             (Some(file), [], Some(value)) => file.value = Arc::new(value),
             (None, [], Some(value)) => {
-                _ = self.defs.insert(key.clone(), DefFile { original: None, value: Arc::new(value) })
+                _ = self.defs.insert(key.clone(), DefFile { original: None, as_read: None, value: Arc::new(value) })
             }
             (Some(file), _, value) => write(key.kind.shape(), Arc::make_mut(&mut file.value), steps, value)?,
             (None, ..) => {

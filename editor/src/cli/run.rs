@@ -116,12 +116,16 @@ fn create(path: &Path) -> Result<File> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let files = [&arguments.events, &arguments.metrics, &arguments.updates, &arguments.record, &arguments.game.script].map(Option::as_ref);
+    let files = [&arguments.events, &arguments.metrics, &arguments.updates, &arguments.record, &arguments.game.script]
+        .map(Option::as_ref);
     if let Some(twice) =
         files.iter().enumerate().find_map(|(index, file)| file.filter(|_| files[..index].contains(file)))
     {
-        bail!("{}: the events, the metrics, the updates, the replay and the script each need a file of their own", twice.display());
-}
+        bail!(
+            "{}: the events, the metrics, the updates, the replay and the script each need a file of their own",
+            twice.display()
+        );
+    }
     let (mut playtest, scripted_ticks) = arguments.game.start()?;
     let ticks =
         arguments.ticks.map(Ticks).or(scripted_ticks).unwrap_or(Ticks(DEFAULT_SECONDS * playtest.rules().tick_rate));

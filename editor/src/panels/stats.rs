@@ -115,7 +115,8 @@ impl Stats {
                 let name = format!("{} ({})", rules.project.title(&row.key), rules.team_title(row.team));
                 let numbers = row.numbers.map(|number| number.map_or("–".to_owned(), short));
                 ui.horizontal(|ui| {
-                    let dot = RichText::new("■").color(color32(rules.teams[row.team].color));
+                    let dot = RichText::new(egui_material_icons::icons::ICON_SQUARE.codepoint)
+                        .color(color32(rules.teams[row.team].color));
                     let button = egui::Button::new((dot, &name)).frame_when_inactive(false).truncate();
                     if named(cell(ui, NAME_WIDTH, |ui| ui.add(button)), &format!("{name}: {}", numbers.join(", ")))
                         .clicked()

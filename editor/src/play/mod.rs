@@ -228,7 +228,7 @@ impl Editor {
             self.wanted_panels.push(Panel::Problems);
             return self.notices.info(format!("Fix the {} in Problems first.", counted(errors, "error")));
         }
-        
+
         let (source, resolved) = (self.document.source().clone(), self.document.resolved().clone());
         let (id, seed) = (self.level.clone(), self.play.seed.into());
         let recipe = move || {
@@ -238,7 +238,7 @@ impl Editor {
         };
         self.play.session = Some(Session::start(&self.ctx, &self.document, &self.level, self.play.settings, recipe));
         self.play.set_pauses(self.play.pauses_at.clone());
-self.play.team = level.home_team().cloned();
+        self.play.team = level.home_team().cloned();
         let is_left_to_bot = self.play.leaves_team_to_bot;
         for (id, _) in level.teams.iter().filter(|(_, team)| team.person && !is_left_to_bot) {
             self.play.command(Command::by(id, Action::Bot(false)));

@@ -43,9 +43,9 @@ pub(crate) enum Request {
     CompareWith(Option<Box<Recipe>>),
     Pin(String),
     Settings(Settings),
-        Watch(UnitId),
-/// The ids of the blocks whose firing pauses the match.
-PauseAt(Vec<Id>),
+    Watch(UnitId),
+    /// The ids of the blocks whose firing pauses the match.
+    PauseAt(Vec<Id>),
     /// Asks for the script that plays the run, and the hash that it must give.
     Script(Sender<(Script, u64)>),
     Replay(Sender<Replay>),
@@ -89,7 +89,7 @@ pub(super) struct Worker {
     shared: Arc<Shared>,
     ctx: egui::Context,
     pauses_at: Vec<Id>,
-speed: Option<Speed>,
+    speed: Option<Speed>,
     last_tick: Instant,
     requests_handled: u64,
     news: News,
@@ -111,7 +111,7 @@ impl Worker {
             shared,
             ctx,
             pauses_at: Vec::new(),
-speed: None,
+            speed: None,
             last_tick: Instant::now(),
             requests_handled: 0,
             news: News::default(),
@@ -213,7 +213,7 @@ speed: None,
                 self.news.pinned.push(Pinned { name, is_plotted: true, record, recipe });
             }
             Request::PauseAt(blocks) => self.pauses_at = blocks,
-Request::Settings(settings) => self.settings = settings,
+            Request::Settings(settings) => self.settings = settings,
             Request::Watch(unit) => {
                 *lock(&self.shared.watched) = Some((unit, Series::starting_at(self.now())));
                 let now = self.now();
@@ -279,13 +279,16 @@ Request::Settings(settings) => self.settings = settings,
         for event in playtest.world().events() {
             match event {
                 Event::Refused(refusal) if is_new => self.news.messages.push(format!("Refused: {refusal}.")),
-                Event::Signal(signal) if signal.is_on && self.pauses_at.contains(playtest.rules().logic.blocks.id(signal.block)) => {
+                Event::Signal(signal)
+                    if signal.is_on && self.pauses_at.contains(playtest.rules().logic.blocks.id(signal.block)) =>
+                {
                     self.speed = None;
                     self.news.messages.push(format!("Paused: {}.", signal.describe(playtest.rules())));
                 }
-                Event::Oscillation(block) if is_new => {
-                    self.news.messages.push(format!("The loop through {} oscillates.", playtest.rules().describe_block(*block)))
-                }
+                Event::Oscillation(block) if is_new => self
+                    .news
+                    .messages
+                    .push(format!("The loop through {} oscillates.", playtest.rules().describe_block(*block))),
                 _ if self.news.flashes.len() < BACKLOG => self.news.flashes.extend(Flash::of(event, playtest.rules())),
                 _ => {}
             }

@@ -26,8 +26,9 @@ impl Mark {
             Event::Play { .. } | Event::Upgrade(_) | Event::Sell(_) => Some(Self::Play),
             Event::Death(_) => Some(Self::Death),
             Event::Graph(GraphEvent::Capture { .. }) => Some(Self::Capture),
-Event::Graph(GraphEvent::Build { .. }) => Some(Self::Play),
-Event::Refused(_) => Some(Self::Refusal),
+            Event::Graph(GraphEvent::Build { .. }) => Some(Self::Play),
+            Event::Flag { .. } => Some(Self::Flag),
+            Event::Refused(_) => Some(Self::Refusal),
             _ => None,
         }
     }
@@ -171,7 +172,11 @@ impl Record {
 fn digest_of_units(world: &World) -> u32 {
     let units = world.units();
     let places = units.position.iter().map(|at| at.x.to_bits() ^ at.y.to_bits().rotate_left(11));
-    let vitals = units.health.iter().zip(&units.shield).map(|(health, shield)| health.to_bits() ^ shield.to_bits().rotate_left(7));
+    let vitals = units
+        .health
+        .iter()
+        .zip(&units.shield)
+        .map(|(health, shield)| health.to_bits() ^ shield.to_bits().rotate_left(7));
     let sums = [places.fold(0, u32::wrapping_add), vitals.fold(0, u32::wrapping_add), world.outcome().is_some().into()];
     sums.into_iter().fold(0, |digest, sum| digest.wrapping_mul(0x9e37_79b1) ^ sum)
 }

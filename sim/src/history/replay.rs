@@ -142,7 +142,10 @@ impl Replay {
     }
 
     fn true_checksum(&self) -> String {
-        hex(xxh3_64(Self { checksum: String::new(), ..self.clone() }.to_text().as_bytes()))
+        let Self { sandtable_replay, rules_version, level, seed, result, commands, hashes, files, art, checksum: _ } =
+            self;
+        let rest = (sandtable_replay, rules_version, level, seed, result, commands, hashes, files, art);
+        hex(xxh3_64(&postcard::to_extend(&rest, Vec::new()).expect("a replay is plain data")))
     }
 
     pub fn is_edited(&self) -> bool {
