@@ -88,12 +88,12 @@ impl World {
             match region.purpose {
                 Purpose::Deploy { team: owner, once_fallen } if owner == team => {
                     has_a_side = true;
-                    is_on_it |=
-                        at.clamp(region.low, region.high) == at && once_fallen.is_none_or(|unit| self.has_fallen(unit));
+                    is_on_it |= at.clamp(region.area.low, region.area.high) == at
+                        && once_fallen.is_none_or(|unit| self.has_fallen(unit));
                 }
                 Purpose::Closed { while_standing }
-                    if at.cmpgt(region.low).all()
-                        && region.contains(at)
+                    if at.cmpgt(region.area.low).all()
+                        && region.area.contains(at)
                         && while_standing.is_none_or(|unit| !self.has_fallen(unit)) =>
                 {
                     return Err(Refusal::Closed);

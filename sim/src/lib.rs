@@ -32,6 +32,8 @@ mod playtest;
 pub mod rules;
 mod script;
 mod systems;
+mod threads;
+mod timing;
 mod trade;
 pub mod world;
 
@@ -45,7 +47,10 @@ pub use keys::{
     UnitId, UnitKind, WaveKind,
 };
 pub use metrics::Metric;
+pub use physics::Vectors;
 pub use playtest::{Playtest, StartError};
 pub use rules::Rules;
 pub use script::{Script, ScriptError, Setup};
+pub use threads::with_threads;
+pub use timing::{Stage, StageTimes};
 pub use world::{Outcome, World};

@@ -1,8 +1,9 @@
 //! The numbers that are plotted and printed.
 
+use glam::Vec2;
 use serde_json::Value;
 
-use crate::{ResourceKind, Rules, Team, World, event::json_number, graph::GraphState};
+use crate::{ResourceKind, Rules, Team, UnitKind, World, event::json_number, graph::GraphState};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Metric {
@@ -19,8 +20,14 @@ pub enum Metric {
     Production(Team),
     Contacts,
     PairsChecked,
+    /// The pairs that checking every unit against every other would take.
+    AllPairs,
     Impulse,
+    /// The deepest.
     Overlap,
+    MeanOverlap,
+    /// Of all that have a body.
+    KineticEnergy,
 }
 
 impl Metric {
@@ -35,7 +42,8 @@ impl Metric {
                 [Self::Held, Self::Spent, Self::Wasted].map(|metric| metric(team, resource))
             }))
             .chain(on_graph.flat_map(|metric| rules.teams.keys().map(metric)))
-            .chain([Self::Contacts, Self::PairsChecked, Self::Impulse, Self::Overlap])
+            .chain([Self::Contacts, Self::PairsChecked, Self::AllPairs, Self::Impulse])
+            .chain([Self::Overlap, Self::MeanOverlap, Self::KineticEnergy])
             .collect()
     }
 
@@ -53,8 +61,11 @@ impl Metric {
             Self::Production(team) => format!("production.{}", rules.teams.id(team)),
             Self::Contacts => "collisions.contacts".into(),
             Self::PairsChecked => "collisions.pairs".into(),
+            Self::AllPairs => "collisions.all_pairs".into(),
             Self::Impulse => "collisions.impulse".into(),
             Self::Overlap => "collisions.overlap".into(),
+            Self::MeanOverlap => "collisions.mean_overlap".into(),
+            Self::KineticEnergy => "collisions.energy".into(),
         }
     }
 
@@ -67,7 +78,8 @@ impl Metric {
             | Self::Nodes(team)
             | Self::Production(team) => Some(team),
             Self::Held(team, _) | Self::Spent(team, _) | Self::Wasted(team, _) => Some(team),
-            Self::Contacts | Self::PairsChecked | Self::Impulse | Self::Overlap => None,
+            Self::Contacts | Self::PairsChecked | Self::AllPairs | Self::Impulse => None,
+            Self::Overlap | Self::MeanOverlap | Self::KineticEnergy => None,
         }
     }
 
@@ -79,7 +91,7 @@ impl Metric {
 
 impl World {
     /// The present value of each of `metrics`.
-    pub fn measure<'a>(&'a self, metrics: &'a [Metric]) -> impl Iterator<Item = f64> + 'a {
+    pub fn measure<'a>(&'a self, rules: &'a Rules, metrics: &'a [Metric]) -> impl Iterator<Item = f64> + 'a {
         let mut totals = [(0.0, 0); sandtable_content::limits::TEAMS];
         for (team, &health) in self.units.team.iter().zip(&self.units.health) {
             totals[team.index()].0 += f64::from(health);
@@ -98,8 +110,19 @@ impl World {
             Metric::Production(team) => on_graph[team.index()].production,
             Metric::Contacts => collisions.contacts.into(),
             Metric::PairsChecked => collisions.pairs_checked as f64,
+            Metric::AllPairs => (self.units.len() as u64 * self.units.len().saturating_sub(1) as u64 / 2) as f64,
             Metric::Impulse => collisions.impulse.into(),
             Metric::Overlap => collisions.overlap.into(),
+            Metric::MeanOverlap => collisions.mean_overlap().into(),
+            Metric::KineticEnergy => self.kinetic_energy(rules),
         })
+    }
+
+    fn kinetic_energy(&self, rules: &Rules) -> f64 {
+        let energy = |(&kind, velocity): (&UnitKind, &Vec2)| {
+            let body = rules.units[kind].body.filter(|body| body.inverse_mass > 0.0)?;
+            Some(f64::from(velocity.length_squared() / (2.0 * body.inverse_mass)))
+        };
+        self.units.kind.iter().zip(&self.units.velocity).filter_map(energy).fold(0.0, |sum, energy| sum + energy)
     }
 }

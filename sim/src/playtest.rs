@@ -1,11 +1,14 @@
 //! One match: a project, its rules, the world and the commands that were given.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use sandtable_content::{FieldPath, Problem, Resolved, Source};
 use serde_json::Value;
 
-use crate::{Action, Command, Event, Refusal, Rules, Script, Setup, Steering, Ticks, World, systems, world::Arrival};
+use crate::{
+    Action, Command, Event, Refusal, Rules, Script, Setup, StageTimes, Steering, Ticks, Vectors, World, systems,
+    timing::Stopwatch, world::Arrival,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
@@ -144,6 +147,22 @@ impl Playtest {
 
     /// Plays one tick, unless the match is over.
     pub fn step(&mut self) {
+        self.play_tick(&mut Stopwatch::default());
+    }
+
+    /// Plays the same tick as [`step`](Self::step), and says where the time went by a clock that the caller keeps.
+    pub fn step_timed(&mut self, clock: &mut dyn FnMut() -> Duration) -> StageTimes {
+        let mut stopwatch = Stopwatch::start(clock);
+        self.play_tick(&mut stopwatch);
+        stopwatch.times
+    }
+
+    /// Solves collisions with these instructions, to the same result. A clone goes back to the widest.
+    pub fn use_vectors(&mut self, vectors: Vectors) {
+        self.world.scratch.solver.vectors = vectors;
+    }
+
+    fn play_tick(&mut self, stopwatch: &mut Stopwatch) {
         let now = self.world.tick;
         // The units that were placed in the level belong to the first tick's events.
         if now > Ticks(0) {
@@ -158,7 +177,7 @@ impl Playtest {
                 Err(refusal) => self.world.events.push(Event::Refused(refusal)),
             }
         }
-        systems::step(&mut self.world, &self.rules);
+        systems::step(&mut self.world, &self.rules, stopwatch);
     }
 
     fn run(&mut self, command: &Command) -> Result<(), Refusal> {

@@ -119,6 +119,20 @@ fn the_bot_plays_unless_it_is_told_not_to_and_threads_change_nothing() {
 }
 
 #[test]
+fn a_crowd_gives_the_same_report_on_one_thread_and_on_three() {
+    let shell = Shell::new();
+    let spawn = json!({"unit": "grunt", "at": [256, 256], "count": 5000, "spacing": 0.79});
+    shell.write("crowd.jsonl", &json!({"tick": 0, "team": "horde", "spawn": spawn}).to_string());
+    let run = |threads| {
+        shell.json(&format!(
+            "run example:survivor --level crowd --script crowd.jsonl --ticks 20 --threads {threads} --json"
+        ))
+    };
+    let report = run(1);
+    assert!(report["metrics"]["collisions.contacts"].as_u64() > Some(1000) && report == run(3));
+}
+
+#[test]
 fn a_map_imported_into_a_new_folder_is_its_only_level_and_runs() {
     let shell = Shell::new();
     shell.draw_map("Cave.tmx", &["..#", "..."]);

@@ -24,6 +24,19 @@ fn a_team_left_to_its_bot_wins_at_full_speed_and_playing_changes_nothing() {
 }
 
 #[test]
+fn the_plots_show_pairs_energy_and_the_time_of_each_system() {
+    let mut editor = Driver::open("example:tower-defense");
+    editor.step(100);
+    editor.choose("Plot 3", "Collisions: pairs checked");
+    editor.choose("Plot 4", "Time per system (µs a tick)");
+    let units = editor.playtest().1.units().len() as f64;
+    assert_eq!(editor.curve("Collisions: pairs checked: All pairs").last(), Some(&(units * (units - 1.0) / 2.0)));
+    assert!(editor.curve("Time per system (µs a tick): Steering").iter().any(|&time| time > 0.0));
+    editor.choose("Plot 3", "Collisions: kinetic energy");
+    assert!(editor.curve("Collisions: kinetic energy: Energy").last() > Some(&0.0));
+}
+
+#[test]
 fn a_card_is_dragged_onto_the_map_and_one_that_cannot_land_says_why() {
     let mut editor = Driver::open("example:tower-defense");
     editor.step(1);

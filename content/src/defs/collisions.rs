@@ -1,4 +1,4 @@
-use super::{Count, Share};
+use super::{Count, Share, Speed};
 
 record! {
     /// How bodies push each other.
@@ -16,5 +16,8 @@ record! {
         #[default(Count(4))]
         #[schemars(range(min = 1, max = 16), extend("x-slider" = 16))]
         pub substeps: Count,
+        /// Bodies that meet faster than this show a flash. It has no bearing on play.
+        #[default(Speed(1.5))]
+        pub hard_hit_speed: Speed,
     }
 }

@@ -31,7 +31,7 @@ pub(super) fn render(arguments: &Arguments) -> Result<()> {
     ensure!(is_png, "{}: the picture is a PNG, so its name must end in .png", arguments.output.display());
     let (mut playtest, _) = arguments.game.start()?;
     let mut offscreen = Offscreen::new()?;
-    play(&mut playtest, Ticks(arguments.tick), |_| Ok(()))?;
+    play(&mut playtest, Ticks(arguments.tick), None, |_| Ok(()))?;
     let rules = playtest.rules();
     let (project, level) = (&rules.project, &rules.project.levels[&rules.level]);
     let cells = UVec2::from(level.cells());

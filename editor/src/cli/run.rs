@@ -12,6 +12,7 @@ use sandtable_content::read_text;
 use sandtable_sim::{
     Action, Command, Event, Metric, Outcome, Playtest, Script, Ticks,
     history::{Fingerprints, Replay},
+    with_threads,
 };
 use serde_json::{Map, Value, json};
 
@@ -48,7 +49,7 @@ pub(super) struct Arguments {
     /// Stop after this many ticks [default: 60 minutes of the match]
     #[arg(long)]
     ticks: Option<u32>,
-    /// The most threads to use. The result never depends on it
+    /// The most threads to use. The result never depends on it [default: all cores]
     #[arg(long)]
     threads: Option<NonZeroUsize>,
     /// Print and write only what this team sees through the fog of war
@@ -99,12 +100,16 @@ fn read_script(path: &Path) -> Result<Script> {
 pub(super) fn play(
     playtest: &mut Playtest,
     ticks: Ticks,
-    mut observe: impl FnMut(&Playtest) -> Result<()>,
+    threads: Option<NonZeroUsize>,
+    mut observe: impl FnMut(&Playtest) -> Result<()> + Send,
 ) -> Result<()> {
-    while playtest.world().tick() < ticks && playtest.world().outcome().is_none() {
-        playtest.step();
-        observe(playtest)?;
-    }
+    with_threads(threads, || {
+        while playtest.world().tick() < ticks && playtest.world().outcome().is_none() {
+            playtest.step();
+            observe(playtest)?;
+        }
+        anyhow::Ok(())
+    })?;
     match playtest.world().outcome() {
         Some(Outcome::Halted(reason)) => bail!("the run was halted at tick {}: {reason}", playtest.world().tick().0),
         _ => Ok(()),
@@ -157,7 +162,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         .transpose()?
         .map(|file| (file, playtest.snapshot(), Fingerprints::default()));
     let mut refusals = 0;
-    let played = play(&mut playtest, ticks, |playtest| {
+    let played = play(&mut playtest, ticks, arguments.threads, |playtest| {
         let (world, tick) = (playtest.world(), playtest.world().tick() - Ticks(1));
         look(&mut viewer, playtest)?;
         for event in world.events().iter().filter(|event| viewer.hears_of(playtest, event)) {
@@ -175,7 +180,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         }
         recording.iter_mut().for_each(|(.., fingerprints)| fingerprints.observe(world));
         if let Some(table) = &mut table {
-            table.serialize((tick, world.measure(&metrics).map(Metric::printed).collect::<Vec<_>>()))?;
+            table.serialize((
+                tick,
+                world.measure(playtest.rules(), &metrics).map(Metric::printed).collect::<Vec<_>>(),
+            ))?;
         }
         Ok(())
     });
@@ -193,8 +201,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 fn report(playtest: &Playtest, viewer: &Viewer, with_units: bool) -> Value {
     let (rules, world) = (playtest.rules(), playtest.world());
     let metrics = viewer.metrics(playtest);
-    let values =
-        metrics.iter().zip(world.measure(&metrics)).map(|(metric, value)| (metric.name(rules), Metric::printed(value)));
+    let values = metrics
+        .iter()
+        .zip(world.measure(rules, &metrics))
+        .map(|(metric, value)| (metric.name(rules), Metric::printed(value)));
     let units = (0..world.units().len())
         .filter(|&row| with_units && viewer.sees_unit(world.units().id[row]))
         .map(|row| world.units().state(row).to_json(rules));

@@ -1,9 +1,12 @@
 //! One history of a playtest, on the worker's thread.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    sync::{Arc, Mutex},
+    time::Instant,
+};
 
 use sandtable_sim::{
-    Command, Playtest, Ticks,
+    Command, Playtest, StageTimes, Ticks,
     history::{Record, Timeline},
 };
 
@@ -44,8 +47,11 @@ impl Run {
     }
 
     pub fn advance(&mut self) {
-        self.timeline.advance();
-        lock(&self.record).observe(self.timeline.head());
+        let (start, mut times) = (Instant::now(), StageTimes::default());
+        self.timeline.advance_by(|playtest| times = playtest.step_timed(&mut || start.elapsed()));
+        let mut record = lock(&self.record);
+        record.observe(self.timeline.head());
+        record.note_times(times);
     }
 
     /// The match at a tick, or as far as it has got.

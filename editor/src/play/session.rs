@@ -73,7 +73,9 @@ impl Session {
         let (requests, inbox) = channel();
         let shared = Arc::<Shared>::default();
         let (ctx, outbox) = (ctx.clone(), shared.clone());
-        let thread = thread::spawn(move || Worker::new(recipe(), settings, outbox, ctx).run(&inbox));
+        let thread = thread::spawn(move || {
+            sandtable_sim::with_threads(None, move || Worker::new(recipe(), settings, outbox, ctx).run(&inbox))
+        });
         Self {
             level: level.clone(),
             recorded: document.source().clone(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Log, Series};
-use crate::{Event, Metric, Outcome, Playtest, Rules, Ticks, World, graph::GraphEvent};
+use crate::{Event, Metric, Outcome, Playtest, Rules, Stage, StageTimes, Ticks, World, graph::GraphEvent};
 
 /// A sort of event that a timeline shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +72,8 @@ pub struct Record {
     pub ending: Ending,
     metrics: Vec<Metric>,
     curves: Vec<Series>,
+    /// The microseconds that each stage took, if the caller keeps a clock. No comparison looks at them.
+    times: [Series; Stage::ALL.len()],
     /// For each sort, the ticks in which it happened. Only refusals are there once for each time.
     marks: [Vec<Ticks>; Mark::ALL.len()],
     digests: Vec<u32>,
@@ -80,8 +82,17 @@ pub struct Record {
 impl Record {
     pub fn new(start: &Playtest) -> Self {
         let (log, metrics, curves, marks, digests) = Default::default();
-        let mut record =
-            Self { rules: start.rules().clone(), log, ending: Ending::Unfinished, metrics, curves, marks, digests };
+        let times = Stage::ALL.map(|_| Series::starting_at(Ticks(1)));
+        let mut record = Self {
+            rules: start.rules().clone(),
+            log,
+            ending: Ending::Unfinished,
+            metrics,
+            curves,
+            times,
+            marks,
+            digests,
+        };
         record.add_metrics(Ticks(0));
         record.measure(start.world());
         record
@@ -110,6 +121,11 @@ impl Record {
         self.measure(world);
     }
 
+    /// Takes in where the time of that tick went.
+    pub fn note_times(&mut self, times: StageTimes) {
+        self.times.iter_mut().zip(times).for_each(|(curve, time)| curve.push(time.as_secs_f32() * 1e6));
+    }
+
     fn add_metrics(&mut self, tick: Ticks) {
         for metric in Metric::all(&self.rules) {
             if !self.metrics.contains(&metric) {
@@ -121,7 +137,7 @@ impl Record {
 
     fn measure(&mut self, world: &World) {
         let mut digest = digest_of_units(world);
-        for (value, curve) in world.measure(&self.metrics).zip(&mut self.curves) {
+        for (value, curve) in world.measure(&self.rules, &self.metrics).zip(&mut self.curves) {
             curve.push(value as f32);
             digest = digest.rotate_left(5) ^ (value as f32).to_bits();
         }
@@ -134,7 +150,7 @@ impl Record {
     /// As it was when the match had reached the head of a timeline that was rewound.
     pub fn until(&self, head: &Playtest) -> Self {
         let (mut record, tick) = (self.clone(), head.world().tick());
-        record.curves.iter_mut().for_each(|curve| curve.truncate(tick + Ticks(1)));
+        record.curves.iter_mut().chain(&mut record.times).for_each(|curve| curve.truncate(tick + Ticks(1)));
         record.marks.iter_mut().for_each(|marks| marks.truncate(marks.partition_point(|at| *at < tick)));
         record.digests.truncate(tick.0 as usize + 1);
         record.log.forget_from(tick);
@@ -142,8 +158,11 @@ impl Record {
         record
     }
 
-    /// By a name such as `hp.blue`.
+    /// By a name such as `hp.blue` or `time.solver`.
     pub fn curve(&self, name: &str) -> Option<&Series> {
+        if let Some(stage) = Stage::ALL.into_iter().find(|stage| stage.curve_name() == name) {
+            return Some(&self.times[stage as usize]);
+        }
         self.curves.get(self.metrics.iter().position(|metric| metric.name(&self.rules) == name)?)
     }
 
@@ -162,7 +181,7 @@ impl Record {
 
     pub fn bytes(&self) -> usize {
         let marks = self.marks.iter().map(|marks| size_of_val(&marks[..]));
-        self.curves.iter().map(Series::bytes).chain(marks).sum::<usize>()
+        self.curves.iter().chain(&self.times).map(Series::bytes).chain(marks).sum::<usize>()
             + size_of_val(&self.digests[..])
             + self.log.bytes()
     }

@@ -41,7 +41,9 @@ impl Spread {
                 goes_on().then_some(())?;
                 playtest.cue(&recipe.commands).step();
             }
-            measured.push(playtest.world().measure(&metrics).map(|value| value as f32).collect::<Vec<_>>());
+            measured.push(
+                playtest.world().measure(playtest.rules(), &metrics).map(|value| value as f32).collect::<Vec<_>>(),
+            );
         }
         for (index, metric) in metrics.iter().enumerate() {
             let moments = self

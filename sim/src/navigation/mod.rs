@@ -15,4 +15,5 @@ pub(crate) use flood::Flood;
 pub use flow::{Flow, Heading};
 pub(crate) use routes::{Destination, Routes, Waypoint};
 pub use survey::{Route, placed_walls, survey, survey_with_flow};
+pub(crate) use terrain::MAX_CLEARANCE;
 pub use terrain::{Ground, Terrain, TileKey};

@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2, Vec4};
 use sandtable_content::{Id, Project, defs};
 
 /// A unit keeps at most this far from walls, so that any unit fits through any gap that a route takes.
-pub(super) const MAX_CLEARANCE: f32 = 0.45;
+pub(crate) const MAX_CLEARANCE: f32 = 0.45;
 
 /// A tile's place among the project's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +50,7 @@ pub struct Terrain {
     /// The cost of each ground, which is endless for a wall.
     steps: Vec<f32>,
     has_walls: bool,
+    changes_speed: bool,
     /// For each row, the rows around it in which all cells are open and cost the same. Empty if its own are not.
     even_rows: Vec<Range<u32>>,
 }
@@ -67,6 +68,7 @@ impl Terrain {
             grounds: vec![Ground { solid: true, buildable: false, ..open }, open],
             steps: vec![f32::INFINITY, open.cost],
             has_walls: false,
+            changes_speed: false,
             even_rows: Vec::new(),
         };
         let layers: Vec<_> = (project.layers_of(level))
@@ -110,6 +112,7 @@ impl Terrain {
         let known = self.grounds.iter().position(|known| *known == ground);
         known.unwrap_or_else(|| {
             self.grounds.push(ground);
+            self.changes_speed |= ground.speed != 1.0;
             self.steps.push(if ground.solid { f32::INFINITY } else { ground.cost });
             self.grounds.len() - 1
         }) as u16
@@ -184,6 +187,10 @@ impl Terrain {
         self.size.as_vec2()
     }
 
+    pub(crate) fn has_walls(&self) -> bool {
+        self.has_walls
+    }
+
     pub fn contains(&self, point: Vec2) -> bool {
         point.cmpge(Vec2::ZERO).all() && point.cmplt(self.size()).all()
     }
@@ -196,6 +203,12 @@ impl Terrain {
 
     pub fn ground_at(&self, point: Vec2) -> &Ground {
         self.ground(self.index_at(point))
+    }
+
+    /// What the ground multiplies a walker's speed by.
+    #[inline(always)]
+    pub(crate) fn speed_at(&self, point: Vec2) -> f32 {
+        if self.changes_speed { self.ground_at(point).speed } else { 1.0 }
     }
 
     pub(crate) fn index_at(&self, point: Vec2) -> usize {

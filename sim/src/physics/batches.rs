@@ -1,140 +1,211 @@
-//! Contacts in fours that share no body, so that vector instructions can solve each four at once.
+//! Contacts in eights that share no body. Solving such eight at once gives the result of solving them one by one.
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use fearless_simd::{f32x8, prelude::*};
+use fearless_simd_macros::simd;
+use glam::Vec2;
 
-use super::contacts::{Body, Contact};
+use super::{
+    bodies::Body,
+    lanes::{LANES, Packed, Vec2s, larger, pack, set_lanes, smaller},
+};
+use crate::rules::direction;
 
 /// A colour holds contacts that share no body. The contacts of a body that has more go one to a batch.
 const COLOURS: usize = u64::BITS as usize;
+/// A pair is glancing if its normal turns by more than this many radians before it meets.
+const GLANCING: f32 = 0.002;
+/// Centres nearer than this are on one point.
+const COINCIDENT: f32 = 1e-5;
 
-/// A point or a velocity for each of four lanes: x, y, x, y, twice.
-#[derive(Clone, Copy, Debug, Default)]
-struct Pairs([Vec4; 2]);
-
-impl Pairs {
-    #[inline(always)]
-    fn gather(column: &[Vec2], rows: &[u32; 4]) -> Self {
-        let pair = |lane: usize| Vec4::from((column[rows[lane] as usize], column[rows[lane + 1] as usize]));
-        Self([pair(0), pair(2)])
-    }
-
-    #[inline(always)]
-    fn scatter(self, column: &mut [Vec2], rows: &[u32; 4]) {
-        let Self([low, high]) = self;
-        for (&row, value) in rows.iter().zip([low.xy(), low.zw(), high.xy(), high.zw()]) {
-            column[row as usize] = value;
-        }
-    }
-
-    #[inline(always)]
-    fn zip(self, other: Self, combine: impl Fn(Vec4, Vec4) -> Vec4) -> Self {
-        Self([combine(self.0[0], other.0[0]), combine(self.0[1], other.0[1])])
-    }
-
-    #[inline(always)]
-    fn dot(self, other: Self) -> Vec4 {
-        let Self([low, high]) = self.zip(other, |a, b| a * b);
-        Vec4::new(low.x, low.z, high.x, high.z) + Vec4::new(low.y, low.w, high.y, high.w)
-    }
-
-    #[inline(always)]
-    fn scaled(self, factors: Vec4) -> Self {
-        self.zip(Self([factors.xxyy(), factors.zzww()]), |a, b| a * b)
-    }
+/// A contact that waits for its batch.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Member {
+    /// Among the bodies that are solved together. The first found the pair.
+    pub places: [u32; 2],
+    /// Its place in the finder's list of contacts.
+    pub index: u32,
+    /// What it starts from.
+    pub impulse: f32,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// A spare lane repeats the last contact, and so writes the same results again.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(32))]
 pub(super) struct Batch {
-    rows: [[u32; 4]; 2],
-    normal: Pairs,
-    inverse_masses: [Vec4; 2],
-    pub effective_mass: Vec4,
-    first_gap: Vec4,
-    pub gap: Vec4,
-    pub impulse: Vec4,
-    pub total_impulse: Vec4,
+    pub places: [[u32; LANES]; 2],
+    /// From the first body to the second.
+    pub normal: [[f32; LANES]; 2],
+    inverse_masses: [[f32; LANES]; 2],
+    pub effective_mass: [f32; LANES],
+    /// Before the tick; below zero where they overlap.
+    pub gap: [f32; LANES],
+    pub gap_now: [f32; LANES],
+    /// What one substep passes along the normal.
+    pub impulse: [f32; LANES],
+    pub total_impulse: [f32; LANES],
+    /// Before the tick; above zero where they approach.
+    pub closing_speed: [f32; LANES],
+    pub indices: [u32; LANES],
+    /// The lanes that are not spare.
+    pub len: usize,
 }
 
 impl Batch {
-    fn new(four: [&Contact; 4], bodies: &[Body]) -> Self {
-        let rows = [0, 1].map(|side| four.map(|contact| contact.rows[side]));
-        let inverse_masses = rows.map(|rows| Vec4::from(rows.map(|row| bodies[row as usize].inverse_mass)));
-        let gap = four.map(|contact| contact.gap).into();
-        Self {
-            rows,
-            normal: Pairs([0, 2].map(|lane| (four[lane].normal, four[lane + 1].normal).into())),
-            inverse_masses,
-            effective_mass: Vec4::ONE / (inverse_masses[0] + inverse_masses[1]),
-            first_gap: gap,
-            gap,
-            impulse: four.map(|contact| contact.impulse).into(),
-            total_impulse: Vec4::ZERO,
+    #[inline(always)]
+    fn prepare<S: Simd>(&mut self, simd: S, members: &[Member], bodies: &[Body], horizon: f32) {
+        (self.len, self.total_impulse) = (members.len(), [0.0; LANES]);
+        for lane in 0..LANES {
+            let member = &members[lane.min(members.len() - 1)];
+            [self.places[0][lane], self.places[1][lane]] = member.places;
+            (self.indices[lane], self.impulse[lane]) = (member.index, member.impulse);
         }
+        let (a, b) = (Side::gather(simd, bodies, &self.places[0]), Side::gather(simd, bodies, &self.places[1]));
+        self.inverse_masses = [a.inverse_mass.to_array(), b.inverse_mass.to_array()];
+        self.effective_mass = (f32x8::splat(simd, 1.0) / (a.inverse_mass + b.inverse_mass)).to_array();
+        let (offset, approach, radii) = (b.position - a.position, a.velocity - b.velocity, a.radius + b.radius);
+        let distance = offset.dot(offset).sqrt();
+        let mut normal = offset / distance;
+        let (gap, closing_speed) = (distance - radii, approach.dot(normal));
+        let is_glancing = (approach.cross(normal).abs() * gap).simd_gt(radii * closing_speed * GLANCING)
+            & gap.simd_lt(closing_speed * horizon)
+            & gap.simd_gt(0.0);
+        if is_glancing.any_true() {
+            // The normal is taken where they will meet, so that they part at the true angle.
+            let time = is_glancing.select(time_of_meeting(offset, approach, radii, horizon), f32x8::splat(simd, 0.0));
+            let meeting = offset - approach * time;
+            normal = meeting / meeting.dot(meeting).sqrt();
+        }
+        self.normal = normal.to_arrays();
+        for lane in set_lanes(distance.simd_lt(COINCIDENT)) {
+            let rows = self.places.map(|side| bodies[side[lane] as usize].row);
+            [self.normal[0][lane], self.normal[1][lane]] = any_direction(rows).into();
+            normal = Vec2s::load(simd, &self.normal);
+        }
+        [self.gap, self.gap_now] = [(offset.dot(normal) - radii).to_array(); 2];
+        self.closing_speed = approach.dot(normal).to_array();
     }
 
+    /// The gaps once the bodies have moved.
     #[inline(always)]
-    pub fn measure_gap(&mut self, moved: &[Vec2]) {
-        let [a, b] = [Pairs::gather(moved, &self.rows[0]), Pairs::gather(moved, &self.rows[1])];
-        self.gap = self.first_gap + b.zip(a, |b, a| b - a).dot(self.normal);
+    pub fn gap_after<S: Simd>(&self, simd: S, moved: &[Packed]) -> f32x8<S> {
+        let apart = Vec2s::gather(simd, moved, &self.places[1]) - Vec2s::gather(simd, moved, &self.places[0]);
+        apart.dot(Vec2s::load(simd, &self.normal)) + f32x8::load_array(simd, self.gap)
     }
 
     /// Passes between each pair the impulse that `choose` gives for its closing speed, and returns it.
     #[inline(always)]
-    pub fn push(&self, velocity: &mut [Vec2], choose: impl FnOnce(Vec4) -> Vec4) -> Vec4 {
-        let [a, b] = [Pairs::gather(velocity, &self.rows[0]), Pairs::gather(velocity, &self.rows[1])];
-        let impulse = choose(a.zip(b, |a, b| a - b).dot(self.normal));
-        let change = |side: usize| self.normal.scaled(impulse * self.inverse_masses[side]);
-        a.zip(change(0), |a, change| a - change).scatter(velocity, &self.rows[0]);
-        b.zip(change(1), |b, change| b + change).scatter(velocity, &self.rows[1]);
+    pub fn push<S: Simd>(
+        &self,
+        simd: S,
+        velocity: &mut [Packed],
+        choose: impl FnOnce(f32x8<S>) -> f32x8<S>,
+    ) -> f32x8<S> {
+        let (normal, places) = (Vec2s::load(simd, &self.normal), self.places);
+        let (a, b) = (Vec2s::gather(simd, velocity, &places[0]), Vec2s::gather(simd, velocity, &places[1]));
+        let impulse = choose((a - b).dot(normal));
+        let shares = Vec2s::load(simd, &self.inverse_masses) * impulse;
+        (a - normal * shares.x).scatter(velocity, &places[0]);
+        (b + normal * shares.y).scatter(velocity, &places[1]);
         impulse
     }
 }
 
+/// One body of each of eight contacts.
+struct Side<S: Simd> {
+    position: Vec2s<S>,
+    velocity: Vec2s<S>,
+    radius: f32x8<S>,
+    inverse_mass: f32x8<S>,
+}
+
+impl<S: Simd> Side<S> {
+    #[inline(always)]
+    fn gather(simd: S, bodies: &[Body], places: &[u32; LANES]) -> Self {
+        let body = |lane: usize| &bodies[places[lane] as usize];
+        let build = Vec2s::from_fn(simd, |lane| pack(Vec2::new(body(lane).radius, body(lane).inverse_mass)));
+        Self {
+            position: Vec2s::from_fn(simd, |lane| pack(body(lane).position)),
+            velocity: Vec2s::from_fn(simd, |lane| pack(body(lane).velocity)),
+            radius: build.x,
+            inverse_mass: build.y,
+        }
+    }
+}
+
+/// When, up to `horizon`, two bodies first touch, or else are nearest.
+#[inline(always)]
+fn time_of_meeting<S: Simd>(offset: Vec2s<S>, approach: Vec2s<S>, radii: f32x8<S>, horizon: f32) -> f32x8<S> {
+    let (speed_squared, toward) = (approach.dot(approach), offset.dot(approach));
+    let depth = toward * toward - speed_squared * (offset.dot(offset) - radii * radii);
+    let time = (toward - larger(depth, 0.0).sqrt()) / larger(speed_squared, 1e-12);
+    smaller(larger(time, 0.0), horizon)
+}
+
+/// Parts two bodies on one point. Each pair gets another direction, so that a pile spreads as a disc.
+#[cold]
+fn any_direction([a, b]: [u32; 2]) -> Vec2 {
+    const GOLDEN_TURN: u32 = 0x9e37_79b9;
+    direction((a + b).wrapping_mul(GOLDEN_TURN) as f32 / u32::MAX as f32)
+}
+
+/// A bit for each colour in which a body has a contact. Nothing moves a pinned body, so it needs none.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Colours(u64);
+
+impl Colours {
+    pub fn has_any(self) -> bool {
+        self.0 != 0
+    }
+
+    /// Whether two bodies that have a contact have no other.
+    pub fn are_a_lone_pair(a: Self, b: Self) -> bool {
+        a.0 | b.0 == 1
+    }
+}
+
+/// The contacts of one strip, or of the seam.
 #[derive(Debug, Default)]
 pub(super) struct Batches {
     pub list: Vec<Batch>,
-    /// The contacts in each batch. A spare lane repeats the first, and so writes the same results again.
-    members: Vec<[u32; 4]>,
-    by_colour: Vec<Vec<u32>>,
-    /// A bit for each colour in which a row has a contact.
-    colours_of_row: Vec<u64>,
+    /// The batches of the first colour, which holds every lone pair, come first. This is their number.
+    pub of_first_colour: usize,
+    by_colour: Vec<Vec<Member>>,
 }
 
 impl Batches {
-    #[inline(never)]
-    pub fn fill(&mut self, contacts: &[Contact], bodies: &[Body]) {
-        self.by_colour.resize_with(COLOURS + 1, Vec::new);
-        self.colours_of_row.clear();
-        self.colours_of_row.resize(bodies.len(), 0);
-        let mut colours = 0;
-        for (index, contact) in (0..).zip(contacts) {
-            let [a, b] = contact.rows.map(|row| row as usize);
-            let taken = self.colours_of_row[a] | self.colours_of_row[b];
-            let first_free = !taken & taken.wrapping_add(1);
-            // Nothing moves a pinned body, so any number of lanes may share it.
-            for row in [a, b] {
-                self.colours_of_row[row] |= if bodies[row].inverse_mass > 0.0 { first_free } else { 0 };
-            }
-            self.by_colour[taken.trailing_ones() as usize].push(index);
-            colours = colours.max(taken.trailing_ones() as usize + 1);
+    /// Gives a contact the first colour that neither body has yet.
+    #[inline(always)]
+    pub fn add(&mut self, member: Member, bodies: [&Body; 2], colours: &mut [Colours]) {
+        let [a, b] = member.places.map(|place| place as usize);
+        let taken = colours[a].0 | colours[b].0;
+        let (colour, bit) = (taken.trailing_ones() as usize, !taken & taken.wrapping_add(1));
+        colours[a].0 |= bit * u64::from(bodies[0].inverse_mass > 0.0);
+        colours[b].0 |= bit * u64::from(bodies[1].inverse_mass > 0.0);
+        if colour >= self.by_colour.len() {
+            self.by_colour.resize_with(colour + 1, Vec::new);
         }
-        self.members.clear();
-        for (colour, members) in self.by_colour[..colours].iter_mut().enumerate() {
-            let fours = members.chunks(if colour < COLOURS { 4 } else { 1 });
-            self.members.extend(fours.map(|some| [0, 1, 2, 3].map(|lane| *some.get(lane).unwrap_or(&some[0]))));
-            members.clear();
-        }
-        self.list.clear();
-        let batch = |four: &[u32; 4]| Batch::new(four.map(|index| &contacts[index as usize]), bodies);
-        self.list.extend(self.members.iter().map(batch));
+        self.by_colour[colour].push(member);
     }
 
-    pub fn store_impulses(&self, contacts: &mut [Contact]) {
-        for (batch, four) in self.list.iter().zip(&self.members) {
-            for (lane, &index) in four.iter().enumerate() {
-                let contact = &mut contacts[index as usize];
-                (contact.impulse, contact.total_impulse) = (batch.impulse[lane], batch.total_impulse[lane]);
+    /// Makes the batches of the contacts that were added since the last time.
+    /// It looks `horizon` seconds ahead for where each pair meets.
+    #[simd]
+    pub fn fill<S: Simd>(&mut self, simd: S, bodies: &[Body], horizon: f32) {
+        self.of_first_colour = self.by_colour.first().map_or(0, |members| members.len().div_ceil(LANES));
+        let mut filled = 0;
+        for (colour, members) in self.by_colour.iter_mut().enumerate() {
+            let mut waiting = &members[..];
+            while !waiting.is_empty() {
+                let some;
+                (some, waiting) = waiting.split_at(waiting.len().min(if colour < COLOURS { LANES } else { 1 }));
+                if filled == self.list.len() {
+                    self.list.push(Batch::default());
+                }
+                self.list[filled].prepare(simd, some, bodies, horizon);
+                filled += 1;
             }
+            members.clear();
         }
+        self.list.truncate(filled);
     }
 }

@@ -1,23 +1,22 @@
-//! Finds the pairs of bodies that touch, or will within the tick.
+//! The contacts of the last tick: what the next starts from, and what plots and overlays show.
 
-use std::ops::ControlFlow;
-
+use fearless_simd::{prelude::*, u32x8};
+use fearless_simd_macros::simd;
 use glam::Vec2;
 use serde::Serialize;
 
-use super::{SpatialIndex, manners::is_stuck};
-use crate::{
-    Rules, UnitId,
-    rules::direction,
-    world::{NotCloned, Units},
-};
+use super::{bodies::Body, lanes::LANES};
+use crate::{UnitId, World};
 
-/// Bodies this close count as touching, so that a resting contact keeps its impulse.
-const SKIN: f32 = 0.02;
-/// How far ahead a collision is foreseen. Faster bodies overlap first, and are then pushed apart.
-const MAX_LOOKAHEAD: f32 = 1.0;
-/// A pile on one point would otherwise make every pair a contact.
-const OVERLAPS_PER_BODY: usize = 12;
+/// A unit's place in the order in which the solver last sorted them. By default it has none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub(crate) struct Slot(pub u32);
+
+impl Default for Slot {
+    fn default() -> Self {
+        Self(u32::MAX)
+    }
+}
 
 /// What the last tick's collisions came to.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -30,177 +29,192 @@ pub struct CollisionStats {
     pub impulse: f32,
     /// The deepest overlap, in tiles.
     pub overlap: f32,
+    pub(super) overlapping_pairs: u32,
+    pub(super) total_overlap: f32,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(super) struct Contact {
-    pub rows: [u32; 2],
-    /// From the first body to the second.
-    pub normal: Vec2,
-    /// Below zero where they overlap.
-    pub gap: f32,
-    /// Before the tick; above zero where they approach.
-    pub closing_speed: f32,
-    /// What one substep passes along the normal. The next tick starts from it.
-    pub impulse: f32,
-    pub total_impulse: f32,
-}
+impl CollisionStats {
+    /// Among the pairs that overlapped, in tiles.
+    pub fn mean_overlap(&self) -> f32 {
+        self.total_overlap / self.overlapping_pairs.max(1) as f32
+    }
 
-/// What collisions need to know of a unit, in one place.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Body {
-    pub inverse_mass: f32,
-    pub restitution: f32,
-    /// The impulse that it had in the last tick from the body whose contacts are being found.
-    last_impulse: f32,
-    /// Its layer's bit, and that of the pinned or the free. 0 if it collides with nothing.
-    is: u8,
-    /// It touches a body whose bit is among these.
-    meets: u8,
-    is_giving_way: bool,
-    pub is_stuck: bool,
-}
-
-impl Body {
-    fn of(units: &Units, rules: &Rules, row: usize) -> Self {
-        const FREE: u8 = 1;
-        const PINNED: u8 = 2;
-        let blocks = rules.collisions.is_some_and(|rule| !rule.passable.contains(units.team[row]));
-        let Some(body) = rules.units[units.kind[row]].body.filter(|_| blocks && units.collides(row)) else {
-            return Self::default();
-        };
-        let (is, meets) = if body.inverse_mass == 0.0 { (PINNED, FREE) } else { (FREE, FREE | PINNED) };
-        let layer = if units.modifiers[row].flying { 2 } else { 0 };
+    pub(super) fn union(self, other: Self) -> Self {
         Self {
-            inverse_mass: body.inverse_mass,
-            restitution: body.restitution,
-            last_impulse: 0.0,
-            is: is << layer,
-            meets: meets << layer,
-            is_giving_way: units.giving_way[row] > 0,
-            is_stuck: is_stuck(units, rules, row),
+            contacts: self.contacts + other.contacts,
+            pairs_checked: self.pairs_checked + other.pairs_checked,
+            impulse: self.impulse + other.impulse,
+            overlap: if other.overlap > self.overlap { other.overlap } else { self.overlap },
+            overlapping_pairs: self.overlapping_pairs + other.overlapping_pairs,
+            total_overlap: self.total_overlap + other.total_overlap,
+        }
+    }
+}
+
+/// Two bodies that pushed on each other in the last tick, or still overlap.
+#[derive(Clone, Copy, Debug)]
+pub struct Contact {
+    pub units: [UnitId; 2],
+    /// Midway between their rims, as they stand now.
+    pub at: Vec2,
+    /// From the first to the second.
+    pub normal: Vec2,
+    /// The momentum that passed between them, in mass × tiles/s.
+    pub impulse: f32,
+}
+
+/// Two bodies that met faster than the level's hard-hit speed.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub at: Vec2,
+    /// From one body to the other.
+    pub normal: Vec2,
+    /// How fast they closed, in tiles/s.
+    pub speed: f32,
+    /// The momentum that passed between them, in mass × tiles/s.
+    pub impulse: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(super) struct Impulses {
+    /// What the last substep passed along the normal. The next tick starts from it.
+    pub last: f32,
+    pub total: f32,
+}
+
+/// The pairs that the bodies of one strip found, in the order of the finders' slots and then of the others'.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(super) struct ContactList {
+    pub finders: Vec<u32>,
+    /// This runs on past the last pair, so that any pair can begin a vector.
+    pub others: Vec<u32>,
+    pub impulses: Vec<Impulses>,
+    /// Where the pairs of each of the strip's slots begin, and then where the last end.
+    pub starts: Vec<u32>,
+    #[serde(skip)]
+    pub hits: Vec<Hit>,
+}
+
+impl ContactList {
+    #[inline(always)]
+    pub fn pairs(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.finders.iter().zip(&self.others).map(|(&finder, &other)| [finder, other])
+    }
+
+    /// Starts each pair that has just been found from the impulse that it ended the last tick with.
+    /// `middle` is the slot in the middle of the strip.
+    #[simd]
+    pub fn recall<S: Simd>(&mut self, simd: S, middle: Slot, bodies: &[Body], last_tick: &Contacts) {
+        let same_strip = last_tick.list_of(middle);
+        self.hits.clear();
+        self.impulses.resize(self.finders.len(), Impulses::default());
+        for ((&finder, &other), impulses) in self.finders.iter().zip(&self.others).zip(&mut self.impulses) {
+            let (a, b) = (bodies[finder as usize].last_slot, bodies[other as usize].last_slot);
+            // Nearly every pair was found by its earlier slot, and in this same strip.
+            let known = match same_strip.found_by(simd, a.min(b), a.max(b)) {
+                Some(known) => known,
+                None => last_tick.between(simd, a, b),
+            };
+            *impulses = Impulses { last: known.last, total: 0.0 };
         }
     }
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Contacts {
-    /// In the order of their first bodies' rows.
-    pub(super) list: Vec<Contact>,
-    /// Who was in each row when the list was made.
-    ids: Vec<UnitId>,
+    /// One for each strip.
+    pub(super) lists: Vec<ContactList>,
+    pub(super) strip_len: u32,
     pub stats: CollisionStats,
-    /// One for each row, and a last that stands for all who have left.
-    #[serde(skip)]
-    pub(super) bodies: NotCloned<Vec<Body>>,
-    #[serde(skip)]
-    last_tick: NotCloned<Vec<Contact>>,
-    #[serde(skip)]
-    new_rows: NotCloned<Vec<u32>>,
+}
+
+/// One list, ready to be looked into.
+#[derive(Clone, Copy, Default)]
+struct Lookup<'a> {
+    first_slot: u32,
+    starts: &'a [u32],
+    others: &'a [u32],
+    impulses: &'a [Impulses],
+}
+
+impl Lookup<'_> {
+    #[inline(always)]
+    fn found_by<S: Simd>(&self, simd: S, Slot(finder): Slot, Slot(other): Slot) -> Option<Impulses> {
+        let place = finder.wrapping_sub(self.first_slot) as usize;
+        let (&start, &end) = (self.starts.get(place)?, self.starts.get(place + 1)?);
+        let (mut start, end) = (start as usize, end as usize);
+        if end - start > 4 * LANES {
+            return Some(self.impulses[start + self.others[start..end].binary_search(&other).ok()?]);
+        }
+        loop {
+            let lanes = u32x8::from_slice(simd, &self.others[start..start + LANES]).simd_eq(other).to_bitmask();
+            let index = start + lanes.trailing_zeros() as usize;
+            if index < end {
+                return Some(self.impulses[index]);
+            }
+            start += LANES;
+            if start >= end {
+                return None;
+            }
+        }
+    }
 }
 
 impl Contacts {
-    pub(super) fn clear(&mut self) {
-        self.list.clear();
-        self.stats = CollisionStats::default();
+    /// Makes room for a new tick's lists.
+    #[inline(always)]
+    pub(super) fn begin(&mut self, slots: usize, strip_len: usize) {
+        (self.strip_len, self.stats) = (strip_len as u32, CollisionStats::default());
+        self.lists.resize_with(slots.div_ceil(strip_len), ContactList::default);
     }
 
-    pub(super) fn sum_up(&mut self) {
-        for contact in &self.list {
-            self.stats.contacts += u32::from((contact.gap < 0.0) | (contact.total_impulse > 0.0));
-            self.stats.impulse += contact.total_impulse;
-            if -contact.gap > self.stats.overlap {
-                self.stats.overlap = -contact.gap;
-            }
-        }
+    #[inline(always)]
+    fn list_of(&self, Slot(finder): Slot) -> Lookup<'_> {
+        let strip = finder.checked_div(self.strip_len).unwrap_or_default();
+        self.lists.get(strip as usize).map_or_else(Lookup::default, |list| Lookup {
+            first_slot: strip * self.strip_len,
+            starts: &list.starts,
+            others: &list.others,
+            impulses: &list.impulses,
+        })
     }
 
-    /// Sets the list aside, with its rows brought up to date.
-    fn carry_over(&mut self, units: &Units) {
-        // Ids only rise, so these two tell whether anyone has come or gone.
-        if (self.ids.len(), self.ids.last()) != (units.len(), units.id.last()) {
-            let (mut row, gone) = (0, units.len() as u32);
-            self.new_rows.clear();
-            self.new_rows.extend(self.ids.iter().map(|id| {
-                let is_here = units.id.get(row as usize) == Some(id);
-                row += u32::from(is_here);
-                if is_here { row - 1 } else { gone }
-            }));
-            self.list.retain_mut(|contact| {
-                contact.rows = contact.rows.map(|row| self.new_rows[row as usize]);
-                contact.rows[0] != gone
-            });
-            self.ids.clone_from(&units.id);
-        }
-        std::mem::swap(&mut self.list, &mut self.last_tick);
-        self.clear();
-    }
-
+    /// What passed between the bodies that had these slots.
+    #[simd]
     #[inline(never)]
-    pub(super) fn find(&mut self, units: &Units, index: &SpatialIndex, rules: &Rules) {
-        self.carry_over(units);
-        self.bodies.clear();
-        self.bodies.extend((0..units.len()).map(|row| Body::of(units, rules, row)));
-        self.bodies.push(Body::default());
-        let top_speed = units
-            .velocity
-            .iter()
-            .map(|velocity| velocity.length_squared().to_bits())
-            .max()
-            .map_or(0.0, f32::from_bits)
-            .sqrt();
-        let margin = SKIN + (2.0 * top_speed * rules.dt).min(MAX_LOOKAHEAD);
-        let (bodies, list, mut earlier) = (&mut self.bodies[..], &mut self.list, &self.last_tick[..]);
-        let mut twice_tested = 0;
-        for row in 0..units.len() {
-            let own;
-            (own, earlier) =
-                earlier.split_at(earlier.iter().take_while(|contact| contact.rows[0] as usize == row).count());
-            own.iter().for_each(|contact| bodies[contact.rows[1] as usize].last_impulse = contact.impulse);
-            let (body, at, radius, velocity) =
-                (bodies[row], units.position[row], units.radius[row], units.velocity[row]);
-            let mut overlaps = 0;
-            if body.is != 0 {
-                twice_tested += index.everyone.search_pairs(
-                    row,
-                    margin,
-                    #[inline(always)]
-                    |entry| {
-                        if overlaps >= OVERLAPS_PER_BODY && entry.radius * 2.0 > radius {
-                            return ControlFlow::Break(());
-                        }
-                        let (other_row, other) = (entry.row as usize, &bodies[entry.row as usize]);
-                        let is_let_past =
-                            (body.is_giving_way | other.is_giving_way) && units.team[row] == units.team[other_row];
-                        if body.meets & other.is == 0 || is_let_past {
-                            return ControlFlow::Continue(());
-                        }
-                        let (offset, distance) = (entry.at - at, entry.at.distance(at));
-                        let normal = match distance > 1e-5 {
-                            true => offset / distance,
-                            false => any_direction([units.id[row], units.id[other_row]]),
-                        };
-                        let gap = distance - radius - entry.radius;
-                        let closing_speed = (velocity - units.velocity[other_row]).dot(normal);
-                        let (rows, impulse) = ([row as u32, entry.row], other.last_impulse);
-                        // Taking one back is quicker than a branch that cannot be guessed.
-                        let kept = list.len() + usize::from(gap < SKIN + closing_speed.max(0.0) * rules.dt);
-                        list.push(Contact { rows, normal, gap, closing_speed, impulse, total_impulse: 0.0 });
-                        list.truncate(kept);
-                        overlaps += usize::from(gap < 0.0);
-                        ControlFlow::Continue(())
-                    },
-                );
-            }
-            own.iter().for_each(|contact| bodies[contact.rows[1] as usize].last_impulse = 0.0);
+    pub(super) fn between<S: Simd>(&self, simd: S, a: Slot, b: Slot) -> Impulses {
+        match self.list_of(a).found_by(simd, a, b) {
+            Some(impulses) => impulses,
+            None => self.list_of(b).found_by(simd, b, a).unwrap_or_default(),
         }
-        self.stats.pairs_checked = twice_tested as u64 / 2;
     }
 }
 
-/// Parts two bodies on one point. Each pair gets another direction, so that a pile spreads as a disc.
-#[cold]
-fn any_direction([a, b]: [UnitId; 2]) -> Vec2 {
-    const GOLDEN_TURN: u32 = 0x9e37_79b9;
-    direction(a.0.wrapping_add(b.0).wrapping_mul(GOLDEN_TURN) as f32 / u32::MAX as f32)
+impl World {
+    /// The contacts of the last tick, among the units that are still there.
+    pub fn contacts(&self) -> impl Iterator<Item = Contact> + '_ {
+        let (units, Contacts { lists, strip_len, .. }) = (&self.units, &self.contacts);
+        let mut row_in_slot = vec![None; lists.len() * *strip_len as usize];
+        for (row, slot) in units.slot.iter().enumerate() {
+            if let Some(place) = row_in_slot.get_mut(slot.0 as usize) {
+                *place = Some(row);
+            }
+        }
+        let pairs = lists.iter().flat_map(|list| list.pairs().zip(&list.impulses));
+        pairs.filter_map(move |([finder, other], impulses)| {
+            let (a, b) = (row_in_slot[finder as usize]?, row_in_slot[other as usize]?);
+            let (gap, normal) = (units.gap(a, b), (units.position[b] - units.position[a]).normalize_or(Vec2::X));
+            (impulses.total > 0.0 || gap < 0.0).then(|| Contact {
+                units: [units.id[a], units.id[b]],
+                at: units.position[a] + normal * (units.radius[a] + gap / 2.0),
+                normal,
+                impulse: impulses.total,
+            })
+        })
+    }
+
+    /// The hard hits of the last tick. A pair that goes on pushing has only one.
+    pub fn hits(&self) -> impl Iterator<Item = &Hit> {
+        self.contacts.lists.iter().flat_map(|list| &list.hits)
+    }
 }

@@ -1,6 +1,6 @@
-//! The one spatial index, which serves collisions, targeting and areas. It is rebuilt every tick.
+//! Finds the units around a point, for targeting and areas. It is rebuilt every tick.
 
-use std::{cell::Cell, ops::ControlFlow};
+use std::cell::Cell;
 
 use glam::{Vec2, Vec4};
 
@@ -9,7 +9,7 @@ use crate::{Team, Teams, world::Units};
 
 #[derive(Debug, Default)]
 pub(crate) struct SpatialIndex {
-    pub(super) everyone: Grid,
+    by_row: Vec<Entry>,
     /// So that a search for enemies need not wade through friends.
     by_team: Vec<Grid>,
 }
@@ -19,23 +19,22 @@ impl SpatialIndex {
     pub fn rebuild(&mut self, units: &Units, teams: usize) {
         self.by_team.resize_with(teams, Grid::default);
         self.by_team.iter_mut().for_each(|grid| grid.entries.clear());
-        self.everyone.entries.clear();
+        self.by_row.clear();
         let circles = units.position.iter().zip(&units.radius).enumerate();
         let entries = circles.map(|(row, (&at, &radius))| Entry { at, radius, row: row as u32 });
-        self.everyone.entries.extend(entries.clone());
+        self.by_row.extend(entries.clone());
         entries.zip(&units.team).for_each(|(entry, team)| self.by_team[team.index()].entries.push(entry));
-        self.everyone.sort();
-        self.by_team.iter_mut().for_each(Grid::sort);
+        self.by_team.iter_mut().for_each(Grid::seal);
     }
 
     /// Visits every unit of `teams` that the circle touches.
     pub fn visit_touching(&self, centre: Vec2, radius: f32, teams: Teams, mut visit: impl FnMut(&Entry)) {
         for grid in teams.iter().map(|team| &self.by_team[team.index()]) {
-            let visit = |entry: &Entry| {
-                visit(entry);
-                ControlFlow::Continue(())
-            };
-            grid.search(centre, radius + grid.padding, |quad| quad.touching(centre, radius), visit);
+            let touches = |quad: &Quad| quad.touching(centre, radius);
+            match grid.sorted() {
+                Some(sorted) => sorted.search(centre, radius + sorted.padding, touches, &mut visit),
+                None => grid.search_few(touches, &mut visit),
+            }
         }
     }
 
@@ -58,22 +57,21 @@ impl SpatialIndex {
                 if rank < best.get() && accept(entry.row as usize) {
                     best.set(rank);
                 }
-                ControlFlow::Continue(())
             },
         );
-        if let Some(entry) = guess.map(|row| &self.everyone.entries[row]).filter(|entry| entry.touches(centre, radius))
-        {
-            _ = consider(entry);
+        if let Some(entry) = guess.map(|row| &self.by_row[row]).filter(|entry| entry.touches(centre, radius)) {
+            consider(entry);
         }
         let within = |quad: &Quad, limit: f32| {
             quad.touching(centre, radius) & quad.distance_squared(centre).cmple(Vec4::splat(limit))
         };
         'teams: for grid in teams.iter().map(|team| &self.by_team[team.index()]) {
-            let search = |reach: f32, limit: f32| _ = grid.search(centre, reach, |quad| within(quad, limit), consider);
-            let Some(step) = grid.cell_size() else {
-                grid.search_few_from(0, |quad| within(quad, best.get().0), consider);
+            let Some(grid) = grid.sorted() else {
+                grid.search_few(|quad| within(quad, best.get().0), consider);
                 continue;
             };
+            let search = |reach: f32, limit: f32| grid.search(centre, reach, |quad| within(quad, limit), consider);
+            let step = grid.cell_size();
             // In a crowd the nearest is close by, so the search begins small and widens.
             let (mut reach, widest) = (step, radius + grid.padding);
             while reach < widest && best.get().0.is_infinite() {

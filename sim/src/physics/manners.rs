@@ -4,60 +4,70 @@
 
 use glam::Vec2;
 
-use super::contacts::{Body, Contact};
-use crate::{Rules, world::Units};
+use super::bodies::{Body, SKIN};
+use crate::{rules::UnitRule, world::Units};
 
 /// The share of a walker's speed into a pinned body that is turned aside.
 const SLIDE: f32 = 0.5;
 /// A walker that made less than this share of its step is stuck.
 const STUCK: f32 = 0.1;
 
-pub(super) fn make_way(
-    contacts: &[Contact],
-    bodies: &[Body],
-    velocities: &mut [Vec2],
-    units: &mut Units,
-    rules: &Rules,
-) {
-    for contact in contacts {
-        let [a, b] = contact.rows.map(|row| row as usize);
-        let pinned = [a, b].iter().position(|&row| bodies[row].inverse_mass == 0.0);
-        if (pinned.is_none() & !(bodies[a].is_stuck & bodies[b].is_stuck)) || contact.closing_speed <= 0.0 {
-            continue;
+/// A set of the ways in which a body takes part.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Manner(u8);
+
+impl Manner {
+    const WALKS: u8 = 1;
+    const PINNED: u8 = 2;
+    /// It walks on a route, and has hardly moved.
+    const STUCK: u8 = 4;
+    const GIVES_WAY: u8 = 8;
+
+    #[inline(always)]
+    pub fn of(units: &Units, kind: &UnitRule, dt: f32, row: usize) -> Self {
+        if kind.movement.is_none_or(|movement| movement.speed_change.is_some()) {
+            return Self(if kind.is_pinned() { Self::PINNED } else { 0 });
         }
-        if let Some(pinned) = pinned {
-            let row = [b, a][pinned];
-            if is_walker(units, rules, row) {
-                let (velocity, along) = (velocities[row], contact.normal.perp());
-                let aside = if velocity.dot(along) < 0.0 { -along } else { along };
-                velocities[row] =
-                    (velocity + aside * contact.closing_speed * SLIDE).clamp_length_max(velocity.length());
-            }
-        } else if units.team[a] == units.team[b]
-            && is_wedged(units, a, contact.normal)
-            && is_wedged(units, b, -contact.normal)
-        {
-            // Two friends block each other in a gap, so the younger waits while the other squeezes past.
-            let younger = a.max(b);
-            units.giving_way[younger] =
-                (2.0 * units.radius[younger] / (units.velocity[younger].length() * rules.dt)).ceil() as u8;
-        }
+        let (progress, step) = (units.position[row] - units.previous_position[row], units.velocity[row] * dt);
+        let is_stuck = units.waypoint[row].is_on_a_route() && progress.dot(step) < STUCK * step.length_squared();
+        Self(Self::WALKS | (u8::from(is_stuck) * Self::STUCK) | (u8::from(units.giving_way[row] > 0) * Self::GIVES_WAY))
+    }
+
+    /// Whether two bodies that meet are a case for [`lets_past`] or [`make_way`].
+    #[inline(always)]
+    pub fn matters(Self(a): Self, Self(b): Self) -> bool {
+        const SLIDES: u8 = Manner::WALKS | Manner::PINNED;
+        ((a | b) & SLIDES == SLIDES) | ((a & b & Self::STUCK) | ((a | b) & Self::GIVES_WAY) != 0)
     }
 }
 
-fn is_walker(units: &Units, rules: &Rules, row: usize) -> bool {
-    rules.units[units.kind[row]].movement.is_some_and(|movement| movement.speed_change.is_none())
+/// A unit that is giving way touches no friend.
+pub(super) fn lets_past(units: &Units, a: &Body, b: &Body) -> bool {
+    (a.manner.0 | b.manner.0) & Manner::GIVES_WAY != 0 && units.team[a.row as usize] == units.team[b.row as usize]
 }
 
-/// Whether a walker on a route has hardly moved.
-pub(super) fn is_stuck(units: &Units, rules: &Rules, row: usize) -> bool {
-    let (at, step) = (units.position[row], units.velocity[row] * rules.dt);
-    units.waypoint[row].is_on_a_route()
-        && (at - units.previous_position[row]).dot(step) < STUCK * step.length_squared()
-        && is_walker(units, rules, row)
-}
-
-/// Whether a stuck walker is held up by a body that lies `toward` it.
-fn is_wedged(units: &Units, row: usize, toward: Vec2) -> bool {
-    units.velocity[row].dot(toward) > 0.0 && units.giving_way[row] == 0
+/// Gives which of two bodies should turn aside, with its new velocity. `velocities` are theirs so far.
+pub(super) fn make_way(units: &mut Units, pair: [&Body; 2], velocities: [Vec2; 2], dt: f32) -> Option<(usize, Vec2)> {
+    let [a, b] = pair;
+    let (normal, distance) = (b.position - a.position).normalize_and_length();
+    let closing_speed = (a.velocity - b.velocity).dot(normal);
+    if closing_speed <= 0.0 || distance - a.radius - b.radius >= SKIN + closing_speed * dt {
+        return None;
+    }
+    if let Some(pinned) = pair.iter().position(|body| body.manner.0 & Manner::PINNED != 0) {
+        let (velocity, along) = (velocities[1 - pinned], normal.perp());
+        let aside = if velocity.dot(along) < 0.0 { -along } else { along };
+        return Some((1 - pinned, (velocity + aside * closing_speed * SLIDE).clamp_length_max(velocity.length())));
+    }
+    let is_wedged = |body: &Body, toward: Vec2| {
+        body.manner.0 & Manner::STUCK != 0
+            && body.velocity.dot(toward) > 0.0
+            && units.giving_way[body.row as usize] == 0
+    };
+    if units.team[a.row as usize] == units.team[b.row as usize] && is_wedged(a, normal) && is_wedged(b, -normal) {
+        // Two friends block each other in a gap, so the younger waits while the other squeezes past.
+        let younger = if a.row > b.row { a } else { b };
+        units.giving_way[younger.row as usize] = (2.0 * younger.radius / (younger.velocity.length() * dt)).ceil() as u8;
+    }
+    None
 }

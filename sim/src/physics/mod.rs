@@ -1,13 +1,28 @@
 //! Where units are and how they push each other.
+//!
+//! Each tick, `bodies` sorts the units by cell and cuts that order into strips, which threads can take in any order.
+//! In each strip, `pairs` finds who may touch, `batches` groups those contacts in eights, and `impulses` pushes them
+//! apart, starting from the impulses that `contacts` remembers. The few contacts that join two strips form the seam,
+//! which one thread solves after each pass over the strips.
 
 mod batches;
+mod bodies;
+mod cells;
 mod contacts;
 mod grid;
+mod impulses;
 mod index;
+mod lanes;
 mod manners;
+mod motion;
+mod pairs;
 mod solver;
+mod strips;
+mod walls;
 
-pub use contacts::CollisionStats;
-pub(crate) use contacts::Contacts;
+pub use contacts::{CollisionStats, Contact, Hit};
+pub(crate) use contacts::{Contacts, Slot};
 pub(crate) use index::SpatialIndex;
+pub use lanes::Vectors;
 pub(crate) use solver::{Solver, move_and_collide};
+pub(crate) use walls::Leaning;

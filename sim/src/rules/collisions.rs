@@ -10,6 +10,9 @@ pub struct CollisionRule {
     /// The share of an overlap that one substep removes.
     pub separation: f32,
     pub substeps: u32,
+    pub hard_hit_speed: f32,
+    /// Whether any kind of unit has restitution.
+    pub(crate) has_bouncers: bool,
     /// The teams whose bodies collide with nothing.
     pub passable: Teams,
 }
@@ -21,6 +24,9 @@ impl Compiler<'_> {
         CollisionRule {
             separation: 1.0 - libm::pow(1.0 - collisions.separation.0, 1.0 / f64::from(substeps)) as f32,
             substeps,
+            hard_hit_speed: collisions.hard_hit_speed.0 as f32,
+            has_bouncers: (self.project.units.values())
+                .any(|unit| unit.body.as_ref().is_some_and(|body| body.restitution.0 > 0.0)),
             passable: passable.map(|(id, _)| self.teams.key(id)).collect(),
         }
     }

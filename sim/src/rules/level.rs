@@ -62,12 +62,24 @@ impl ResourceRule {
 
 #[derive(Clone, Debug)]
 pub struct RegionRule {
-    pub low: Vec2,
-    pub high: Vec2,
+    pub area: Rectangle,
     pub purpose: Purpose,
 }
 
-impl RegionRule {
+#[derive(Clone, Copy, Debug)]
+pub struct Rectangle {
+    pub low: Vec2,
+    pub high: Vec2,
+}
+
+impl From<&defs::Region> for Rectangle {
+    fn from(region: &defs::Region) -> Self {
+        let low = vector(region.at);
+        Self { low, high: low + Vec2::from(region.size.map(|side| side.0 as f32)) }
+    }
+}
+
+impl Rectangle {
     pub fn contains(&self, point: Vec2) -> bool {
         point.cmpge(self.low).all() && point.cmplt(self.high).all()
     }
@@ -77,7 +89,15 @@ impl RegionRule {
 pub enum Purpose {
     Deploy { team: Team, once_fallen: Option<Placed> },
     Closed { while_standing: Option<Placed> },
-    Lane { leads_to: Placed },
+}
+
+/// A region whose walkers make for a placed unit, if that is their enemy.
+#[derive(Clone, Debug)]
+pub struct LaneRule {
+    pub area: Rectangle,
+    pub leads_to: Placed,
+    /// The placed unit's.
+    pub team: Team,
 }
 
 #[derive(Clone, Debug)]
@@ -194,7 +214,9 @@ impl Compiler<'_> {
     pub(super) fn region(&self, region: &defs::Region) -> Option<RegionRule> {
         let placed = |id: &defs::PlacedId| self.placed.key(id);
         let purpose = match &region.purpose {
-            defs::Purpose::None | defs::Purpose::Room(_) | defs::Purpose::Bounds => return None,
+            defs::Purpose::None | defs::Purpose::Lane(_) | defs::Purpose::Room(_) | defs::Purpose::Bounds => {
+                return None;
+            }
             defs::Purpose::Deploy(deploy) => Purpose::Deploy {
                 team: self.teams.key(&deploy.team),
                 once_fallen: deploy.once_fallen.as_ref().map(placed),
@@ -202,10 +224,14 @@ impl Compiler<'_> {
             defs::Purpose::Closed(closed) => {
                 Purpose::Closed { while_standing: closed.while_standing.as_ref().map(placed) }
             }
-            defs::Purpose::Lane(lane) => Purpose::Lane { leads_to: placed(&lane.leads_to) },
         };
-        let low = vector(region.at);
-        Some(RegionRule { low, high: low + Vec2::from(region.size.map(|side| side.0 as f32)), purpose })
+        Some(RegionRule { area: region.into(), purpose })
+    }
+
+    pub(super) fn lane(&self, region: &defs::Region) -> Option<LaneRule> {
+        let defs::Purpose::Lane(defs::Lane { leads_to }) = &region.purpose else { return None };
+        let team = self.teams.key(&self.level.units[&**leads_to].team);
+        Some(LaneRule { area: region.into(), leads_to: self.placed.key(leads_to), team })
     }
 
     pub(super) fn placed(&self, unit: &defs::PlacedUnit) -> PlacedRule {

@@ -69,6 +69,7 @@ pub struct Rules {
     growth: Option<GrowthKind>,
     pub placed: Catalog<Placed, PlacedRule>,
     pub regions: Vec<RegionRule>,
+    pub lanes: Vec<LaneRule>,
     /// Whether each flag starts set.
     pub flags: Catalog<crate::FlagKind, bool>,
     pub logic: LogicRules,
@@ -153,6 +154,7 @@ impl Rules {
                 .placed
                 .compile(earlier.map(|rules| &rules.placed), |id| Some(compiler.placed(level.units.get(id)?))),
             regions: level.regions.values().filter_map(|region| compiler.region(region)).collect(),
+            lanes: level.regions.values().filter_map(|region| compiler.lane(region)).collect(),
             flags: compiler.flags.compile(None, |id| Some(project.flags.get(id).is_some_and(|flag| flag.starts_set))),
             logic: compiler.logic(earlier.map(|rules| &rules.logic)),
             card_delay: compiler.ticks(level.deployment.delay),

@@ -122,7 +122,7 @@ pub(super) fn leave_by_exits(world: &mut World, rules: &Rules) {
 
 /// Whoever is killed by these deaths dies in this tick too, after all who were already dead.
 pub(super) fn die(world: &mut World, rules: &Rules) {
-    let is_dying = |health: f32| health <= 0.0 && health != GONE;
+    let is_dying = |health: f32| (health <= 0.0) & (health > GONE);
     while world.units.health.iter().fold(false, |any, &health| any | is_dying(health)) {
         let choose = |world: &mut World, rows: &mut Vec<usize>, _| {
             rows.extend((0..world.units.len()).filter(|&row| is_dying(world.units.health[row])))

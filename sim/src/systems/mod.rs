@@ -22,14 +22,16 @@ pub(crate) use shots::fire;
 pub(crate) use statuses::cure;
 pub(crate) use waves::{WaveState, start_wave};
 
-use crate::{Rules, Ticks, World, bot, effects, graph, physics};
+use crate::{Rules, Stage, Ticks, World, bot, effects, graph, physics, timing::Stopwatch};
 
 /// The heaviest systems are marked `inline(never)`: as one huge function, the tick runs short of registers.
-pub(crate) fn step(world: &mut World, rules: &Rules) {
+pub(crate) fn step(world: &mut World, rules: &Rules, stopwatch: &mut Stopwatch) {
     waves::send(world, rules);
     life::admit_arrivals(world, rules);
+    stopwatch.lap(Stage::Lives);
     // Nobody leaves, and nobody moves far, from here until `move_and_collide`, so one index serves the whole tick.
     world.scratch.index.rebuild(&world.units, world.teams.len());
+    stopwatch.lap(Stage::Index);
     statuses::apply(world, rules);
     carried::mark(world);
     bot::play(world, rules);
@@ -37,25 +39,32 @@ pub(crate) fn step(world: &mut World, rules: &Rules) {
     run_pending(world, rules);
     spawners::run(world, rules);
     abilities::run(world, rules);
+    stopwatch.lap(Stage::Effects);
     // Everyone aims before anyone strikes, and the slain still strike, so list order decides no fight.
     targeting::choose_targets(world, rules);
     combat::attack(world, rules);
     shots::fly(world, rules);
     abilities::take_stances(world, rules);
     carried::arrive(world, rules);
+    stopwatch.lap(Stage::Combat);
     ageing::age(world, rules);
     pickups::collect(world, rules);
     if world.graph.is_some() {
+        stopwatch.lap(Stage::Lives);
         graph::step(world, rules);
+        stopwatch.lap(Stage::Combat);
     }
     life::leave_by_exits(world, rules);
     life::die(world, rules);
+    stopwatch.lap(Stage::Lives);
     crate::logic::run(world, rules);
+    stopwatch.lap(Stage::Effects);
     alertness::hunt(world, rules);
     patrols::lead(world, rules);
     steering::steer(world, rules);
     carried::drive(world, rules);
-    physics::move_and_collide(world, rules);
+    stopwatch.lap(Stage::Steering);
+    physics::move_and_collide(world, rules, stopwatch);
     carried::seat_riders(world, rules);
     statuses::admit_new(world);
     life::remove_departed(world);
@@ -63,6 +72,7 @@ pub(crate) fn step(world: &mut World, rules: &Rules) {
     world.tick = world.tick + Ticks(1);
     world.scratch.effects_run = 0;
     ending::judge(world, rules);
+    stopwatch.lap(Stage::Lives);
 }
 
 fn regenerate(world: &mut World, rules: &Rules) {

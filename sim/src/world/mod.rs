@@ -16,7 +16,7 @@ pub use parts::*;
 pub use team::{Stock, TeamState};
 pub use units::{Engagement, Handle, Intent, Lineage, Modifiers, Units};
 
-pub use crate::physics::CollisionStats;
+pub use crate::physics::{CollisionStats, Contact, Hit};
 use crate::{
     Event, Placed, ResourceKind, Rules, StatusKind, Team, Teams, Ticks, UnitId, UnitKind,
     graph::GraphState,

@@ -4,7 +4,12 @@ use glam::Vec2;
 use sandtable_content::defs::Presence;
 use serde::Serialize;
 
-use crate::{Rules, Team, Ticks, UnitId, UnitKind, UnitState, navigation::Waypoint, rules::UnitRule};
+use crate::{
+    Rules, Team, Ticks, UnitId, UnitKind, UnitState,
+    navigation::Waypoint,
+    physics::{Leaning, Slot},
+    rules::UnitRule,
+};
 
 /// A unit, with the row that it was last seen in. Rows only ever move down, and seldom far.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -142,8 +147,8 @@ columns! {
     pub full_health: f32,
     pub shield: f32,
     pub lineage: Lineage,
-/// Its tier, counted from 0.
-pub upgrades: u8,
+    /// Its tier, counted from 0.
+    pub upgrades: u8,
     /// When it has deployed. It acts from the tick before, which is the one in which its timer ends.
     pub ready: Ticks,
     /// Before this tick something else has hold of it, and it neither walks nor attacks.
@@ -154,6 +159,9 @@ pub upgrades: u8,
     pub(crate) waypoint: Waypoint,
     /// Ticks for which it still stands aside, touching no friend, to let one through a gap.
     pub(crate) giving_way: u8,
+    /// By which the solver finds its contacts of the last tick.
+    pub(crate) slot: Slot,
+    pub(crate) leaning: Leaning,
     /// The enemy that it is heading for, if its goal is the nearest enemy.
     pub(crate) quarry: Option<Handle>,
 }
@@ -199,6 +207,8 @@ impl Units {
             modifiers: Modifiers::of(rule),
             waypoint: Waypoint::default(),
             giving_way: 0,
+            slot: Slot::default(),
+            leaning: Leaning::default(),
             quarry: None,
         });
         self.len() - 1

@@ -67,6 +67,33 @@ fn the_metrics_count_the_contact_and_its_overlap() {
 }
 
 #[test]
+fn each_contact_is_listed_with_its_place_direction_and_impulse() {
+    let scenario = balls()
+        .with("units/walker", "(radius: 0.5, movement: (speed: 2), body: ())")
+        .level("exits.a", json!({"at": [39.5, 10.5]}));
+    let mut game = scenario.start();
+    let pair = [game.spawn("red", "walker", [9.5, 10.5]), game.spawn("red", "ball", [10.5, 10.5])];
+    game.spawn("red", "ball", [20.0, 5.0]);
+    assert_eq!(game.run(1).playtest.world().hits().count(), 1);
+    let world = game.run(19).playtest.world().clone();
+    let [contact] = world.contacts().collect::<Vec<_>>()[..] else { panic!("there is one contact") };
+    assert_eq!((contact.units, contact.normal.round(), world.hits().count()), (pair, Vec2::X, 0));
+    assert_near(contact.at.distance(Vec2::new(11.0, 10.5)), 0.0, 0.05);
+    assert_near(contact.impulse, 1.0, 0.05);
+}
+
+#[test]
+fn the_separation_is_the_share_of_a_lone_overlap_that_one_tick_removes() {
+    for (separation, left) in [(0.0, 0.4), (0.25, 0.3), (0.5, 0.2), (1.0, 0.0)] {
+        let mut game = balls().level("collisions.separation", json!(separation)).start();
+        let ids = [game.spawn("red", "ball", [10.0, 10.0]), game.spawn("red", "heavy", [10.6, 10.0])];
+        game.run(1);
+        assert_near(10.0 - game.place(ids[0]).x, (0.4 - left) * 0.75, 0.001);
+        assert_near(game.place(ids[1]).x - 10.6, (0.4 - left) * 0.25, 0.001);
+    }
+}
+
+#[test]
 fn a_walker_shoves_a_body_along_and_the_impulse_is_the_momentum_that_it_gives() {
     let scenario = balls()
         .with("units/walker", "(radius: 0.5, movement: (speed: 2), body: ())")

@@ -3,11 +3,13 @@
 mod abilities;
 mod arena;
 mod audits;
+mod bounces;
 mod bounties;
 mod cards;
 mod circuits;
 mod collisions;
 mod combat;
+mod crowds;
 mod deaths;
 mod deployment;
 mod determinism;

@@ -227,7 +227,7 @@ impl Game {
             .into_iter()
             .find(|metric| metric.name(rules) == name)
             .unwrap_or_else(|| panic!("no metric {name}"));
-        self.playtest.world().measure(&[metric]).next().unwrap()
+        self.playtest.world().measure(rules, &[metric]).next().unwrap()
     }
 
     /// The logged events of one name, as `--events` writes them.

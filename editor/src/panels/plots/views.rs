@@ -2,8 +2,8 @@
 
 use egui::Color32;
 use egui_plot::LineStyle;
-use sandtable_content::{DefKey, Kind};
-use sandtable_sim::{Metric, Team, UnitId};
+use sandtable_content::{DefKey, Kind, defs::Color};
+use sandtable_sim::{Metric, Stage, Team, UnitId};
 
 use crate::{
     play::Frame,
@@ -66,23 +66,46 @@ pub(super) fn views(frame: &Frame, watched: Option<UnitId>, plain: Color32) -> [
         resources.push(view(&format!("{name} spent, and wasted at the cap"), "in all", [spent, wasted].concat()));
     }
     resources.retain(|view| !view.curves.is_empty());
-    let collisions = [
-        ("Collisions: contacts (pairs)", "Contacts", "pairs", Metric::Contacts),
-        ("Collisions: pairs checked", "Pairs checked", "pairs", Metric::PairsChecked),
-        ("Collisions: impulse (mass × tiles/s)", "Impulse", "mass × tiles/s", Metric::Impulse),
-        ("Collisions: deepest overlap (tiles)", "Overlap", "tiles", Metric::Overlap),
-    ];
+    let collisions = |title: &str, unit, metrics: &[(&str, Metric)]| {
+        let curves = metrics.iter().zip(dashes);
+        let curves = curves.filter_map(|(&(name, metric), style)| curve(metric, name.to_owned(), plain, style));
+        view(&format!("Collisions: {title}"), unit, curves.collect())
+    };
+    let stages = Stage::ALL.map(|stage| Curve {
+        name: format!("{stage:?}"),
+        color: stage_color(stage),
+        style: dashes[stage as usize % 3],
+        metric: Some(stage.curve_name()),
+    });
     [
         vec![
             view("HP of each team", "HP", health),
             view("HP of the selected unit", "HP", watched.into_iter().collect()),
         ],
         resources,
-        collisions
-            .map(|(title, name, unit, metric)| {
-                view(title, unit, curve(metric, name.to_owned(), plain, LineStyle::Solid).into_iter().collect())
-            })
-            .into(),
-        vec![view("Units alive", "units", per_team("", None, &Metric::Units))],
+        vec![
+            collisions("contacts (pairs)", "pairs", &[("Contacts", Metric::Contacts)]),
+            collisions("pairs checked", "pairs", &[("Checked", Metric::PairsChecked), ("All pairs", Metric::AllPairs)]),
+            collisions("impulse (mass × tiles/s)", "mass × tiles/s", &[("Impulse", Metric::Impulse)]),
+            collisions("overlap (tiles)", "tiles", &[("Deepest", Metric::Overlap), ("Mean", Metric::MeanOverlap)]),
+            collisions("kinetic energy", "mass × tiles²/s²", &[("Energy", Metric::KineticEnergy)]),
+        ],
+        vec![
+            view("Units alive", "units", per_team("", None, &Metric::Units)),
+            view("Time per system (µs a tick)", "µs", stages.into()),
+        ],
     ]
+}
+
+/// These read on both themes.
+fn stage_color(stage: Stage) -> Color32 {
+    color32(Color::rgb(match stage {
+        Stage::Lives => 0x8a93a0,
+        Stage::Index => 0x2aa8a8,
+        Stage::Effects => 0xb070e0,
+        Stage::Combat => 0xe05555,
+        Stage::Steering => 0x4caf50,
+        Stage::Contacts => 0xd98e1f,
+        Stage::Solver => 0x4490e8,
+    }))
 }
