@@ -92,6 +92,7 @@ actions! {
         ToggleRoutes "Routes" ICON_ROUTE [NONE R];
         ToggleFlow "Flow arrows" ICON_DOUBLE_ARROW [SHIFT F];
         ToggleRegions "Regions" ICON_HIGHLIGHT_ALT [SHIFT R];
+        ToggleLogic "Blocks and wires" ICON_CABLE [SHIFT L];
         ToggleRanges "Tower ranges" ICON_RADAR [SHIFT C];
         ToggleCoverage "Tower coverage" ICON_BLUR_ON [NONE C];
         ToggleTheme "Light or dark" ICON_CONTRAST [];
@@ -106,11 +107,13 @@ actions! {
         SpawnpointTool "Place spawnpoint" ICON_INPUT_CIRCLE [NONE I];
         ExitTool "Place exit" ICON_FLAG [NONE O];
         RegionTool "Draw a region" ICON_ACTIVITY_ZONE [NONE G];
+        BlockTool "Place and wire logic" ICON_ACCOUNT_TREE [NONE L];
         FlipAcross "Flip the tile left to right" ICON_SWAP_HORIZ [NONE X];
         FlipDown "Flip the tile top to bottom" ICON_SWAP_VERT [NONE Y];
     }
     Play {
         Play "Play" ICON_PLAY_ARROW [NONE F5];
+        PlayFromCursor "Play from the cursor" ICON_MY_LOCATION [NONE P];
         Pause "Pause" ICON_PAUSE [NONE F6];
         Step "Step one tick" ICON_SKIP_NEXT [NONE F7];
         StepBack "Step back one tick" ICON_SKIP_PREVIOUS [SHIFT F7];
@@ -164,6 +167,7 @@ impl Action {
             Self::SpawnpointTool => Tool::Spawnpoint,
             Self::ExitTool => Tool::Exit,
             Self::RegionTool => Tool::Region,
+            Self::BlockTool => Tool::Block,
             _ => return None,
         })
     }
@@ -180,6 +184,7 @@ impl Action {
             Self::Rename => editor.selected_definition().is_some(),
             Self::SelectAll => live.is_none(),
             Self::Play => editor.level().is_some() && !live.is_some_and(|session| session.is_running()),
+            Self::PlayFromCursor => editor.heros_team().is_some(),
             Self::Pause => live.is_some_and(|session| session.is_running()),
             Self::Step => editor.level().is_some() && !live.is_some_and(|session| session.is_over()),
             Self::Stop => live.is_some(),
@@ -200,6 +205,7 @@ impl Action {
             Self::ToggleRoutes => editor.viewport.shows_routes,
             Self::ToggleFlow => editor.viewport.shows_flow,
             Self::ToggleRegions => editor.viewport.shows_regions,
+            Self::ToggleLogic => editor.viewport.shows_logic,
             Self::ToggleRanges => editor.viewport.shows_ranges,
             Self::ToggleCoverage => editor.viewport.shows_coverage,
             _ => self.tool() == Some(editor.tools.active) && editor.play.card.is_none(),
@@ -228,6 +234,7 @@ impl Action {
             Self::Quit => editor.depart(Departure::Quit),
             Self::Undo => editor.document.undo(),
             Self::Redo => editor.document.redo(),
+            Self::Duplicate if let Some(room) = editor.selected_room() => editor.take_up_room(room),
             Self::Duplicate => match definition {
                 Some(key) => editor.duplicate(&key),
                 None => editor.duplicate_things(),
@@ -244,6 +251,7 @@ impl Action {
             Self::ToggleRoutes => editor.viewport.shows_routes ^= true,
             Self::ToggleFlow => editor.viewport.shows_flow ^= true,
             Self::ToggleRegions => editor.viewport.shows_regions ^= true,
+            Self::ToggleLogic => editor.viewport.shows_logic ^= true,
             Self::ToggleRanges => editor.viewport.shows_ranges ^= true,
             Self::ToggleCoverage => editor.viewport.shows_coverage ^= true,
             Self::Upgrade => editor.command_tower(|at| sandtable_sim::Action::Upgrade { at }),
@@ -254,6 +262,7 @@ impl Action {
             Self::FlipAcross => editor.tools.flip(Flips::HORIZONTAL),
             Self::FlipDown => editor.tools.flip(Flips::VERTICAL),
             Self::Play => editor.start_or_resume(),
+            Self::PlayFromCursor => editor.play_from(editor.viewport.focus()),
             Self::Pause => editor.play.pause(),
             Self::Step => editor.step_playtest(),
             Self::StepBack => editor.travel(Request::StepBack),

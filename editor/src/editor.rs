@@ -161,6 +161,8 @@ impl Editor {
         }
         self.viewport.shows_regions |=
             key.kind == Kind::Level && steps.first().is_some_and(|step| &**step == "regions");
+        self.viewport.shows_logic |=
+            key.kind == Kind::Level && steps.first().is_some_and(|step| matches!(&**step, "blocks" | "mobs"));
         let within = path.prefix(4);
         self.selection = match (key.kind, steps) {
             (Kind::Level, _) if let Some(thing) = self.things().find(|thing| thing.path == within) => {
@@ -201,5 +203,10 @@ impl Editor {
             self.take_tool(crate::tools::Tool::Select);
         }
         self.tools.drop_what_is_gone(&project, &self.level);
+        let is_there =
+            |subject: &FieldPath| subject.starts_with(&self.level_path()) && self.document.source().holds(subject);
+        if !self.tools.subject.as_ref().is_none_or(is_there) {
+            self.take_tool(crate::tools::Tool::Select);
+        }
     }
 }

@@ -7,6 +7,7 @@ pub mod actions;
 mod app;
 mod bars;
 mod card_face;
+mod circuit;
 pub mod cli;
 mod definitions;
 pub mod document;

@@ -12,16 +12,18 @@ pub(crate) enum Preset {
     Tower,
     Hero,
     Chaser,
+    Guard,
     Pickup,
 }
 
 impl Preset {
-    pub const ALL: [Self; 5] = [Self::Walker, Self::Tower, Self::Hero, Self::Chaser, Self::Pickup];
+    pub const ALL: [Self; 6] = [Self::Walker, Self::Tower, Self::Hero, Self::Chaser, Self::Guard, Self::Pickup];
 
     pub fn about(self) -> &'static str {
         match self {
             Self::Hero => "You steer it with the keys, and its weapon fires by itself.",
             Self::Chaser => "It hunts the nearest enemy, and strikes from close by.",
+            Self::Guard => "It waits until it sees an enemy, and then hunts it round walls.",
             Self::Pickup => "A hero takes it, and is healed.",
             Self::Walker => "It heads for the exit, or for the enemy's base.",
             Self::Tower => {
@@ -43,12 +45,20 @@ impl Preset {
             Self::Walker => Ok(()),
             Self::Hero => set(json!({
                 "movement": {"speed": 4, "goal": "player"},
-                "weapons": [{"range": 4, "cooldown": 0.4, "effects": [{"projectile": {"effects": [{"damage": {}}]}}]}],
+                "weapons": [{
+                    "range": 4, "cooldown": 0.4, "handling": {"needs_clear_line": true},
+                    "effects": [{"projectile": {"effects": [{"damage": {}}]}}],
+                }],
                 "look": {"figure": "triangle"},
             })),
             Self::Chaser => set(json!({
                 "movement": {"goal": "enemy"},
                 "weapons": [{"range": 0.2, "effects": [{"damage": {"amount": 5}}]}],
+            })),
+            Self::Guard => set(json!({
+                "movement": {"speed": 2, "goal": "stay"},
+                "alertness": {},
+                "weapons": [{"range": 0.2, "effects": [{"damage": {"amount": 10}}]}],
             })),
             Self::Pickup => set(json!({
                 "movement": null, "body": null, "pickup": {"effects": [{"heal": {}}]}, "look": {"figure": "diamond"},

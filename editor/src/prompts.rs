@@ -14,26 +14,38 @@ use crate::{
 pub(crate) enum Prompt {
     NewProject,
     Unsaved(Departure),
-    /// An id for something new in `collection`, or a new id for `renamed`.
+    /// An id for something in `collection`.
     Name {
         collection: FieldPath,
-        renamed: Option<FieldPath>,
+        naming: Naming,
         text: String,
         preset: Preset,
     },
     Delete(FieldPath, Vec<Usage>),
 }
 
+pub(crate) enum Naming {
+    New,
+    /// Something new, which this field will then refer to.
+    NewFor(FieldPath),
+    Renamed(FieldPath),
+}
+
 impl Prompt {
     pub fn create(collection: FieldPath) -> Self {
-        Self::Name { collection, renamed: None, text: String::new(), preset: Preset::default() }
+        Self::Name { collection, naming: Naming::New, text: String::new(), preset: Preset::default() }
+    }
+
+    pub fn create_for(kind: Kind, field: FieldPath) -> Self {
+        let (collection, naming) = (kind.plural().into(), Naming::NewFor(field));
+        Self::Name { collection, naming, text: String::new(), preset: Preset::default() }
     }
 
     pub fn rename(path: FieldPath) -> Self {
         Self::Name {
             collection: path.parent(),
             text: path.last().to_owned(),
-            renamed: Some(path),
+            naming: Naming::Renamed(path),
             preset: Preset::default(),
         }
     }
@@ -48,9 +60,7 @@ pub(crate) fn show(ctx: &egui::Context, editor: &mut Editor) {
         match &mut prompt {
             Prompt::NewProject => new_project(ui, editor),
             Prompt::Unsaved(departure) => unsaved(ui, editor, departure),
-            Prompt::Name { collection, renamed, text, preset } => {
-                name(ui, editor, collection, renamed.as_ref(), text, preset)
-            }
+            Prompt::Name { collection, naming, text, preset } => name(ui, editor, collection, naming, text, preset),
             Prompt::Delete(path, usages) => delete(ui, editor, path, usages),
         }
     });
@@ -121,10 +131,11 @@ fn name(
     ui: &mut Ui,
     editor: &mut Editor,
     collection: &FieldPath,
-    renamed: Option<&FieldPath>,
+    naming: &Naming,
     text: &mut String,
     preset: &mut Preset,
 ) {
+    let renamed = if let Naming::Renamed(path) = naming { Some(path) } else { None };
     let noun = Kind::from_plural(collection.last()).map_or(collection.last().trim_end_matches('s'), |kind| kind.noun());
     ui.heading(renamed.map_or_else(|| format!("New {noun}"), |path| format!("Rename the {noun} `{}`", path.last())));
     let mut field = egui::TextEdit::singleline(text).hint_text("Name").desired_width(f32::INFINITY).show(ui);
@@ -156,9 +167,14 @@ fn name(
     if buttons(ui, &[(if renamed.is_some() { "Rename" } else { "Create" }, is_valid)]).is_some()
         || (is_entered && is_valid)
     {
-        match renamed {
-            Some(old) => editor.rename(old, &id),
-            None => editor.create(&path, text.trim(), *preset),
+        match naming {
+            Naming::Renamed(old) => editor.rename(old, &id),
+            Naming::NewFor(field) => {
+                editor.edit(&format!("Create {id}"), |source| {
+                    source.create(&path).and_then(|()| source.set(field, id.as_str()))
+                });
+            }
+            Naming::New => editor.create(&path, text.trim(), *preset),
         }
         ui.close();
     }

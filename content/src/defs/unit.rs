@@ -77,6 +77,10 @@ impl Unit {
         self.movement.is_some() && !self.body.as_ref().is_some_and(|body| body.pinned)
     }
 
+    pub fn is_hero(&self) -> bool {
+        self.movement.as_ref().is_some_and(|movement| movement.goal == super::Goal::Player)
+    }
+
     pub fn blocks_routes(&self) -> bool {
         self.body.as_ref().is_some_and(|body| body.pinned && body.blocks_routes)
     }

@@ -84,8 +84,14 @@ impl Source {
     /// Removes a thing, its painted cells, and whatever makes no sense without it, such as a
     /// placed unit of its kind or its place in a deck.
     pub fn remove_with_uses(&mut self, path: &FieldPath) -> Result<(), EditError> {
+        self.remove_uses(vec![path.clone()])?;
+        self.replace_tiles(path, |_| None)?;
+        self.remove(path)
+    }
+
+    /// Removes whatever makes no sense without these things, such as the wires from a block.
+    pub fn remove_uses(&mut self, mut gone: Vec<FieldPath>) -> Result<(), EditError> {
         // What goes may be named in turn, as a placed unit is by a lane.
-        let mut gone = vec![path.clone()];
         while !gone.is_empty() {
             gone = self.references_to(&gone).iter().map(smallest_removable).collect();
             // Later items of a list go first, so that the indices of the others still hold.
@@ -95,8 +101,7 @@ impl Source {
             gone.dedup();
             gone.iter().rev().try_for_each(|path| self.set(path, Value::Null))?;
         }
-        self.replace_tiles(path, |_| None)?;
-        self.remove(path)
+        Ok(())
     }
 
     /// Removes a layer from its level, with its tiles.

@@ -13,6 +13,7 @@ const PAGES: &[(&str, &str)] = &[
     ("Cards", "cards.md"),
     ("Towers", "towers.md"),
     ("Heroes", "heroes.md"),
+    ("Dungeons", "dungeons.md"),
     ("Fields", "fields.md"),
     ("Keys", "keys.md"),
     ("Files", "files.md"),

@@ -5,7 +5,7 @@ mod events;
 mod history;
 mod inspector;
 mod layers;
-
+mod logic;
 mod manual;
 mod palette;
 mod plots;
@@ -39,6 +39,7 @@ pub(crate) enum Panel {
     Plots,
     Stats,
     Runs,
+    Logic,
     Events,
     Problems,
     History,
@@ -50,6 +51,7 @@ pub(crate) struct PanelMemory {
     pub plots: plots::Plots,
     deck: deck::Deck,
     events: events::Events,
+    logic: logic::Logic,
     manual: manual::Manual,
     palette: palette::Palette,
     stats: stats::Stats,
@@ -64,7 +66,7 @@ pub(crate) fn default_layout() -> DockState<Panel> {
     let [above, _] = tree.split_below(
         rest,
         0.75,
-        vec![Panel::Plots, Panel::Stats, Panel::Runs, Panel::Events, Panel::Problems, Panel::History],
+        vec![Panel::Plots, Panel::Stats, Panel::Runs, Panel::Logic, Panel::Events, Panel::Problems, Panel::History],
     );
     let [_, left] = tree.split_left(above, 0.215, vec![Panel::Project]);
     tree.split_below(left, 0.58, vec![Panel::Palette, Panel::Layers]);
@@ -114,6 +116,7 @@ impl egui_dock::TabViewer for Panels<'_> {
             Panel::Map => viewport::show(ui, editor),
             Panel::Deck => memory.deck.show(ui, editor),
             Panel::Waves => memory.waves.show(ui, editor),
+            Panel::Logic => memory.logic.show(ui, editor),
             Panel::Events => memory.events.show(ui, editor),
             Panel::Manual => memory.manual.show(ui),
             Panel::Inspector => inspector::show(ui, editor),

@@ -170,9 +170,16 @@ impl Editor {
     /// Begins a new playtest, in place of any that is under way.
     pub fn start_at_wave(&mut self, number: u32) {
         self.play.stop();
-        // The match is paused until the skip has been sent, so the skip is in its first tick.
+        self.start_with(Command { team: None, action: Action::SkipToWave(number) });
+    }
+
+    /// A new match is paused until the command has been sent, so that is in its first tick.
+    pub fn start_with(&mut self, command: Command) {
+        if self.play.live().is_some_and(Session::is_over) {
+            self.play.stop();
+        }
         if self.playtest().is_some() {
-            self.play.command(Command { team: None, action: Action::SkipToWave(number) });
+            self.play.command(command);
             self.start_or_resume();
         }
     }

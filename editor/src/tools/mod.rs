@@ -1,7 +1,9 @@
 //! What the mouse does on the map. A tool takes input in level coordinates and asks the document for edits.
 
+mod blocks;
 mod paint;
 mod playtest;
+mod rooms;
 mod things;
 
 use glam::{IVec2, Vec2};
@@ -25,6 +27,11 @@ pub(crate) enum Tool {
     Spawnpoint,
     Exit,
     Region,
+    Block,
+    /// Drops the mobs of the fight that is its subject.
+    Mob,
+    /// Puts down a copy of the room that is its subject.
+    RoomCopy,
 }
 
 impl Tool {
@@ -65,6 +72,12 @@ pub(crate) enum Drag {
         from: Vec2,
         region: sandtable_content::FieldPath,
     },
+    Wiring(blocks::LooseWire),
+    /// A block has just been placed.
+    Sizing {
+        from: Vec2,
+        block: Id,
+    },
     Boxing {
         from: Vec2,
         kept: Vec<sandtable_content::FieldPath>,
@@ -78,6 +91,10 @@ pub(crate) struct Tools {
     pub layer: Option<Id>,
     pub unit: Option<Id>,
     pub team: Option<Id>,
+    /// Which of the kinds of block is placed.
+    pub block: usize,
+    /// The placed thing that the tool works for.
+    pub subject: Option<sandtable_content::FieldPath>,
     pub drag: Drag,
     /// Where the last stroke ended, for drawing a straight line on from it.
     stroke_end: Option<IVec2>,
@@ -125,13 +142,17 @@ impl Editor {
         self.use_tool(ToolInput::Release);
         (self.tools.active, self.play.card) = (tool, None);
         self.viewport.shows_regions |= tool == Tool::Region;
+        self.viewport.shows_logic |= matches!(tool, Tool::Block | Tool::Mob);
+        self.tools.subject = None;
     }
 
     pub fn use_tool(&mut self, input: ToolInput) {
         let is_dragging = !matches!(self.tools.drag, Drag::None);
         match input {
             ToolInput::Release if is_dragging => {
-                self.tools.drag = Drag::None;
+                if let Drag::Wiring(wire) = std::mem::take(&mut self.tools.drag) {
+                    self.finish_wire(&wire);
+                }
                 self.document.end_gesture();
             }
             ToolInput::Cancel if is_dragging => {
@@ -144,6 +165,8 @@ impl Editor {
             }
             ToolInput::Cancel => self.selection = Selection::Nothing,
             _ if self.play.live().is_some() && !self.edits_level_in_play(input) => self.act_in_playtest(input),
+            _ if self.work_on_logic(input) => {}
+            ToolInput::Press(at, _) if self.tools.active == Tool::RoomCopy => self.put_down_room(at),
             ToolInput::Pick(at) => self.pick_tile(at),
             _ if self.tools.active.paints() => self.paint(input),
             _ => self.arrange(input),
@@ -188,6 +211,11 @@ impl Editor {
             (_, Tool::Select) => "Click or drag a box to select · Shift adds · Drag to move · Ctrl moves off the grid",
             (_, Tool::Brush) => "Drag to paint · Shift-click draws a line · Right-click picks a tile · X and Y flip it",
             (_, Tool::Region) => "Drag out a region, then give it a purpose in the inspector",
+            (_, Tool::Block) => {
+                "Click to place, or drag out a trigger or door · Drag from a block to wire it · Right-click cuts a wire"
+            }
+            (_, Tool::Mob) => "Click where each of the fight's mobs will stand · Esc when done",
+            (_, Tool::RoomCopy) => "Click to put the copy down · Esc cancels",
             (_, Tool::Eraser) => "Drag to erase · Shift-click erases a line",
             (_, Tool::Fill) => "Click to fill the joined cells that hold the same tile · Right-click picks a tile",
             (_, Tool::Unit | Tool::Spawnpoint | Tool::Exit) => "Click to place · Ctrl places off the grid",

@@ -92,7 +92,10 @@ impl Editor {
         // Generous, since the unit is moving and its sprite stands above its footing.
         let slack = 0.4 + self.viewport.grab_distance();
         let nearest = (0..units.len()).filter(|&row| gap(row) <= slack).min_by(|&a, &b| gap(a).total_cmp(&gap(b)));
+        let level = self.level().filter(|_| self.viewport.shows_logic).unwrap_or_default();
+        let block = self.viewport.circuit(&level).block_at(at).filter(|_| nearest.is_none_or(|row| gap(row) > 0.0));
         match nearest {
+            _ if let Some((id, _)) = block => self.selection = Selection::Things(vec![self.block_path(id)]),
             Some(row) => self.selection = Selection::Live(units.id[row], units.kind[row]),
             // A click beside a tower closes its menu.
             None if self.selected_tower().is_some() => self.selection = Selection::Nothing,

@@ -1,8 +1,10 @@
 //! Placing, selecting, moving and deleting units, spawnpoints and exits.
 
+use std::collections::BTreeSet;
+
 use glam::{UVec2, Vec2};
 use sandtable_content::{
-    FieldPath, Id,
+    EditError, FieldPath, Id, Source,
     defs::{Condition, Level, Point},
 };
 use sandtable_render::MARKER_RADIUS;
@@ -28,15 +30,31 @@ pub(crate) struct Thing {
     pub half_size: Vec2,
 }
 
+impl Thing {
+    /// Whether it is one of the level's `units`, `blocks` and so forth.
+    pub fn is_in(&self, collection: &str) -> bool {
+        &*self.path.steps()[2] == collection
+    }
+}
+
 /// Keeps a place on the map, and rounds it so that files hold short numbers.
-fn written_place(at: Vec2, level: &Level) -> Value {
+pub(super) fn written_place(at: Vec2, level: &Level) -> Value {
     let inside = at.clamp(Vec2::ZERO, UVec2::from(level.cells()).as_vec2() - 0.01);
     json!(inside.to_array().map(|axis| (f64::from(axis) * 100.0).round() / 100.0))
 }
 
 impl Editor {
-    /// From the bottom up, as they are drawn.
+    /// Those that are shown, from the bottom up.
     pub fn things(&self) -> impl Iterator<Item = Thing> + use<> {
+        let (shows_regions, shows_logic) = (self.viewport.shows_regions, self.viewport.shows_logic);
+        self.all_things().filter(move |thing| match &*thing.path.steps()[2] {
+            "regions" => shows_regions,
+            "blocks" | "mobs" => shows_logic,
+            _ => true,
+        })
+    }
+
+    pub(super) fn all_things(&self) -> impl Iterator<Item = Thing> + use<> {
         let (project, level, path) = (self.project(), self.level().unwrap_or_default(), self.level_path());
         let thing = |collection: &str, id: &Id, at: Point, radius| Thing {
             path: path.join(collection).join(id),
@@ -50,11 +68,14 @@ impl Editor {
             level.spawnpoints.iter().map(|(id, spawnpoint)| thing("spawnpoints", id, spawnpoint.at, MARKER_RADIUS));
         let exits = level.exits.iter().map(|(id, exit)| thing("exits", id, exit.at, MARKER_RADIUS));
         let units = level.units.iter().map(|(id, unit)| thing("units", id, unit.at, radius_of(&unit.unit)));
-        let regions = level.regions.iter().filter(|_| self.viewport.shows_regions).map(|(id, region)| {
+        let regions = level.regions.iter().map(|(id, region)| {
             let [low, high] = corners(region);
             Thing { at: (low + high) / 2.0, half_size: (high - low) / 2.0, ..thing("regions", id, region.at, 0.3) }
         });
-        spawnpoints.chain(exits).chain(units).chain(regions).collect::<Vec<_>>().into_iter()
+        let mobs = level.mobs.iter().map(|(id, mob)| thing("mobs", id, mob.at, radius_of(&mob.unit)));
+        let half = self.viewport.circuit(&level).half;
+        let blocks = level.blocks.iter().map(|(id, block)| thing("blocks", id, block.at, half));
+        spawnpoints.chain(exits).chain(units).chain(mobs).chain(regions).chain(blocks).collect::<Vec<_>>().into_iter()
     }
 
     pub fn selected_things(&self) -> Vec<Thing> {
@@ -146,40 +167,60 @@ impl Editor {
         let (collection, noun, mut value) = match (self.tools.active, &self.tools.unit, &self.tools.team) {
             (Tool::Spawnpoint, ..) => ("spawnpoints", "spawnpoint", json!({})),
             (Tool::Exit, ..) => ("exits", "exit", lives_of(&level).map_or(json!({}), |lives| json!({"drains": lives}))),
+            (Tool::Mob, Some(unit), Some(team)) if let Some(fight) = &self.tools.subject => {
+                ("mobs", unit.as_str(), json!({"fight": fight.last(), "unit": unit, "team": team}))
+            }
             (_, Some(unit), Some(team)) => ("units", unit.as_str(), json!({"unit": unit, "team": team})),
             _ => return self.notices.info("To place a unit, the project needs a unit and the level a team."),
         };
         value["at"] = written_place(at, &level);
         let (label, path) = (format!("Place {noun}"), self.level_path().join(collection).join(Id::random()));
         if self.edit(&label, |source| source.set(&path, value)).is_some() {
-            self.selection = Selection::Things(vec![path]);
+            // The fight stays in the inspector while its mobs are dropped.
+            self.selection = Selection::Things(vec![self.tools.subject.clone().unwrap_or(path)]);
         }
     }
 
     pub fn duplicate_things(&mut self) {
-        let (things, level) = (self.selected_things(), self.level().unwrap_or_default());
-        let copies = self.edit(&format!("Duplicate {}", counted(things.len(), "thing")), |source| {
-            let copy = |thing: &Thing| {
-                let id = Id::random();
-                source.duplicate(&thing.path, &id)?;
-                let path = thing.path.parent().join(id);
-                source.set(&path.join("at"), written_place(thing.at - thing.half_size + 1.0, &level)).map(|()| path)
-            };
-            things.iter().map(copy).collect()
-        });
+        let (mut things, level) = (self.selected_things(), self.level().unwrap_or_default());
+        // A fight is nothing without its mobs.
+        let chosen: BTreeSet<FieldPath> = things.iter().map(|thing| thing.path.clone()).collect();
+        things.extend(self.all_things().filter(|thing| {
+            let mob = level.mobs.get(thing.path.last()).filter(|_| thing.is_in("mobs"));
+            mob.is_some_and(|mob| chosen.contains(&self.block_path(&mob.fight)) && !chosen.contains(&thing.path))
+        }));
+        let label = format!("Duplicate {}", counted(things.len(), "thing"));
+        let copies = self.edit(&label, |source| copy_things(source, &level, &things, Vec2::ONE));
         self.selection = copies.map_or(self.selection.clone(), Selection::Things);
     }
 
     pub fn delete_things(&mut self) {
-        let (things, resolved) = (self.selected_things(), self.document.resolved().clone());
-        let has_regions = self.level().is_some_and(|level| !level.regions.is_empty());
-        let is_used = |thing: &Thing| has_regions && !resolved.usages(&thing.path).is_empty();
+        let (things, level) = (self.selected_things(), self.level().unwrap_or_default());
+        let mut paths: Vec<FieldPath> = things.iter().map(|thing| thing.path.clone()).collect();
+        paths.extend(self.regions_left_unwatched(&level, &things));
         self.edit(&format!("Delete {}", counted(things.len(), "thing")), |source| {
-            things.iter().try_for_each(|thing| {
-                if is_used(thing) { source.remove_with_uses(&thing.path) } else { source.remove(&thing.path) }
-            })
+            paths.iter().try_for_each(|path| source.remove(path))?;
+            source.remove_uses(paths)
         });
     }
+}
+
+/// Gives the copies, which are wired to each other as the originals are.
+pub(super) fn copy_things(
+    source: &mut Source,
+    level: &Level,
+    things: &[Thing],
+    shift: Vec2,
+) -> Result<Vec<FieldPath>, EditError> {
+    let copy = |thing: &Thing| {
+        let id = Id::random();
+        source.duplicate(&thing.path, &id)?;
+        let path = thing.path.parent().join(id);
+        source.set(&path.join("at"), written_place(thing.at - thing.half_size + shift, level)).map(|()| path)
+    };
+    let copies: Vec<FieldPath> = things.iter().map(copy).collect::<Result<_, _>>()?;
+    source.rewire_copies(things.iter().map(|thing| thing.path.clone()).zip(copies.iter().cloned()).collect())?;
+    Ok(copies)
 }
 
 /// The resource whose running out ends the match, which is what a new exit should drain.

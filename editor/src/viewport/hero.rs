@@ -26,6 +26,19 @@ pub(super) struct Follower {
 }
 
 impl Editor {
+    /// Whose hero is placed in the level. The team that a person plays comes first.
+    pub fn heros_team(&self) -> Option<sandtable_content::Id> {
+        let (project, level) = (self.document.project(), self.level()?);
+        let heroes = level.units.values().filter(|it| project.units.get(&*it.unit).is_some_and(|unit| unit.is_hero()));
+        heroes.map(|hero| &*hero.team).min_by_key(|&team| Some(team) != level.home_team()).cloned()
+    }
+
+    /// Plays with the hero at a place. In a match that is under way, it takes the hero there.
+    pub fn play_from(&mut self, at: Vec2) {
+        let Some(team) = self.heros_team() else { return };
+        self.start_with(Command::by(&team, Action::Warp { at }));
+    }
+
     /// Takes the team from its bot, since whoever touches the keys means to play.
     pub fn steer_hero(&mut self, steering: Steering) {
         let Some((frame, row)) = self.hero() else { return };

@@ -5,6 +5,7 @@ mod gpu;
 mod hand;
 mod hero;
 mod hindsight;
+mod logic;
 mod overlays;
 mod reach;
 mod regions;
@@ -37,6 +38,7 @@ pub(crate) struct Viewport {
     pub shows_routes: bool,
     pub shows_flow: bool,
     pub shows_regions: bool,
+    pub shows_logic: bool,
     pub shows_ranges: bool,
     pub heatmap: Option<sandtable_sim::history::HeatKind>,
     pub shows_coverage: bool,
@@ -60,6 +62,7 @@ impl Default for Viewport {
             shows_routes: true,
             shows_flow: false,
             shows_regions: false,
+            shows_logic: true,
             shows_ranges: false,
             heatmap: None,
             shows_coverage: false,
@@ -104,6 +107,15 @@ impl Viewport {
     /// How near a click must be to count as a hit, in tiles.
     pub fn grab_distance(&self) -> f32 {
         4.0 / self.camera.zoom
+    }
+
+    pub fn circuit<'a>(&self, level: &'a sandtable_content::defs::Level) -> crate::circuit::Circuit<'a> {
+        crate::circuit::Circuit::new(level, self.camera.zoom)
+    }
+
+    /// The place under the pointer, or else the middle of the view.
+    pub fn focus(&self) -> Vec2 {
+        self.cursor.unwrap_or(self.camera.centre)
     }
 
     /// Says whether the left button is panning, and so is not the tool's.
@@ -190,6 +202,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor) {
     overlays::describe(&mut scene, editor, size, ui.input(|input| input.modifiers));
     ui.painter().rect_filled(rect, 0, ui.visuals().extreme_bg_color);
     ui.painter().add(gpu::paint(rect, scene));
+    logic::captions(ui, editor);
     overlays::captions(ui, editor);
     tower_menu::show(ui, editor);
     if editor.play.live().is_some_and(|session| session.is_running() || session.flashes().len() > 0) {

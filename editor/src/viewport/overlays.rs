@@ -70,6 +70,7 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
         Some(frame) => playtest(scene, editor, frame),
         None => layout(scene, editor, &project),
     }
+    super::logic::draw(scene, editor, frame.as_deref());
     match (&frame, editor.viewport.cursor.filter(|at| at.cmpge(Vec2::ZERO).all() && at.cmplt(size).all())) {
         (Some(frame), _) if editor.play.card.is_some() => _ = card_preview(scene, editor, frame),
         (Some(_), Some(at)) if editor.tools.active.works_in_play() => tool_preview(scene, editor, at),
@@ -143,6 +144,7 @@ fn towers(scene: &mut Scene, editor: &mut Editor, size: Vec2) -> Option<()> {
 fn layout(scene: &mut Scene, editor: &mut Editor, project: &Project) {
     editor.artist.draw_placed_units(scene, project, &editor.level);
     let level = editor.level().unwrap_or_default();
+    super::logic::draw_layout(scene, editor, &level);
     if editor.viewport.shows_regions {
         regions::draw(scene, &level);
     }
@@ -206,7 +208,13 @@ fn tool_preview(scene: &mut Scene, editor: &mut Editor, at: Vec2) {
     let (tools, cell) = (&editor.tools, at.floor());
     match tools.active {
         Tool::Select => {}
-        Tool::Region => highlight(scene, Quad::rectangle(cell, cell + 1.0)),
+        Tool::Block if !matches!(tools.drag, Drag::None) => {}
+        Tool::Region | Tool::Block => highlight(scene, Quad::rectangle(cell, cell + 1.0)),
+        Tool::RoomCopy => {
+            if let Some((area, shift)) = editor.viewport.cursor.and_then(|at| editor.room_in_hand(at)) {
+                highlight(scene, Quad::rectangle(area.low + shift, area.high + shift).fill(HIGHLIGHT.faded(0.12)));
+            }
+        }
         Tool::Eraser => scene.add(Quad::rectangle(cell, cell + 1.0).fill(REFUSED.faded(0.25)).outline(1.5, REFUSED)),
         Tool::Brush | Tool::Fill => {
             scene.extend(tools.stamp.as_ref().map(|stamp| editor.artist.stamp(stamp, cell).faded(0.85)));
@@ -214,7 +222,7 @@ fn tool_preview(scene: &mut Scene, editor: &mut Editor, at: Vec2) {
         }
         Tool::Spawnpoint => scene.extend(draw_marker(Marker::Spawnpoint, at).map(|quad| quad.faded(GHOST))),
         Tool::Exit => scene.extend(draw_marker(Marker::Exit, at).map(|quad| quad.faded(GHOST))),
-        Tool::Unit => {
+        Tool::Unit | Tool::Mob => {
             if let (Some(unit), Some(team)) = (tools.unit.clone(), tools.team.clone()) {
                 unit_preview(scene, editor, &unit, &team, at);
             }

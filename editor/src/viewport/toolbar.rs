@@ -6,9 +6,10 @@ use sandtable_render::Picture;
 
 use crate::{
     actions::Action,
+    circuit::{emblem, kinds},
     editor::Editor,
     tools::Tool,
-    widgets::{action_button, named, picker},
+    widgets::{action_button, named, picker, with_icon},
 };
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
@@ -29,6 +30,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                 Action::ToggleFlow,
                 Action::ToggleCoverage,
                 Action::ToggleRegions,
+                Action::ToggleLogic,
             ] {
                 action_button(ui, editor, action);
             }
@@ -39,7 +41,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
 fn options(ui: &mut Ui, editor: &mut Editor) {
     let (project, level) = (editor.project(), editor.level().unwrap_or_default());
     match editor.tools.active {
-        Tool::Unit => {
+        Tool::Block => block_picker(ui, &mut editor.tools.block),
+        Tool::Unit | Tool::Mob => {
             let units = project.units.keys().map(|id| (id, project.title(&DefKey::new(Kind::Unit, id.clone()))));
             picker(ui, "Unit to place", &mut editor.tools.unit, units);
             ui.weak("for");
@@ -68,4 +71,15 @@ fn options(ui: &mut Ui, editor: &mut Editor) {
         }
         _ => {}
     }
+}
+
+fn block_picker(ui: &mut Ui, chosen: &mut usize) {
+    let title = |index: usize| with_icon(emblem(&kinds()[index].name).0, &kinds()[index].label);
+    let picker = egui::ComboBox::from_id_salt("block").width(124.0).height(560.0).selected_text(title(*chosen));
+    let picker = picker.show_ui(ui, |ui| {
+        for (index, kind) in kinds().iter().enumerate() {
+            named(ui.selectable_value(chosen, index, title(index)), &kind.label).on_hover_text(&kind.doc);
+        }
+    });
+    named(picker.response, "Block to place").on_hover_text(&kinds()[*chosen].doc);
 }

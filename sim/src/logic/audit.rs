@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec2;
 use sandtable_content::{
     DefKey, FlagRole, Id, Kind, Problem, Project,
-    defs::{Block, Function, Goal, Input, Level},
+    defs::{Block, Function, Input, Level},
 };
 
 use super::{Area, AreaGrid};
@@ -46,9 +46,7 @@ pub fn audit(project: &Project, id: &Id) -> Vec<Problem> {
     if !level.blocks.values().any(|block| matches!(block.does, Function::Door(_) | Function::Win(_))) {
         return Vec::new();
     }
-    let is_hero = |unit: &Id| {
-        project.units.get(unit).and_then(|unit| unit.movement.as_ref()).is_some_and(|it| it.goal == Goal::Player)
-    };
+    let is_hero = |unit: &Id| project.units.get(unit).is_some_and(|unit| unit.is_hero());
     let heroes: Vec<_> = level.units.values().filter(|placed| is_hero(&placed.unit)).collect();
     // Without a hero, or with one that flies, there is no telling who gets where.
     let is_walked = !heroes.is_empty() && heroes.iter().all(|hero| !project.units[&*hero.unit].flying);

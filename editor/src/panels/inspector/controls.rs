@@ -3,14 +3,17 @@
 use egui::{ComboBox, DragValue, Slider, SliderClamping, TextEdit, Ui, vec2};
 use egui_material_icons::icons::ICON_OPEN_IN_NEW;
 use sandtable_content::{
-    DefKey, FieldPath, Id,
+    DefKey, FieldPath, Id, Kind,
     defs::{ArtName, Color},
     fields::{Group, Number, Shape, Target, TextStyle, in_words, variant_of},
 };
 use serde_json::Value;
 
 use super::form::{Entry, Form};
-use crate::widgets::{icon_button, named};
+use crate::{
+    prompts::Prompt,
+    widgets::{icon_button, named},
+};
 
 const NUMBER_WIDTH: f32 = 70.0;
 
@@ -94,16 +97,21 @@ impl Form<'_> {
             Target::Definition(kind) => Some(DefKey::new(kind, Id::new(name).ok()?)),
             _ => None,
         };
+        let level = DefKey::split(path).and_then(|(level, _)| project.levels.get(&level.id));
         let title = |name: &str| match (key(name), target) {
             _ if name.is_empty() => if is_optional { "None" } else { "Choose…" }.to_owned(),
             (Some(key), _) => project.title(&key),
             (_, Target::Art) => name.to_owned(),
             (_, Target::Placed) => {
-                let placed = DefKey::split(path).and_then(|(level, _)| project.levels.get(&level.id)?.units.get(name));
+                let placed = level.and_then(|level| level.units.get(name));
                 placed.map_or_else(
                     || name.to_owned(),
                     |placed| format!("{} at {}, {}", in_words(&placed.unit), placed.at[0].0, placed.at[1].0),
                 )
+            }
+            (_, Target::Block) if let Some(block) = level.and_then(|level| level.blocks.get(name)) => block.describe(),
+            (_, Target::Region) if let Some(region) = level.and_then(|level| level.regions.get(name)) => {
+                crate::circuit::describe_region(region)
             }
             _ => in_words(name),
         };
@@ -122,6 +130,10 @@ impl Form<'_> {
                 }
                 if target == Target::Art && ui.button("Add an image file…").clicked() {
                     self.editor.ask_for_image(path.clone());
+                    ui.close();
+                }
+                if target == Target::Definition(Kind::Flag) && ui.button("New flag…").clicked() {
+                    self.editor.prompt = Some(Prompt::create_for(Kind::Flag, path.clone()));
                     ui.close();
                 }
                 for choice in choices {

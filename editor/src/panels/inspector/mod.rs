@@ -4,6 +4,7 @@ mod controls;
 mod form;
 mod generator;
 mod live;
+mod logic;
 mod previews;
 
 use egui::{Align, Layout, RichText, Ui};
@@ -78,8 +79,15 @@ fn value(ui: &mut Ui, editor: &mut Editor, path: &FieldPath) {
     let (Some((key, steps)), Ok(Shape::Record(group))) = (DefKey::split(path), path.shape()) else { return };
     if steps.is_empty() {
         header(ui, editor, Some(&key), &editor.project().title(&key), &format!("{}  ·  {}", key.file(), group.doc));
+    } else if let Some((id, level)) = editor.selected_block().zip(editor.level())
+        && let Some(block) = level.blocks.get(&id)
+    {
+        let kind = crate::circuit::kinds().iter().find(|kind| kind.name == block.does.name());
+        header(ui, editor, None, &block.title(), kind.map_or("", |kind| &kind.doc));
+        logic::block(ui, editor, &id, block);
     } else {
         header(ui, editor, None, &group.name, &group.doc);
+        logic::room(ui, editor);
     }
     form::show(ui, editor, path);
 }
