@@ -106,7 +106,9 @@ impl Editor {
             .written(&path.prefix(4).join("at"))
             .filter(|_| key.kind == Kind::Level && steps.len() >= 2)
         {
-            words[2] = format!("at {}, {}", at[0], at[1]);
+            let level = self.document.project().levels.get(&key.id).filter(|_| &*steps[0] == "blocks");
+            let block = level.and_then(|level| level.blocks.get(&*steps[1]));
+            words[2] = block.map_or_else(|| format!("at {}, {}", at[0], at[1]), |block| block.describe());
         }
         words.join(" › ")
     }

@@ -5,6 +5,7 @@ mod binary;
 mod command_line;
 mod corpus;
 mod driver;
+mod dungeons;
 mod editing;
 mod events;
 mod flow;

@@ -136,12 +136,12 @@ impl Function {
 }
 
 impl Block {
-    /// Its name, or else what it does, as in `Set flag has_key`.
+    /// Its name, or else what it does, as in `Set flag “has_key”`.
     pub fn title(&self) -> String {
         let does = crate::fields::in_words(self.does.name());
         match self.does.flag() {
             _ if !self.name.is_empty() => self.name.clone(),
-            Some(flag) => format!("{does} {flag}"),
+            Some(flag) => format!("{does} “{flag}”"),
             None => does,
         }
     }

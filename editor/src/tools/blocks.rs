@@ -124,7 +124,7 @@ impl Editor {
         let flag = self.selected_block().and_then(|id| level.blocks.get(&id)?.does.flag().cloned());
         let placed = self.continue_gesture(&label(&kind.label), |source| {
             if kind.shape.field("flag").is_some() && source.ids(Kind::Flag).next().is_none() {
-                source.create(&DefKey::new(Kind::Flag, Id::from_name("flag")).path())?;
+                source.create(&DefKey::new(Kind::Flag, Id::from_name("flag_1")).path())?;
             }
             let region =
                 kind.shape.field("region").map(|_| region_for(source, &level_path, level, &id, at)).transpose()?;

@@ -34,15 +34,18 @@ fn opacity(frame: Option<&Frame>, is_on: bool) -> f32 {
     if frame.is_none() || is_on { 1.0 } else { 0.55 }
 }
 
-/// What a match draws for itself, and the mobs that it will spawn.
-pub(super) fn draw_layout(scene: &mut Scene, editor: &mut Editor, level: &Level) {
+/// As a match begins with them.
+pub(super) fn draw_doors(scene: &mut Scene, level: &Level) {
     for block in level.blocks.values() {
         if let Function::Door(door) = &block.does {
             draw_door(scene, Area::of_door(block.at, door), door.starts_open);
         }
     }
+}
+
+fn draw_mobs(scene: &mut Scene, editor: &mut Editor, level: &Level) {
     let selected = editor.selected_block();
-    for mob in level.mobs.values().filter(|_| editor.viewport.shows_logic) {
+    for mob in level.mobs.values() {
         let Some(fight) = level.blocks.get(&*mob.fight).filter(|_| scene.shows(vector(mob.at), 4.0)) else { continue };
         let color = emblem(fight.does.name()).1.faded(if selected.as_ref() == Some(&mob.fight) { 0.9 } else { 0.25 });
         scene.add(Quad::line(vector(fight.at), vector(mob.at), 1.0, color));
@@ -51,15 +54,18 @@ pub(super) fn draw_layout(scene: &mut Scene, editor: &mut Editor, level: &Level)
     }
 }
 
-pub(super) fn draw(scene: &mut Scene, editor: &Editor, frame: Option<&Frame>) {
+pub(super) fn draw(scene: &mut Scene, editor: &mut Editor, frame: Option<&Frame>) {
     let Some(level) = editor.level().filter(|_| editor.viewport.shows_logic) else { return };
+    if frame.is_none() || !editor.tools.active.works_in_play() {
+        draw_mobs(scene, editor, &level);
+    }
     let (circuit, selected) = (editor.viewport.circuit(&level), editor.selected_block());
     for (id, block) in &level.blocks {
         if let Function::Trigger(trigger) = &block.does
             && let Some(region) = level.regions.get(&*trigger.region)
         {
             let is_marked = selected.as_ref() == Some(id) || is_on(frame, id, Output::Main);
-            draw_watched(scene, block, region.into(), if is_marked { 1.0 } else { 0.45 * opacity(frame, false) });
+            draw_watched(scene, block, region.into(), if is_marked { 1.0 } else { 0.65 * opacity(frame, false) });
         }
     }
     for (id, _, wire, ends) in circuit.wires() {
@@ -100,7 +106,9 @@ pub(super) fn draw(scene: &mut Scene, editor: &Editor, frame: Option<&Frame>) {
 fn draw_watched(scene: &mut Scene, trigger: &Block, area: Area, opacity: f32) {
     let (at, color) = (vector(trigger.at), emblem(trigger.does.name()).1.faded(opacity));
     if scene.shows(area.low, (area.high - area.low).max_element()) {
-        scene.add(Quad::rectangle(area.low, area.high).fill(color.faded(0.07)).outline(1.0, color));
+        // The dark edge keeps it visible on ground of its own colour.
+        scene.add(Quad::rectangle(area.low, area.high).outline(3.5, INK.faded(opacity * 0.8)));
+        scene.add(Quad::rectangle(area.low, area.high).fill(color.faded(0.1)).outline(1.5, color));
         scene.extend((!area.contains(at)).then(|| Quad::line(at, at.clamp(area.low, area.high), 1.0, color)));
     }
 }
@@ -118,14 +126,15 @@ fn draw_block(scene: &mut Scene, circuit: Circuit, id: &Id, block: &Block, frame
     let (color, is_lit) = (emblem(block.does.name()).1, is_on(frame, id, Output::Main));
     let body = Quad::figure(Figure::Square, vector(block.at), circuit.half);
     let body = if is_lit { body.fill(POWER).outline(1.5, INK) } else { body.fill(INK).outline(1.5, color) };
-    scene.add(body.faded(opacity(frame, is_lit)));
+    let opacity = opacity(frame, is_lit || is_on(frame, id, Output::Started));
+    scene.add(body.faded(opacity));
     scene.extend(Port::all(&block.does).map(|port| {
         let (figure, size, is_powered) = match port {
             Port::In(_) => (Figure::Triangle, 1.25, false),
             Port::Out(output) => (Figure::Circle, 1.0, is_on(frame, id, output)),
         };
         let quad = Quad::figure(figure, circuit.place_of(block, port), circuit.port_radius() * size);
-        quad.fill(if is_powered { POWER } else { color }).outline(0.8, INK).faded(opacity(frame, is_lit || is_powered))
+        quad.fill(if is_powered { POWER } else { color }).outline(0.8, INK).faded(opacity)
     }));
 }
 
@@ -154,7 +163,8 @@ pub(super) fn captions(ui: &Ui, editor: &Editor) {
         for (id, block) in level.blocks.iter().filter(|(_, block)| is_in_view(vector(block.at))) {
             let ((icon, color), is_lit) = (emblem(block.does.name()), is_on(frame, id, Output::Main));
             let (at, half) = (viewport.screen_position(vector(block.at)), circuit.half * zoom);
-            let color = color32(if is_lit { INK } else { color.faded(opacity(frame, false)) });
+            let color =
+                color32(if is_lit { INK } else { color.faded(opacity(frame, is_on(frame, id, Output::Started))) });
             // Each size takes its own room in the font's texture.
             let font = FontId::proportional((half * 0.75).round().min(32.0) * 2.0);
             painter.text(at, Align2::CENTER_CENTER, icon.codepoint, font, color);

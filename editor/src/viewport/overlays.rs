@@ -144,7 +144,7 @@ fn towers(scene: &mut Scene, editor: &mut Editor, size: Vec2) -> Option<()> {
 fn layout(scene: &mut Scene, editor: &mut Editor, project: &Project) {
     editor.artist.draw_placed_units(scene, project, &editor.level);
     let level = editor.level().unwrap_or_default();
-    super::logic::draw_layout(scene, editor, &level);
+    super::logic::draw_doors(scene, &level);
     if editor.viewport.shows_regions {
         regions::draw(scene, &level);
     }

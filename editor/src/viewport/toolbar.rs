@@ -32,7 +32,10 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                 Action::ToggleRegions,
                 Action::ToggleLogic,
             ] {
-                action_button(ui, editor, action);
+                // Those that a tool's options leave no room for are still in the View menu.
+                if ui.available_width() >= 32.0 {
+                    action_button(ui, editor, action);
+                }
             }
         });
     });
@@ -75,11 +78,17 @@ fn options(ui: &mut Ui, editor: &mut Editor) {
 
 fn block_picker(ui: &mut Ui, chosen: &mut usize) {
     let title = |index: usize| with_icon(emblem(&kinds()[index].name).0, &kinds()[index].label);
-    let picker = egui::ComboBox::from_id_salt("block").width(124.0).height(560.0).selected_text(title(*chosen));
+    let picker = egui::ComboBox::from_id_salt("block").width(124.0).height(400.0).selected_text(title(*chosen));
     let picker = picker.show_ui(ui, |ui| {
-        for (index, kind) in kinds().iter().enumerate() {
-            named(ui.selectable_value(chosen, index, title(index)), &kind.label).on_hover_text(&kind.doc);
-        }
+        let kinds: Vec<_> = kinds().iter().enumerate().collect();
+        ui.set_width(270.0);
+        ui.columns(2, |columns| {
+            for (ui, half) in columns.iter_mut().zip(kinds.chunks(kinds.len().div_ceil(2))) {
+                for &(index, kind) in half {
+                    named(ui.selectable_value(chosen, index, title(index)), &kind.label).on_hover_text(&kind.doc);
+                }
+            }
+        });
     });
     named(picker.response, "Block to place").on_hover_text(&kinds()[*chosen].doc);
 }

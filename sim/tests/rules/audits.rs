@@ -88,7 +88,7 @@ fn loose_ends_empty_fights_and_restless_loops_are_listed() {
         "flip: this loop inverts its own power, so it can oscillate",
         "idle: this is wired to nothing",
         "mute: nothing is wired to this",
-        "odd: this wire does nothing, as Read flag a at 0, 0 has no such output",
+        "odd: this wire does nothing, as Read flag “a” at 0, 0 has no such output",
         "rest: heroes do not come back in this level",
     ];
     assert_eq!(problems(&scenario.source()), expected);

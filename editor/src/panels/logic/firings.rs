@@ -9,6 +9,7 @@ use sandtable_sim::{
 use crate::{
     editor::Editor,
     panels::{ROW, scrolling},
+    play::lock,
     widgets::{advice, list_row, named},
 };
 
@@ -23,10 +24,12 @@ pub(super) struct Firings {
 
 impl Firings {
     pub fn show(&mut self, list: &mut Ui, chain: &mut Ui, editor: &mut Editor) {
-        let Some((session, frame)) = editor.play.live().zip(editor.play.frame()) else { return };
-        let (log, rules) = (&session.log, &*frame.rules);
+        let Some(frame) = editor.play.frame() else { return };
+        let record = lock(&frame.record);
+        let (log, rules) = (&record.log, &*frame.rules);
         let newest_first = (log.first..log.end()).rev().filter_map(|number| match *log.entry(number) {
-            (tick, Event::Signal(signal)) => Some((tick, signal)),
+            // After a rewind, the log goes on past the moment that is shown.
+            (tick, Event::Signal(signal)) if tick < frame.world.tick() => Some((tick, signal)),
             _ => None,
         });
         let fired: Vec<_> = newest_first.clone().filter(|(_, signal)| signal.is_on).take(MOST).collect();
@@ -39,8 +42,9 @@ impl Firings {
         .take(MOST)
         .collect();
         causes.reverse();
-
         let explained = explained.map(|(_, signal)| signal.id);
+        drop(record);
+
         list.strong("Fired, the latest first");
         chain.strong("What led to it");
         if fired.is_empty() {
