@@ -134,7 +134,6 @@ fn a_copied_room_has_its_own_tiles_wires_mobs_and_flag() {
     editor.set("Size y", "45");
     editor.click("Regions");
     editor.stroke(&[[18.5, 8.0]]);
-    // The door outside its walls reads the flag too, through a reader that is inside.
     editor.click("Copy this room");
     editor.stroke(&[[18.5, 36.0]]);
     let below = |[x, y]: [f32; 2]| [x, y + 28.0];
@@ -155,16 +154,18 @@ fn a_copied_room_has_its_own_tiles_wires_mobs_and_flag() {
 fn the_debugger_plays_from_the_cursor_pauses_at_a_block_and_explains_it() {
     let mut editor = Driver::open("example:dungeon");
     editor.click("Logic panel");
-    editor.stroke(&[[18.5, 15.5]]);
+    editor.stroke(&[[18.5, 14.5]]);
     editor.click("Pause when it fires");
+    editor.step(1);
+    editor.click("Zoom to fit");
     editor.harness.hover_at(editor.on_map([19.5, 4.5]));
     editor.settle();
     editor.press(Key::P);
-    editor.wait_until("the gate has shut", |editor| editor.shows("Firing: Ossuary gate at 18, 15 shuts"));
+    editor.wait_until("the gate has shut", |editor| editor.shows("Firing: Ossuary gate at 18, 14 shuts"));
     editor.settle();
-    assert_eq!((editor.playtest().1.tick().0, editor.places_of("hero", "hero")), (1, vec![[19.5, 4.5]]));
+    assert_eq!((editor.playtest().1.tick().0, editor.places_of("hero", "hero")), (2, vec![[19.5, 4.5]]));
 
-    editor.click("Firing: Ossuary gate at 18, 15 shuts");
+    editor.click("Firing: Ossuary gate at 18, 14 shuts");
     let chain = ["Ambush at 15, 9 comes on", "The dead rise at 18, 9 starts", "And at 17, 12 comes on"];
     assert_eq!(editor.texts("Cause: ")[..3], chain.map(|link| format!("Cause: {link}")));
     let glows = |[red, green, blue, _]: [u8; 4]| red > 200 && green > 180 && blue < 120;
@@ -173,7 +174,7 @@ fn the_debugger_plays_from_the_cursor_pauses_at_a_block_and_explains_it() {
     editor.click("Flip Ambush won");
     editor.step(1);
     assert!(!glows(editor.color_at([17.0, 9.5])), "the flag stops the trigger");
-    assert!(editor.shows("Firing: Crypt door at 11, 7 opens"));
+    assert!(editor.shows("Firing: Crypt door at 12, 7 opens"));
 }
 
 #[test]
