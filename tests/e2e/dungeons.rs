@@ -172,7 +172,7 @@ fn the_debugger_plays_from_the_cursor_pauses_at_a_block_and_explains_it() {
     assert!(glows(editor.color_at([17.0, 9.5])));
 
     editor.click("Flip Ambush won");
-    editor.step(1);
+    editor.step(2);
     assert!(!glows(editor.color_at([17.0, 9.5])), "the flag stops the trigger");
     assert!(editor.shows("Firing: Crypt door at 12, 7 opens"));
 }
