@@ -79,7 +79,7 @@ pub(super) fn run(project: &Project, id: &Id, level: &Level, problems: &mut Vec<
         names.extend((ring.len() > 4).then(|| format!("{} more", ring.len() - 4)));
         let message = format!(
             "this loop inverts its own power, so it can oscillate: {}; put a delay in it to make a clock",
-            names.join(" › ")
+            names.join(" and ")
         );
         warn(format!("blocks.{}", ring[0]), &message);
     }

@@ -60,14 +60,6 @@ pub(super) fn draw(scene: &mut Scene, editor: &mut Editor, frame: Option<&Frame>
         draw_mobs(scene, editor, &level);
     }
     let (circuit, selected) = (editor.viewport.circuit(&level), editor.selected_block());
-    for (id, block) in &level.blocks {
-        if let Function::Trigger(trigger) = &block.does
-            && let Some(region) = level.regions.get(&*trigger.region)
-        {
-            let is_marked = selected.as_ref() == Some(id) || is_on(frame, id, Output::Main);
-            draw_watched(scene, block, region.into(), if is_marked { 1.0 } else { 0.65 * opacity(frame, false) });
-        }
-    }
     for (id, _, wire, ends) in circuit.wires() {
         if scene.shows(ends[0].midpoint(ends[1]), ends[0].distance(ends[1]) / 2.0 + 2.0) {
             let is_selected = selected.as_ref().is_some_and(|selected| [id, &wire.from].contains(&selected));
@@ -99,6 +91,20 @@ pub(super) fn draw(scene: &mut Scene, editor: &mut Editor, frame: Option<&Frame>
         let ends = if wire.port.is_output() { [start, end] } else { [end, start] };
         draw_wire(scene, ends, [(4.0, INK), (2.0, HIGHLIGHT)], true);
         scene.extend(landing.map(|at| Quad::circle(at, circuit.port_radius() * 1.8).outline(2.0, HIGHLIGHT)));
+    }
+}
+
+/// The regions that triggers watch. They lie under the units and the selection.
+pub(super) fn draw_floor(scene: &mut Scene, editor: &Editor, frame: Option<&Frame>) {
+    let Some(level) = editor.level().filter(|_| editor.viewport.shows_logic) else { return };
+    let selected = editor.selected_block();
+    for (id, block) in &level.blocks {
+        if let Function::Trigger(trigger) = &block.does
+            && let Some(region) = level.regions.get(&*trigger.region)
+        {
+            let is_marked = selected.as_ref() == Some(id) || is_on(frame, id, Output::Main);
+            draw_watched(scene, block, region.into(), if is_marked { 1.0 } else { 0.65 * opacity(frame, false) });
+        }
     }
 }
 

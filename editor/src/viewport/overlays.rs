@@ -65,6 +65,7 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
     if editor.viewport.shows_routes {
         routes(scene, editor, opacity);
     }
+    super::logic::draw_floor(scene, editor, frame.as_deref());
     scene.extend(sandtable_render::draw_markers(&project, &editor.level));
     match &frame {
         Some(frame) => playtest(scene, editor, frame),

@@ -7,7 +7,7 @@ use sandtable_content::{
 };
 
 use super::{Compiler, PatrolRule, Tags, vector};
-use crate::{CardKind, Placed, ResourceKind, Team, Teams, Ticks, UnitKind};
+use crate::{CardKind, Placed, ResourceKind, Team, Teams, Ticks, UnitKind, logic::Area};
 
 #[derive(Clone, Debug)]
 pub struct TeamRule {
@@ -62,27 +62,8 @@ impl ResourceRule {
 
 #[derive(Clone, Debug)]
 pub struct RegionRule {
-    pub area: Rectangle,
+    pub area: Area,
     pub purpose: Purpose,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Rectangle {
-    pub low: Vec2,
-    pub high: Vec2,
-}
-
-impl From<&defs::Region> for Rectangle {
-    fn from(region: &defs::Region) -> Self {
-        let low = vector(region.at);
-        Self { low, high: low + Vec2::from(region.size.map(|side| side.0 as f32)) }
-    }
-}
-
-impl Rectangle {
-    pub fn contains(&self, point: Vec2) -> bool {
-        point.cmpge(self.low).all() && point.cmplt(self.high).all()
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -94,7 +75,7 @@ pub enum Purpose {
 /// A region whose walkers make for a placed unit, if that is their enemy.
 #[derive(Clone, Debug)]
 pub struct LaneRule {
-    pub area: Rectangle,
+    pub area: Area,
     pub leads_to: Placed,
     /// The placed unit's.
     pub team: Team,

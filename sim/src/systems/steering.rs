@@ -207,13 +207,18 @@ fn quarry(world: &World, rules: &Rules, row: usize, prey: &mut Option<Handle>) -
 
 /// The nearest enemy that one of the unit's weapons could attack. An unarmed unit takes any that it sees.
 #[inline(never)]
-fn nearest_prey(world: &World, rules: &Rules, row: usize, guess: Option<usize>) -> Option<usize> {
+pub(super) fn nearest_prey(world: &World, rules: &Rules, row: usize, guess: Option<usize>) -> Option<usize> {
     let units = &world.units;
-    let weapons = rules.units[units.kind[row]].weapons();
-    let is_prey = |other: usize| match weapons {
-        [] => units.is_alive(other) && units.modifiers[other].presence == Presence::InSight,
-        weapons => weapons.iter().any(|weapon| world.admits(rules, &weapon.targets, other)),
-    };
+    let is_prey = prey_test(world, rules, row);
     let enemies = rules.teams[units.team[row]].side(Side::Enemies);
     world.scratch.index.nearest(units.position[row], rules.terrain.size().length(), enemies, guess, is_prey)
+}
+
+/// Says of a row whether this unit would hunt it, if it is an enemy.
+pub(super) fn prey_test(world: &World, rules: &Rules, row: usize) -> impl Fn(usize) -> bool {
+    let (units, weapons) = (&world.units, rules.units[world.units.kind[row]].weapons());
+    move |other| match weapons {
+        [] => units.is_alive(other) && units.modifiers[other].presence == Presence::InSight,
+        weapons => weapons.iter().any(|weapon| world.admits(rules, &weapon.targets, other)),
+    }
 }

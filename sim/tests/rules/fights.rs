@@ -131,6 +131,16 @@ fn a_hero_comes_back_whole_at_the_last_checkpoint_while_it_can_pay() {
 }
 
 #[test]
+fn a_hero_keeps_its_upgrades_through_death() {
+    let mut source = ambush().source();
+    let upgrades = json!({"top_tier": 3, "price": {"resource": "elixir", "amount": 1}});
+    source.set(&"units.hero.upgrades".into(), upgrades).unwrap();
+    let mut game = Game::new(source, 1);
+    game.upgrade("blue", [2.1, 10.0]);
+    assert_eq!(game.run(1).kill_hero().run(20).column("spawn", "tier"), json!([1, 2]));
+}
+
+#[test]
 fn a_hero_that_is_warped_stands_there_and_comes_back_there() {
     let mut game = ambush().start();
     for at in [[50.0, 3.0], [30.0, 3.0]] {
