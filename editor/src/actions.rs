@@ -95,6 +95,8 @@ actions! {
         ToggleLogic "Blocks and wires" ICON_CABLE [SHIFT L];
         ToggleRanges "Tower ranges" ICON_RADAR [SHIFT C];
         ToggleCoverage "Tower coverage" ICON_BLUR_ON [NONE C];
+        ToggleContacts "Contacts" ICON_COMPRESS [NONE K];
+        ToggleVelocities "Velocities" ICON_NORTH_EAST [NONE V];
         ToggleTheme "Light or dark" ICON_CONTRAST [];
         ResetLayout "Reset the panels" ICON_DASHBOARD [];
     }
@@ -207,6 +209,8 @@ impl Action {
             Self::ToggleRegions => editor.viewport.shows_regions,
             Self::ToggleLogic => editor.viewport.shows_logic,
             Self::ToggleRanges => editor.viewport.shows_ranges,
+            Self::ToggleContacts => editor.viewport.shows_contacts,
+            Self::ToggleVelocities => editor.viewport.shows_velocities,
             Self::ToggleCoverage => editor.viewport.shows_coverage,
             _ => self.tool() == Some(editor.tools.active) && editor.play.card.is_none(),
         }
@@ -256,6 +260,8 @@ impl Action {
             Self::ToggleCoverage => editor.viewport.shows_coverage ^= true,
             Self::Upgrade => editor.command_tower(|at| sandtable_sim::Action::Upgrade { at }),
             Self::Sell => editor.command_tower(|at| sandtable_sim::Action::Sell { at }),
+            Self::ToggleContacts => editor.viewport.shows_contacts ^= true,
+            Self::ToggleVelocities => editor.viewport.shows_velocities ^= true,
             Self::ToggleTheme => {
                 editor.ctx.set_theme(egui::Theme::from_dark_mode(editor.ctx.theme() == egui::Theme::Light))
             }

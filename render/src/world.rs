@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use sandtable_content::defs::{Color, Figure, Presence};
-use sandtable_sim::{Event, Rules, World};
+use sandtable_sim::{Event, Rules, World, world::Hit};
 
 use crate::{
     Artist, Quad, Scene,
@@ -157,6 +157,11 @@ impl Flash {
             Event::Exit(unit) => Some(Self::Ring { at: unit.at, radius: 1.0, color: rules.teams[unit.team].color }),
             _ => None,
         }
+    }
+
+    /// Where two bodies met hard. It is larger for a faster meeting.
+    pub fn of_hit(hit: &Hit) -> Self {
+        Self::Ring { at: hit.at, radius: (0.12 * hit.speed.sqrt()).min(1.0), color: Color::rgb(0xfff6c0) }
     }
 
     /// `age` runs from 0 to 1 as it fades.

@@ -10,8 +10,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use egui::Key;
-use egui_kittest::Harness;
+use egui::{Event, Key};
+use egui_kittest::{Harness, kittest::Queryable};
 use glam::{UVec2, Vec2};
 use sandtable::{App, document::Document, files::system_dialogs};
 use sandtable_content::{Id, LayerKey, Resolved, Source, template, tiles::TileRef};
@@ -23,6 +23,7 @@ const SANDTABLE: &str = env!("CARGO_BIN_EXE_sandtable");
 fn main() {
     real_window();
     frames();
+    what_if();
     for side in [32, 512, 4096] {
         large_map(side);
     }
@@ -92,12 +93,55 @@ fn frame_time(editor: &mut Harness<App>) -> String {
 fn frames() {
     for name in sandtable_assets::template_names() {
         let mut source = template(name).unwrap();
-        source.set(&"levels.main.teams.blue.person".into(), false).unwrap();
+        let team = Resolved::new(&source).project().levels["main"].home_team().unwrap().clone();
+        source.set(&format!("levels.main.teams.{team}.person").into(), false).unwrap();
         let mut editor = editor(source);
         println!("frame, editing {name}: {}", frame_time(&mut editor));
         [Key::Period, Key::Period, Key::Period, Key::Period, Key::F5].into_iter().for_each(|key| editor.key_press(key));
         println!("frame, playing {name} at 32×: {}", frame_time(&mut editor));
     }
+}
+
+/// From a click on a slider until the plots show the whole of the new match.
+fn what_if() {
+    let mut source = template("arena").unwrap();
+    source.set(&"levels.main.teams.blue.person".into(), false).unwrap();
+    source.set(&"project.pinned".into(), vec!["units.ogre.health"]).unwrap();
+    let mut editor = editor(source);
+    let settle = |editor: &mut Harness<App>| {
+        editor.step();
+        while editor.state().is_waiting() {
+            std::thread::sleep(Duration::from_millis(1));
+            editor.step();
+        }
+    };
+    let click = |editor: &mut Harness<App>, name: &str, share: f32| {
+        let pos = editor.get_by_label(name).rect().lerp_inside(egui::vec2(share, 0.5));
+        editor.event(Event::PointerMoved(pos));
+        for pressed in [true, false] {
+            editor.event(Event::PointerButton {
+                pos,
+                button: egui::PointerButton::Primary,
+                pressed,
+                modifiers: Default::default(),
+            });
+        }
+        settle(editor);
+    };
+    for key in [Key::F7, Key::F9] {
+        editor.key_press(key);
+        (0..3).for_each(|_| settle(&mut editor));
+    }
+    ["Changes apply from the start", "Tuning panel"].into_iter().for_each(|name| click(&mut editor, name, 0.5));
+    editor.run_steps(2);
+    let times: Vec<_> =
+        (0..40).map(|step| time(|| click(&mut editor, "Ogre › Health slider", 0.5 + step as f32 * 0.01))).collect();
+    assert!(editor.state().plotted().iter().any(|(name, _)| name.ends_with("(was)")));
+    println!(
+        "a what-if of `arena`: median {}, at worst {}",
+        milliseconds(median(times.clone())),
+        milliseconds(times.into_iter().max().unwrap())
+    );
 }
 
 /// A cheap, fixed stand-in for a busy map.

@@ -43,3 +43,32 @@ fn a_crowd_that_is_dropped_in_is_drawn_where_it_stands() {
     let is_red = |[red, green, ..]: [u8; 4]| red > 120 && green < 100;
     assert_eq!([[120.0, 180.0], [100.0, 180.0]].map(|place| is_red(editor.color_at(place))), [true, false]);
 }
+
+#[test]
+fn contacts_and_velocities_are_drawn_when_asked_for_and_pushes_heat_the_map() {
+    let shell = crate::binary::Shell::with_game("blank");
+    shell.write(
+        "game/units/ball.ron",
+        r##"(radius: 2, movement: (speed: 5, goal: enemy), body: (), look: (color: "#000000"))"##,
+    );
+    for (name, team, x) in [("a", "blue", 8), ("b", "red", 14)] {
+        shell.ok(&format!(r#"set game levels.main.units.{name}={{"unit":"ball","team":"{team}","at":[{x},9]}}"#));
+    }
+    let mut editor = Driver::open(shell.path("game").to_str().unwrap());
+    let changes = |editor: &mut Driver, key, place| {
+        let before = editor.color_at(place);
+        editor.press(key);
+        editor.color_at(place) != before
+    };
+    editor.step(2);
+    assert!(changes(&mut editor, Key::V, [10.0, 9.0]) && !changes(&mut editor, Key::K, [11.0, 9.2]));
+    editor.step(20);
+    editor.wait_until("the flash has faded", |editor| !editor.harness.ctx.has_requested_repaint());
+    assert!(changes(&mut editor, Key::K, [11.0, 9.2]));
+
+    editor.click("Stats panel");
+    editor.choose("Heatmap", "Collisions on the map");
+    editor.harness.hover_at(editor.on_map([11.2, 9.5]));
+    editor.settle();
+    assert!(editor.shows("Collisions here: 85"), "each of 17 ticks stops a mass of 1 at 5 tiles a second");
+}

@@ -88,6 +88,9 @@ fn a_replay_that_cannot_be_checked_says_why() {
         error_after(&shell, |replay| replay["result"]["ticks"] = json!(u32::MAX)).contains("past the limit of 1000000")
     );
     assert!(error_after(&shell, |replay| replay["level"] = json!("moon")).contains("there is no level `moon`"));
+    assert!(
+        error_after(&shell, |replay| replay["art"]["art/../../x.png"] = json!("")).contains("no path within a project")
+    );
     assert!(shell.error("verify match.replay --max-seconds 0").contains("stopped at tick 0"));
     assert!(shell.error("verify moves.jsonl").contains("moves.jsonl: this is not a Sandtable replay"));
     shell.write("short.replay", &shell.read("match.replay")[..2000]);

@@ -293,6 +293,8 @@ impl Worker {
                 _ => {}
             }
         }
+        let room = BACKLOG.saturating_sub(self.news.flashes.len());
+        self.news.flashes.extend(playtest.world().hits().take(room).map(Flash::of_hit));
         watch(&self.shared, playtest.world());
     }
 

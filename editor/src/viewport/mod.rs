@@ -1,5 +1,6 @@
 //! The map: its toolbar, its camera, the mouse on it and the wgpu picture of it.
 
+mod bodies;
 mod flow;
 mod gpu;
 mod hand;
@@ -40,6 +41,8 @@ pub(crate) struct Viewport {
     pub shows_regions: bool,
     pub shows_logic: bool,
     pub shows_ranges: bool,
+    pub shows_contacts: bool,
+    pub shows_velocities: bool,
     pub heatmap: Option<sandtable_sim::history::HeatKind>,
     pub shows_coverage: bool,
     /// While the coverage shows: on the ground, and in the air.
@@ -64,6 +67,8 @@ impl Default for Viewport {
             shows_regions: false,
             shows_logic: true,
             shows_ranges: false,
+            shows_contacts: false,
+            shows_velocities: false,
             heatmap: None,
             shows_coverage: false,
             fire_at_cursor: None,

@@ -11,7 +11,7 @@ use sandtable_sim::{
 };
 
 use super::{
-    hindsight,
+    bodies, hindsight,
     reach::{self, Coverage},
     regions,
     routes::Question,
@@ -181,6 +181,12 @@ fn playtest(scene: &mut Scene, editor: &mut Editor, frame: &Frame) {
     }
     hindsight::ghosts(scene, frame, progress);
     editor.artist.draw_world(scene, rules, &frame.world, progress);
+    if editor.viewport.shows_contacts {
+        bodies::contacts(scene, &frame.world);
+    }
+    if editor.viewport.shows_velocities {
+        bodies::velocities(scene, &frame.world, progress);
+    }
     scene.extend(session.flashes().map(|(flash, age)| flash.quad(age)));
     // While paused, what was just dropped or played has not entered yet, but must be seen.
     for command in &frame.waiting {

@@ -163,9 +163,9 @@ impl Replay {
             () => ReplayError::Damaged(error.to_string()),
         })?;
         match value["sandtable_replay"].as_u64() {
-            None => Err(ReplayError::NotAReplay),
+            _ if value["sandtable_replay"].is_null() => Err(ReplayError::NotAReplay),
             Some(format) if format > FORMAT.into() => Err(ReplayError::NewerFormat(format)),
-            Some(_) => serde_json::from_str(text).map_err(|error| ReplayError::Damaged(error.to_string())),
+            _ => serde_json::from_str(text).map_err(|error| ReplayError::Damaged(error.to_string())),
         }
     }
 
@@ -175,6 +175,12 @@ impl Replay {
 
     /// The project as it was when the match began.
     pub fn source(&self) -> Result<Source, ReplayError> {
+        // Saving the project must never write outside its folder.
+        let leads_out =
+            |path: &&String| path.split('/').any(|part| matches!(part, "" | "." | "..") || part.contains(['\\', ':']));
+        if let Some(path) = self.files.keys().chain(self.art.keys()).find(leads_out) {
+            return Err(ReplayError::Damaged(format!("`{path}` is no path within a project")));
+        }
         let mut files: Vec<_> = self.files.iter().map(|(path, text)| (path, text.clone().into_bytes())).collect();
         for (path, text) in &self.art {
             files.push((

@@ -5,6 +5,7 @@ use crate::{Author, CardKind, Event, Playtest, Rules, Team, UnitKind, keys::Key}
 
 /// Where units are, and how they touch, is looked at once in this many ticks.
 const SAMPLING: u32 = 4;
+const CONTACT_SAMPLING: u32 = 17;
 
 /// Of one team's units of one kind, or of its plays of one card.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -89,6 +90,12 @@ impl Totals {
                 if rules.units[units.kind[row]].movement.is_some() {
                     self.heat.add(HeatKind::Traffic, units.position[row], seconds as f32);
                 }
+            }
+        }
+        // Listing contacts takes a good part of a tick.
+        if world.tick().0.is_multiple_of(CONTACT_SAMPLING) && world.collisions().contacts > 0 {
+            for contact in world.contacts() {
+                self.heat.add(HeatKind::Collisions, contact.at, contact.impulse * CONTACT_SAMPLING as f32);
             }
         }
     }
