@@ -47,6 +47,7 @@ fn a_crowd_that_is_dropped_in_is_drawn_where_it_stands() {
 #[test]
 fn contacts_and_velocities_are_drawn_when_asked_for_and_pushes_heat_the_map() {
     let shell = crate::binary::Shell::with_game("blank");
+    std::fs::create_dir(shell.path("game/units")).unwrap();
     shell.write(
         "game/units/ball.ron",
         r##"(radius: 2, movement: (speed: 5, goal: enemy), body: (), look: (color: "#000000"))"##,

@@ -111,6 +111,27 @@ fn a_change_from_now_leaves_the_past_as_it_was() {
 }
 
 #[test]
+fn a_stopped_run_still_follows_the_map_until_it_is_discarded() {
+    let (_shell, mut editor) = won();
+    editor.scrub(0.2);
+    editor.press(Key::F8);
+    editor.stroke(&[[0.5, 1.5], [8.5, 1.5]]);
+    assert!(editor.shows("Red wins at 0:02, was a win for Blue"));
+    editor.click("Discard the playtest");
+    assert!(!editor.shows("Red wins") && editor.app().plotted().is_empty());
+}
+
+#[test]
+fn taking_over_from_the_very_start_leaves_the_team_to_the_person() {
+    let mut editor = Driver::open("example:arena");
+    editor.step(3);
+    editor.scrub(0.0);
+    editor.press(Key::T);
+    editor.press(Key::F9);
+    assert_eq!(editor.curve("Elixir held: Blue").last(), Some(&10.0));
+}
+
+#[test]
 fn runs_are_pinned_named_and_compared_and_other_seeds_fill_in() {
     let (_shell, mut editor) = won();
     editor.click("Runs panel");

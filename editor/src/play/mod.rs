@@ -256,8 +256,7 @@ impl Editor {
 
     /// Sends the playtest every value that has changed since it last heard, however it was changed.
     pub fn tune_playtest(&mut self) {
-        let is_listening =
-            |session: &&mut Session| session.level == self.level && (!session.is_stopped || session.reruns());
+        let is_listening = |session: &&mut Session| session.level == self.level;
         match self.play.session.as_mut().filter(is_listening).map(|session| session.follow(&self.document)) {
             Some(Followed::Partly) => {
                 self.notices.info("Changes to tiles, images and placed units apply only from the start.")

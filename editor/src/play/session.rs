@@ -112,9 +112,13 @@ impl Session {
         }
     }
 
-    /// Whether a change plays the whole run again. Once the match is over, that is all that it can do.
+    pub fn can_go_on(&self) -> bool {
+        !self.is_stopped && !self.is_over()
+    }
+
+    /// Whether a change plays the whole run again. Once the match is over or stopped, that is all that it can do.
     pub fn reruns(&self) -> bool {
-        self.changes_from_start || self.is_over()
+        self.changes_from_start || !self.can_go_on()
     }
 
     /// Tunes the match to the document, or plays it again, once that is free of errors.

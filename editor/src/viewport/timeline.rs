@@ -69,8 +69,12 @@ fn when_changes_apply(ui: &mut Ui, editor: &mut Editor) {
     for (from_start, label, about) in choices {
         let button = egui::Button::selectable(session.reruns() == from_start, RichText::new(label).small());
         let response =
-            named(ui.add_enabled(from_start || !session.is_over(), button), &format!("Changes apply {label}"));
-        if response.on_hover_text(about).on_disabled_hover_text("The match is over. Go back in it first.").clicked() {
+            named(ui.add_enabled(from_start || session.can_go_on(), button), &format!("Changes apply {label}"));
+        if response
+            .on_hover_text(about)
+            .on_disabled_hover_text("The match is over or stopped. Go back in it first.")
+            .clicked()
+        {
             session.changes_from_start = from_start;
         }
     }

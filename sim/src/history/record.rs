@@ -150,6 +150,10 @@ impl Record {
     /// As it was when the match had reached the head of a timeline that was rewound.
     pub fn until(&self, head: &Playtest) -> Self {
         let (mut record, tick) = (self.clone(), head.world().tick());
+        let measured_by_then = record.curves.partition_point(|curve| curve.at(tick).is_some());
+        record.metrics.truncate(measured_by_then);
+        record.curves.truncate(measured_by_then);
+        record.rules = head.rules().clone();
         record.curves.iter_mut().chain(&mut record.times).for_each(|curve| curve.truncate(tick + Ticks(1)));
         record.marks.iter_mut().for_each(|marks| marks.truncate(marks.partition_point(|at| *at < tick)));
         record.digests.truncate(tick.0 as usize + 1);

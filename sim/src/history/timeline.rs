@@ -172,10 +172,14 @@ impl Timeline {
         self.commands.insert(self.commands.partition_point(|(at, _)| *at <= tick), (tick, command));
     }
 
-    /// Drops what was done from a tick on, but for tuning.
+    /// Drops what was done from a tick on, but for tuning and for how the match was set up.
     pub fn forget_commands_from(&mut self, tick: Ticks) {
         let tick = tick.max(self.length());
-        self.commands.retain(|(at, command)| *at < tick || matches!(command.action, Action::Tune { .. }));
+        self.commands.retain(|(at, command)| match command.action {
+            Action::Tune { .. } => true,
+            Action::Bot(_) | Action::SkipToWave(_) | Action::Warp { .. } if *at == Ticks(0) => true,
+            _ => *at < tick,
+        });
         self.bring_tuning_forward(tick);
     }
 
