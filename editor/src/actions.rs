@@ -2,6 +2,7 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 use egui_material_icons::{MaterialIcon, icons::*};
+use glam::Vec2;
 use sandtable_content::tiles::Flips;
 
 use crate::{
@@ -83,7 +84,7 @@ actions! {
         Duplicate "Duplicate" ICON_CONTENT_COPY [CTRL D];
         Rename "Rename…" ICON_EDIT [NONE F2];
         Delete "Delete" ICON_DELETE [NONE Delete, NONE Backspace];
-        SelectAll "Select all placed things" ICON_SELECT_ALL [CTRL A];
+        SelectAll "Select all placed things, or all your nodes" ICON_SELECT_ALL [CTRL A];
         Cancel "Cancel or deselect" ICON_DESELECT [NONE Escape];
     }
     View {
@@ -110,6 +111,7 @@ actions! {
         ExitTool "Place exit" ICON_FLAG [NONE O];
         RegionTool "Draw a region" ICON_ACTIVITY_ZONE [NONE G];
         BlockTool "Place and wire logic" ICON_ACCOUNT_TREE [NONE L];
+        NodeTool "Place nodes and roads" ICON_HUB [NONE N];
         FlipAcross "Flip the tile left to right" ICON_SWAP_HORIZ [NONE X];
         FlipDown "Flip the tile top to bottom" ICON_SWAP_VERT [NONE Y];
     }
@@ -127,6 +129,7 @@ actions! {
         Upgrade "Upgrade the selected tower, or the hero" ICON_KEYBOARD_DOUBLE_ARROW_UP [NONE Q];
         Sell "Sell the selected tower" ICON_SELL [NONE Z];
         SaveReplay "Save the playtest as a replay…" ICON_MOVIE [];
+        Retreat "Turn back the armies in a circle" ICON_U_TURN_LEFT [NONE V];
         ExportCommands "Export the playtest's commands…" ICON_DESCRIPTION [];
     }
     Help {
@@ -170,6 +173,7 @@ impl Action {
             Self::ExitTool => Tool::Exit,
             Self::RegionTool => Tool::Region,
             Self::BlockTool => Tool::Block,
+            Self::NodeTool => Tool::Node,
             _ => return None,
         })
     }
@@ -184,7 +188,8 @@ impl Action {
             Self::Redo => editor.document.history().can_redo(),
             Self::Duplicate | Self::Delete => has_things || editor.selected_definition().is_some(),
             Self::Rename => editor.selected_definition().is_some(),
-            Self::SelectAll => live.is_none(),
+            Self::SelectAll => live.is_none() || editor.gives_orders(),
+            Self::Retreat => editor.play.frame().is_some_and(|frame| frame.rules.graph.is_some()),
             Self::Play => editor.level().is_some() && !live.is_some_and(|session| session.is_running()),
             Self::PlayFromCursor => editor.heros_team().is_some(),
             Self::Pause => live.is_some_and(|session| session.is_running()),
@@ -203,6 +208,7 @@ impl Action {
 
     pub fn is_on(self, editor: &Editor) -> bool {
         match self {
+            Self::Retreat => editor.play.orders.is_retreating,
             Self::ToggleGrid => editor.viewport.shows_grid,
             Self::ToggleRoutes => editor.viewport.shows_routes,
             Self::ToggleFlow => editor.viewport.shows_flow,
@@ -248,6 +254,11 @@ impl Action {
                 Some(key) => editor.delete(&key.path()),
                 None => editor.delete_things(),
             },
+            Self::SelectAll if editor.gives_orders() => _ = editor.choose_sources(Vec2::MIN, Vec2::MAX),
+            Self::Retreat => {
+                editor.take_tool(Tool::Select);
+                editor.play.orders.is_retreating ^= true;
+            }
             Self::SelectAll => editor.selection = Selection::Things(editor.things().map(|thing| thing.path).collect()),
             Self::Cancel => editor.use_tool(ToolInput::Cancel),
             Self::ZoomToFit => editor.viewport.fit(),

@@ -26,8 +26,7 @@ impl Editor {
         self.level()?.layers.get(index).cloned()
     }
 
-    pub fn draw_new_seed(&mut self, path: &FieldPath, layer: &Layer) {
-        let present = layer.generated.as_ref().map(|generator| generator.seed.0);
+    pub fn draw_new_seed(&mut self, path: &FieldPath, present: Option<u32>) {
         let seed = std::iter::repeat_with(|| fastrand::u32(SEEDS)).find(|&seed| Some(seed) != present);
         self.edit("Draw a new seed", |source| source.set(&path.join("seed"), seed));
     }

@@ -14,6 +14,7 @@ pub mod document;
 mod editor;
 pub mod files;
 mod generators;
+mod graphs;
 mod jobs;
 mod notices;
 pub mod origin;

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use sandtable_content::defs::{Color, Figure, Presence};
-use sandtable_sim::{Event, Rules, World, world::Hit};
+use sandtable_sim::{Event, Rules, World, graph::Horizon, world::Hit};
 
 use crate::{
     Artist, Quad, Scene,
@@ -17,14 +17,26 @@ const CROWD: usize = 4000;
 
 impl Artist {
     /// Draws units and shots `progress` of the way from where they were a tick ago to where they are.
-    pub fn draw_world(&mut self, scene: &mut Scene, rules: &Rules, world: &World, progress: f32) {
+    /// What lies beyond a `horizon` is left out.
+    pub fn draw_world(
+        &mut self,
+        scene: &mut Scene,
+        rules: &Rules,
+        world: &World,
+        progress: f32,
+        horizon: Option<&Horizon>,
+    ) {
         let units = world.units();
+        let is_seen = |row: &usize| horizon.is_none_or(|horizon| horizon.has_unit(units.id[*row]));
+        let is_covered = |at: Vec2| horizon.is_none_or(|horizon| horizon.covers(at));
         let place = |row: usize| units.previous_position[row].lerp(units.position[row], progress);
         let liveries: Vec<Livery> =
             rules.teams.keys().map(|team| Livery::of(&rules.project, &rules.level, rules.teams.id(team))).collect();
         let mut appearances: Vec<Option<Appearance>> = vec![None; rules.units.keys().len()];
-        let mut rows: Vec<usize> =
-            (0..units.len()).filter(|&row| scene.shows(units.position[row], 1.0 + units.radius[row] * 3.0)).collect();
+        let mut rows: Vec<usize> = (0..units.len())
+            .filter(is_seen)
+            .filter(|&row| scene.shows(units.position[row], 1.0 + units.radius[row] * 3.0))
+            .collect();
         let is_crowd = rows.len() > CROWD;
         if is_crowd {
             let stipple = scene.stipple.insert(Stipple::new(scene.view()));
@@ -44,7 +56,7 @@ impl Artist {
         }
 
         crate::dungeon::draw_fixtures(scene, rules, world);
-        for pending in world.pending() {
+        for pending in world.pending().iter().filter(|pending| is_covered(pending.at())) {
             match pending.rule.glow {
                 Some((radius, color)) => {
                     scene.add(Quad::circle(pending.at(), radius).fill(color.faded(0.25)).outline(1.5, color))
@@ -56,14 +68,14 @@ impl Artist {
             }
         }
         for status in world.statuses().iter().filter(|_| !is_crowd) {
-            if let Some(row) = units.row_of(status.unit.id) {
+            if let Some(row) = units.row_of(status.unit.id).filter(is_seen) {
                 let color = rules.statuses[status.kind].color;
                 scene.add(Quad::circle(place(row), units.radius[row] + 0.2).fill(color.faded(0.3)).outline(1.5, color));
             }
         }
         let (mut bodies, mut bars) = (Vec::with_capacity(rows.len()), Vec::new());
         for filling in world.fillings() {
-            let Some(row) = units.row_of(filling.unit.id) else { continue };
+            let Some(row) = units.row_of(filling.unit.id).filter(is_seen) else { continue };
             let Some(pickup) = &rules.units[units.kind[row]].pickup else { continue };
             let (reach, share) =
                 (units.radius[row] + pickup.reach, filling.filled.0 as f32 / pickup.fill_time.0.max(1) as f32);
@@ -98,10 +110,10 @@ impl Artist {
             }
         }
         scene.quads.append(&mut bodies);
-        self.draw_turrets(scene, rules, world, progress);
+        self.draw_turrets(scene, rules, world, progress, is_seen);
         for shot in world.shots() {
             let at = shot.previous_position.lerp(shot.position, progress);
-            if scene.shows(at, 2.0) {
+            if scene.shows(at, 2.0) && is_covered(at) {
                 scene.add(self.look(&shot.rule.look, SHOT_RADIUS).at(at).pointing(shot.aim - shot.previous_position));
             }
         }
@@ -109,13 +121,20 @@ impl Artist {
         crate::dungeon::draw_darkness(scene, rules, world);
     }
 
-    fn draw_turrets(&mut self, scene: &mut Scene, rules: &Rules, world: &World, progress: f32) {
+    fn draw_turrets(
+        &mut self,
+        scene: &mut Scene,
+        rules: &Rules,
+        world: &World,
+        progress: f32,
+        is_seen: impl Fn(&usize) -> bool,
+    ) {
         let definitions: Vec<_> =
             rules.units.keys().map(|kind| rules.project.units.get(rules.units.id(kind))).collect();
         let units = world.units();
         for part in world.weapons() {
             let row = part.row();
-            let Some(unit) = definitions[units.kind[row].index()] else { continue };
+            let Some(unit) = definitions[units.kind[row].index()].filter(|_| is_seen(&row)) else { continue };
             let at = units.previous_position[row].lerp(units.position[row], progress);
             let aim =
                 || part.state.target.and_then(|target| units.row_of(target.id)).map(|other| units.position[other]);
@@ -162,6 +181,12 @@ impl Flash {
     /// Where two bodies met hard. It is larger for a faster meeting.
     pub fn of_hit(hit: &Hit) -> Self {
         Self::Ring { at: hit.at, radius: (0.12 * hit.speed.sqrt()).min(1.0), color: Color::rgb(0xfff6c0) }
+    }
+
+    /// Where it ends, or has its centre.
+    pub fn place(self) -> Vec2 {
+        let (Self::Beam { to: at, .. } | Self::Ring { at, .. }) = self;
+        at
     }
 
     /// `age` runs from 0 to 1 as it fades.

@@ -10,6 +10,7 @@ mod editing;
 mod events;
 mod flow;
 mod generating;
+mod graphs;
 mod heroes;
 mod manual;
 mod mazes;

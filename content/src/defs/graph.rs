@@ -37,7 +37,7 @@ impl std::str::FromStr for NodeId {
 }
 
 record! {
-    /// Nodes joined by roads, which teams take with troops. A level has one once it has nodes.
+    /// Nodes joined by roads, which teams take with troops. Its lengths are in map units.
     pub struct Graph {
         /// Draws the nodes, roads and capitals from a seed, in place of nodes that are placed by hand.
         pub generated: Option<GraphGenerator>,
@@ -173,7 +173,7 @@ record! {
         #[default(Count(4))]
         #[schemars(range(max = 1000), extend("x-unit" = "hops", "x-slider" = 10))]
         pub structure_sight: Count,
-        /// It sees the units of other teams this near to a node in full sight.
+        /// It sees the units of other teams this near to a node in full sight, or to one of its own units.
         #[default(MapUnits(1.0))]
         pub unit_sight: MapUnits,
     }

@@ -52,10 +52,10 @@ quantities! {
     /// Some of a resource, or a weight.
     Amount(f64) "number" "", 0, 1_000_000_000, slider 20;
     /// A length on a graph.
-    MapUnits(f64) "number" "map units", 0, 1000, slider 4;
+    MapUnits(f64) "number" "units", 0, 1000, slider 4;
     /// A place on a graph, along one axis.
-    MapCoordinate(f64) "number" "map units", -16_384, 16_384, slider 24;
-    MapSpeed(f64) "number" "map units/s", 0.001, 1000, slider 2;
+    MapCoordinate(f64) "number" "units", -16_384, 16_384, slider 24;
+    MapSpeed(f64) "number" "units/s", 0.001, 1000, slider 2;
     Troops(f64) "number" "troops", 0, 1_000_000_000, slider 500;
     TroopRate(f64) "number" "troops/s", 0, 1_000_000, slider 50;
     Degrees(f64) "number" "°", -360, 360, slider 90;

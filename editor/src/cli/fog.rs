@@ -41,12 +41,14 @@ impl Viewer {
     }
 
     pub fn sees_unit(&self, id: UnitId) -> bool {
-        self.view.as_ref().is_none_or(|view| view.units.binary_search(&id).is_ok())
+        self.view.as_ref().is_none_or(|view| view.units.binary_search_by_key(&id, |unit| unit.id).is_ok())
     }
 
     /// The view before the tick counts too, so that a team hears of losing its last node in those parts.
-    pub fn hears_of(&self, playtest: &Playtest, event: &Event) -> bool {
-        let Some((team, view)) = self.team.zip(self.view.as_ref()) else { return true };
-        [view, &self.earlier].into_iter().any(|view| view.reveals(playtest.rules(), team, event))
+    pub fn events<'a>(&'a self, playtest: &'a Playtest) -> impl Iterator<Item = &'a Event> {
+        let views = self.view.iter().flat_map(|view| [view, &self.earlier]);
+        let horizons: Vec<_> = views.filter_map(|view| view.horizon(playtest.rules(), self.team?)).collect();
+        let events = playtest.world().events().iter();
+        events.filter(move |event| horizons.is_empty() || horizons.iter().any(|horizon| horizon.reveals(event)))
     }
 }

@@ -42,7 +42,10 @@ pub(super) fn render(arguments: &Arguments) -> Result<()> {
     } else {
         artist.draw_ground(&mut scene, project, &rules.level);
         scene.extend(draw_markers(project, &rules.level));
-        artist.draw_world(&mut scene, rules, playtest.world(), 1.0);
+        if let Some(view) = playtest.world().view(rules, None) {
+            artist.draw_graph(&mut scene, project, &rules.level, &view, 0.0);
+        }
+        artist.draw_world(&mut scene, rules, playtest.world(), 1.0, None);
         cells * (PICTURE_SIDE / cells.max_element() as f32).clamp(1.0, 64.0) as u32
     };
     artist.finish(&mut scene);

@@ -165,7 +165,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let played = play(&mut playtest, ticks, arguments.threads, |playtest| {
         let (world, tick) = (playtest.world(), playtest.world().tick() - Ticks(1));
         look(&mut viewer, playtest)?;
-        for event in world.events().iter().filter(|event| viewer.hears_of(playtest, event)) {
+        for event in viewer.events(playtest) {
             if let Event::Refused(reason) = event {
                 refusals += 1;
                 if refusals <= 10 {

@@ -12,6 +12,7 @@ const PAGES: &[(&str, &str)] = &[
     ("Rules", "rules.md"),
     ("Cards", "cards.md"),
     ("Towers", "towers.md"),
+    ("Graphs", "graphs.md"),
     ("Heroes", "heroes.md"),
     ("Dungeons", "dungeons.md"),
     ("Fields", "fields.md"),

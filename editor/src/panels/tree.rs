@@ -69,7 +69,7 @@ fn fold_id(kind: Kind) -> egui::Id {
 
 fn is_open(ui: &Ui, kind: Kind) -> bool {
     ui.data_mut(|data| data.get_persisted(fold_id(kind)))
-        .unwrap_or(matches!(kind, Kind::Unit | Kind::Card | Kind::Wave | Kind::Level))
+        .unwrap_or(matches!(kind, Kind::Unit | Kind::Card | Kind::Wave | Kind::Building | Kind::Level))
 }
 
 fn heading(ui: &mut Ui, editor: &mut Editor, kind: Kind) {

@@ -26,7 +26,8 @@ use worker::Settings;
 use crate::{
     editor::{Editor, Selection},
     panels::Panel,
-    tools::Tool,
+    tools::{Orders, Tool},
+    viewport::ViewAs,
     widgets::counted,
 };
 
@@ -68,6 +69,8 @@ pub(crate) struct Play {
     pub pauses_at: Vec<Id>,
     pub pinned: Vec<Pinned>,
     pub settings: Settings,
+    pub orders: Orders,
+    pub view_as: ViewAs,
 }
 
 impl Default for Play {
@@ -83,6 +86,8 @@ impl Default for Play {
             pauses_at: Vec::new(),
             pinned: Vec::new(),
             settings: Settings { memory_mib: 512, plays_other_seeds: true },
+            orders: Orders::default(),
+            view_as: ViewAs::default(),
         }
     }
 }
@@ -138,6 +143,7 @@ impl Play {
     pub fn stop(&mut self) {
         self.pause();
         self.card = None;
+        self.orders = Orders { share: self.orders.share, ..Orders::default() };
         if let Some(session) = self.live_mut() {
             session.is_stopped = true;
         }
@@ -258,12 +264,12 @@ impl Editor {
     pub fn tune_playtest(&mut self) {
         let is_listening = |session: &&mut Session| session.level == self.level;
         match self.play.session.as_mut().filter(is_listening).map(|session| session.follow(&self.document)) {
-            Some(Followed::Partly) => {
-                self.notices.info("Changes to tiles, images and placed units apply only from the start.")
-            }
+            Some(Followed::Partly) => self
+                .notices
+                .info("Changes to tiles, images, placed units and what nodes start with apply only from the start."),
             Some(Followed::NotAtAll) => {
                 self.play.stop();
-                self.notices.info("The playtest has stopped: it cannot go on after a rename, a deletion or a change of teams, size or tick rate.");
+                self.notices.info("The playtest has stopped: it cannot go on after a rename, a deletion or a change of teams, size, tick rate, nodes or roads.");
             }
             Some(Followed::Fully) | None => {}
         }

@@ -151,8 +151,11 @@ impl Session {
         });
         let mut followed = Followed::Fully;
         for setting in changes.iter().map(Change::as_setting) {
-            let is_placed_unit = |path: &FieldPath| matches!(path.steps(), [kind, _, field, ..] if &**kind == "levels" && &**field == "units");
-            if setting.as_ref().is_none_or(|(path, _)| is_placed_unit(path)) {
+            let is_starting_state = |path: &FieldPath| {
+                matches!(path.steps(), [kind, _, field, ..] if &**kind == "levels"
+                && (matches!(&**field, "units" | "nodes") || matches!(path.last(), "capital_troops" | "node_troops")))
+            };
+            if setting.as_ref().is_none_or(|(path, _)| is_starting_state(path)) {
                 followed = Followed::Partly;
             }
             setting.into_iter().for_each(|(path, value)| self.send(Request::Command(Command::tune(path, value))));

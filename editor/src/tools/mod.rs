@@ -1,6 +1,8 @@
 //! What the mouse does on the map. A tool takes input in level coordinates and asks the document for edits.
 
 mod blocks;
+mod nodes;
+mod orders;
 mod paint;
 mod playtest;
 mod rooms;
@@ -9,9 +11,11 @@ mod things;
 use glam::{IVec2, Vec2};
 use sandtable_content::{
     DefKey, Id, Kind, Project,
+    defs::NodeId,
     tiles::{Flips, Stamp, TileRef},
 };
 
+pub(crate) use orders::{Gesture, Orders};
 pub(crate) use things::Thing;
 
 use crate::editor::{Editor, Selection};
@@ -32,6 +36,7 @@ pub(crate) enum Tool {
     Mob,
     /// Puts down a copy of the room that is its subject.
     RoomCopy,
+    Node,
 }
 
 impl Tool {
@@ -78,6 +83,17 @@ pub(crate) enum Drag {
         from: Vec2,
         block: Id,
     },
+    /// A road is being drawn. It has no end until the pointer moves.
+    Linking {
+        from: NodeId,
+        to: Option<Vec2>,
+    },
+    Ordering {
+        gesture: Gesture,
+        from: Vec2,
+        to: Vec2,
+        adds: bool,
+    },
     Boxing {
         from: Vec2,
         kept: Vec<sandtable_content::FieldPath>,
@@ -95,6 +111,8 @@ pub(crate) struct Tools {
     pub block: usize,
     /// The placed thing that the tool works for.
     pub subject: Option<sandtable_content::FieldPath>,
+    /// Whose new nodes are, unless they are neutral.
+    pub node_owner: Option<Id>,
     pub drag: Drag,
     /// Where the last stroke ended, for drawing a straight line on from it.
     stroke_end: Option<IVec2>,
@@ -123,6 +141,7 @@ impl Tools {
         }
         let level = project.levels.get(level).into_iter();
         keep(&mut self.layer, level.clone().flat_map(|level| &level.layers).map(|layer| &layer.id));
+        self.node_owner.take_if(|id| level.clone().all(|level| !level.teams.contains_key(id)));
         keep(&mut self.team, level.flat_map(|level| level.teams.keys()));
         keep(&mut self.unit, project.units.keys());
         let exists = |stamp: &Stamp| match &stamp.tile {
@@ -150,8 +169,11 @@ impl Editor {
         let is_dragging = !matches!(self.tools.drag, Drag::None);
         match input {
             ToolInput::Release if is_dragging => {
-                if let Drag::Wiring(wire) = std::mem::take(&mut self.tools.drag) {
-                    self.finish_wire(&wire);
+                match std::mem::take(&mut self.tools.drag) {
+                    Drag::Wiring(wire) => self.finish_wire(&wire),
+                    Drag::Linking { from, to: Some(to) } => self.finish_road(from, to),
+                    Drag::Ordering { gesture, from, to, adds } => _ = self.finish_order(gesture, from, to, adds),
+                    _ => {}
                 }
                 self.document.end_gesture();
             }
@@ -163,12 +185,16 @@ impl Editor {
             ToolInput::Cancel if self.play.card.is_some() || self.tools.active != Tool::Select => {
                 self.take_tool(Tool::Select)
             }
+            ToolInput::Cancel if self.play.orders.is_retreating => self.play.orders.is_retreating = false,
+            ToolInput::Cancel if !self.play.orders.sources.is_empty() => self.play.orders.sources.clear(),
             ToolInput::Cancel => self.selection = Selection::Nothing,
+            _ if self.gives_orders() && !self.edits_level_in_play(input) && self.give_orders(input) => {}
             _ if self.play.live().is_some() && !self.edits_level_in_play(input) => self.act_in_playtest(input),
             _ if self.work_on_logic(input) => {}
             ToolInput::Press(at, _) if self.tools.active == Tool::RoomCopy => self.put_down_room(at),
             ToolInput::Pick(at) => self.pick_tile(at),
             _ if self.tools.active.paints() => self.paint(input),
+            _ if self.tools.active == Tool::Node => self.lay_nodes(input),
             _ => self.arrange(input),
         }
     }
@@ -181,7 +207,7 @@ impl Editor {
             ToolInput::Press(at, _) if self.tools.active == Tool::Select => {
                 self.things().any(|thing| is_a_marker(&thing) && thing.at.distance(at) <= thing.radius)
             }
-            _ => !self.tools.active.works_in_play() || !matches!(self.tools.drag, Drag::None),
+            _ => !self.tools.active.works_in_play() || !matches!(self.tools.drag, Drag::None | Drag::Ordering { .. }),
         };
         is_editing && self.play.allows_editing()
     }
@@ -197,6 +223,12 @@ impl Editor {
             }
             (true, _) if self.document.resolved().errors().next().is_some() => {
                 "Your changes wait until the errors in Problems are fixed"
+            }
+            (true, Tool::Select) if self.play.orders.is_retreating => {
+                "Drag out a circle: your armies in it turn back · Esc cancels"
+            }
+            (true, Tool::Select) if self.gives_orders() && self.hero().is_none() => {
+                "Click or box your nodes, then click a target · Right-click or drag sends to your own"
             }
             (true, Tool::Select) if self.hero().is_some() => {
                 "WASD, the arrows or a right-click steer the hero · Sliders act at once"
@@ -216,6 +248,7 @@ impl Editor {
             }
             (_, Tool::Mob) => "Click where each of the fight's mobs will stand · Esc when done",
             (_, Tool::RoomCopy) => "Click to put the copy down · Esc cancels",
+            (_, Tool::Node) => "Click to place a node · Drag from a node to make or remove a road",
             (_, Tool::Eraser) => "Drag to erase · Shift-click erases a line",
             (_, Tool::Fill) => "Click to fill the joined cells that hold the same tile · Right-click picks a tile",
             (_, Tool::Unit | Tool::Spawnpoint | Tool::Exit) => "Click to place · Ctrl places off the grid",

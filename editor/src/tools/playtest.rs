@@ -91,7 +91,13 @@ impl Editor {
         let gap = |row: usize| units.position[row].distance(at) - units.radius[row];
         // Generous, since the unit is moving and its sprite stands above its footing.
         let slack = 0.4 + self.viewport.grab_distance();
-        let nearest = (0..units.len()).filter(|&row| gap(row) <= slack).min_by(|&a, &b| gap(a).total_cmp(&gap(b)));
+        let view = self.graph_view();
+        let is_seen =
+            |&row: &usize| view.as_ref().is_none_or(|view| view.units.iter().any(|unit| unit.id == units.id[row]));
+        let nearest = (0..units.len())
+            .filter(|&row| gap(row) <= slack)
+            .filter(is_seen)
+            .min_by(|&a, &b| gap(a).total_cmp(&gap(b)));
         let level = self.level().filter(|_| self.viewport.shows_logic).unwrap_or_default();
         let block = self.viewport.circuit(&level).block_at(at).filter(|_| nearest.is_none_or(|row| gap(row) > 0.0));
         match nearest {

@@ -1,4 +1,4 @@
-//! Placing, selecting, moving and deleting units, spawnpoints and exits.
+//! Placing, selecting, moving and deleting units, spawnpoints, exits and nodes.
 
 use std::collections::BTreeSet;
 
@@ -7,11 +7,14 @@ use sandtable_content::{
     EditError, FieldPath, Id, Source,
     defs::{Condition, Level, Point},
 };
-use sandtable_render::MARKER_RADIUS;
+use sandtable_render::{Chart, MARKER_RADIUS};
 use sandtable_sim::rules::vector;
 use serde_json::{Value, json};
 
-use super::{Drag, Tool, ToolInput};
+use super::{
+    Drag, Tool, ToolInput,
+    nodes::{self, node_of},
+};
 use crate::{
     editor::{Editor, Selection},
     viewport::corners,
@@ -34,6 +37,12 @@ impl Thing {
     /// Whether it is one of the level's `units`, `blocks` and so forth.
     pub fn is_in(&self, collection: &str) -> bool {
         &*self.path.steps()[2] == collection
+    }
+
+    /// What its file would hold as its place, if it were moved by `shift`.
+    fn shifted(&self, shift: Vec2, level: &Level) -> Value {
+        let write = if self.is_in("nodes") { nodes::written_node_place } else { written_place };
+        write(self.at - self.half_size + shift, level)
     }
 }
 
@@ -75,7 +84,21 @@ impl Editor {
         let mobs = level.mobs.iter().map(|(id, mob)| thing("mobs", id, mob.at, radius_of(&mob.unit)));
         let half = self.viewport.circuit(&level).half;
         let blocks = level.blocks.iter().map(|(id, block)| thing("blocks", id, block.at, half));
-        spawnpoints.chain(exits).chain(units).chain(mobs).chain(regions).chain(blocks).collect::<Vec<_>>().into_iter()
+        let nodes = level.nodes.iter().filter(|_| level.graph.generated.is_none()).map(|(id, node)| Thing {
+            path: path.join("nodes").join(id),
+            at: Chart(&level).to_tiles(node.at.map(|axis| axis.0).into()),
+            radius: Chart(&level).node_radius(),
+            half_size: Vec2::ZERO,
+        });
+        spawnpoints
+            .chain(exits)
+            .chain(nodes)
+            .chain(units)
+            .chain(mobs)
+            .chain(regions)
+            .chain(blocks)
+            .collect::<Vec<_>>()
+            .into_iter()
     }
 
     pub fn selected_things(&self) -> Vec<Thing> {
@@ -151,9 +174,7 @@ impl Editor {
         }
         let level = self.level().unwrap_or_default();
         self.continue_gesture(&format!("Move {}", counted(things.len(), "thing")), |source| {
-            things.iter().try_for_each(|thing| {
-                source.set(&thing.path.join("at"), written_place(thing.at - thing.half_size + shift, &level))
-            })
+            things.iter().try_for_each(|thing| source.set(&thing.path.join("at"), thing.shifted(shift, &level)))
         });
     }
 
@@ -198,7 +219,9 @@ impl Editor {
         let (things, level) = (self.selected_things(), self.level().unwrap_or_default());
         let mut paths: Vec<FieldPath> = things.iter().map(|thing| thing.path.clone()).collect();
         paths.extend(self.regions_left_unwatched(&level, &things));
+        let (nodes, gone) = (self.level_path().join("nodes"), BTreeSet::from_iter(paths.iter().filter_map(node_of)));
         self.edit(&format!("Delete {}", counted(things.len(), "thing")), |source| {
+            nodes::cut_roads(source, &nodes, &level, |from, _| gone.contains(&from))?;
             paths.iter().try_for_each(|path| source.remove(path))?;
             source.remove_uses(paths)
         });
@@ -213,12 +236,13 @@ pub(super) fn copy_things(
     shift: Vec2,
 ) -> Result<Vec<FieldPath>, EditError> {
     let copy = |thing: &Thing| {
-        let id = Id::random();
+        let id = if thing.is_in("nodes") { nodes::next_number(source, &thing.path.parent()) } else { Id::random() };
         source.duplicate(&thing.path, &id)?;
         let path = thing.path.parent().join(id);
-        source.set(&path.join("at"), written_place(thing.at - thing.half_size + shift, level)).map(|()| path)
+        source.set(&path.join("at"), thing.shifted(shift, level)).map(|()| path)
     };
     let copies: Vec<FieldPath> = things.iter().map(copy).collect::<Result<_, _>>()?;
+    nodes::relink_copies(source, level, things.iter().map(|thing| &thing.path).zip(&copies))?;
     source.rewire_copies(things.iter().map(|thing| thing.path.clone()).zip(copies.iter().cloned()).collect())?;
     Ok(copies)
 }

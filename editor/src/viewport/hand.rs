@@ -5,7 +5,7 @@ use glam::Vec2;
 use sandtable_content::{DefKey, Id, Kind};
 use sandtable_sim::{Action, CardKind, Command, Team};
 
-use super::{stocks, to_glam, tower_menu};
+use super::{order_bar, stocks, to_glam, tower_menu};
 use crate::{
     card_face::{self, Face},
     editor::Editor,
@@ -24,6 +24,15 @@ pub(super) struct DraggedCard;
 /// The hand goes where it leaves the map larger.
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, frame: &Frame, bar: egui::Frame) {
     let Some(team) = editor.play.team.as_ref().and_then(|id| frame.rules.teams.key(id)) else { return };
+    if frame.rules.graph.is_some() {
+        let state = frame.world.team(team);
+        let has_hand = !state.hand().is_empty() || !state.stocks.is_empty() || editor.hero().is_some();
+        let panel = egui::Panel::bottom("orders").frame(bar).resizable(false).show_separator_line(false);
+        panel.show(ui, |ui| order_bar::show(ui, editor, frame, team, has_hand));
+        if !has_hand {
+            return;
+        }
+    }
     let zoom = |side: Vec2| ((to_glam(ui.available_size()) - ROOM * side) / frame.rules.terrain.size()).min_element();
     let is_beside = !frame.world.team(team).hand().is_empty() && zoom(Vec2::X) > zoom(Vec2::Y);
     let panel =
@@ -66,7 +75,7 @@ fn row(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
 
 fn cards(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team, width: f32) {
     let state = frame.world.team(team);
-    if state.hand().is_empty() && editor.hero().is_none() {
+    if state.hand().is_empty() && editor.hero().is_none() && frame.rules.graph.is_none() {
         ui.weak("This team has no cards. Give it some in the Deck panel.");
     }
     for (slot, &kind) in state.hand().iter().enumerate() {
@@ -77,7 +86,7 @@ fn cards(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team, width: f32
     }
 }
 
-fn players(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
+pub(super) fn players(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
     let rules = &frame.rules;
     ui.horizontal(|ui| {
         let teams: Vec<_> = rules.teams.keys().map(|team| (rules.teams.id(team), rules.team_title(team))).collect();

@@ -3,10 +3,13 @@
 mod bodies;
 mod flow;
 mod gpu;
+mod graph;
+mod graph_labels;
 mod hand;
 mod hero;
 mod hindsight;
 mod logic;
+mod order_bar;
 mod overlays;
 mod reach;
 mod regions;
@@ -21,6 +24,7 @@ use glam::{UVec2, Vec2};
 use sandtable_render::{Camera, Scene};
 
 pub(crate) use gpu::install;
+pub(crate) use graph::ViewAs;
 pub(crate) use hero::STEERING_KEYS;
 pub(crate) use regions::corners;
 
@@ -53,6 +57,7 @@ pub(crate) struct Viewport {
     /// The whole level is kept in view until the designer pans or zooms.
     is_fitted: bool,
     follower: hero::Follower,
+    graph: Option<(graph::Subject, std::sync::Arc<sandtable_sim::graph::View>)>,
     routes: routes::RoutePreview,
 }
 
@@ -76,6 +81,7 @@ impl Default for Viewport {
             camera: Camera { centre: Vec2::ZERO, zoom: 1.0 },
             is_fitted: true,
             follower: hero::Follower::default(),
+            graph: None,
             routes: routes::RoutePreview::default(),
         }
     }
@@ -208,6 +214,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor) {
     ui.painter().rect_filled(rect, 0, ui.visuals().extreme_bg_color);
     ui.painter().add(gpu::paint(rect, scene));
     logic::captions(ui, editor);
+    graph_labels::show(ui, editor);
     overlays::captions(ui, editor);
     tower_menu::show(ui, editor);
     if editor.play.live().is_some_and(|session| session.is_running() || session.flashes().len() > 0) {

@@ -66,6 +66,7 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
         routes(scene, editor, opacity);
     }
     super::logic::draw_floor(scene, editor, frame.as_deref());
+    super::graph::draw(scene, editor);
     scene.extend(sandtable_render::draw_markers(&project, &editor.level));
     match &frame {
         Some(frame) => playtest(scene, editor, frame),
@@ -104,7 +105,7 @@ fn routes(scene: &mut Scene, editor: &Editor, opacity: f32) {
 }
 
 /// The dark edge keeps the outline visible on pale ground.
-fn highlight(scene: &mut Scene, shape: Quad) {
+pub(super) fn highlight(scene: &mut Scene, shape: Quad) {
     scene.extend([shape.outline(4.0, Color::rgb(0x000000).faded(0.7)), shape.outline(2.0, HIGHLIGHT)]);
 }
 
@@ -162,6 +163,8 @@ fn layout(scene: &mut Scene, editor: &mut Editor, project: &Project) {
 }
 
 fn playtest(scene: &mut Scene, editor: &mut Editor, frame: &Frame) {
+    let view = editor.graph_view().zip(editor.viewer(frame));
+    let horizon = view.as_ref().and_then(|(view, team)| view.horizon(&frame.rules, *team));
     let Some(session) = editor.play.live() else { return };
     let (rules, units, progress) = (&frame.rules, frame.world.units(), session.progress());
     // Under the units, which a player must still be able to read.
@@ -169,7 +172,7 @@ fn playtest(scene: &mut Scene, editor: &mut Editor, frame: &Frame) {
         regions::shade_illegal(scene, frame, team, &offer);
     }
     if let Selection::Live(id, _) = editor.selection
-        && let Some(row) = units.row_of(id)
+        && let Some(row) = units.row_of(id).filter(|_| horizon.as_ref().is_none_or(|horizon| horizon.has_unit(id)))
     {
         let at = units.previous_position[row].lerp(units.position[row], progress);
         let tower = Emplacement { at, ..frame.world.emplacement(row) };
@@ -179,15 +182,18 @@ fn playtest(scene: &mut Scene, editor: &mut Editor, frame: &Frame) {
         outline(scene, rules, tower, RANGE);
         highlight(scene, Quad::circle(at, units.radius[row] + 0.2));
     }
-    hindsight::ghosts(scene, frame, progress);
-    editor.artist.draw_world(scene, rules, &frame.world, progress);
+    if horizon.is_none() {
+        hindsight::ghosts(scene, frame, progress);
+    }
+    editor.artist.draw_world(scene, rules, &frame.world, progress, horizon.as_ref());
     if editor.viewport.shows_contacts {
         bodies::contacts(scene, &frame.world);
     }
     if editor.viewport.shows_velocities {
         bodies::velocities(scene, &frame.world, progress);
     }
-    scene.extend(session.flashes().map(|(flash, age)| flash.quad(age)));
+    let is_covered = |at| horizon.as_ref().is_none_or(|horizon| horizon.covers(at));
+    scene.extend(session.flashes().filter(|(flash, _)| is_covered(flash.place())).map(|(flash, age)| flash.quad(age)));
     // While paused, what was just dropped or played has not entered yet, but must be seen.
     for command in &frame.waiting {
         match &command.action {
@@ -221,6 +227,11 @@ fn tool_preview(scene: &mut Scene, editor: &mut Editor, at: Vec2) {
             if let Some((area, shift)) = editor.viewport.cursor.and_then(|at| editor.room_in_hand(at)) {
                 highlight(scene, Quad::rectangle(area.low + shift, area.high + shift).fill(HIGHLIGHT.faded(0.12)));
             }
+        }
+        Tool::Node => {
+            let (level, is_free) = (editor.level().unwrap_or_default(), editor.node_at(at).is_none());
+            let disc = Quad::circle(at, sandtable_render::Chart(&level).node_radius());
+            scene.extend(is_free.then(|| disc.fill(HIGHLIGHT.faded(0.25)).outline(1.5, HIGHLIGHT)));
         }
         Tool::Eraser => scene.add(Quad::rectangle(cell, cell + 1.0).fill(REFUSED.faded(0.25)).outline(1.5, REFUSED)),
         Tool::Brush | Tool::Fill => {
@@ -282,28 +293,29 @@ fn card_preview(scene: &mut Scene, editor: &mut Editor, frame: &Frame) -> Option
     Some(())
 }
 
+pub(super) fn caption(ui: &Ui, name: &str, pivot: Align2, position: egui::Pos2, text: RichText) {
+    let area = egui::Area::new(egui::Id::unique(name)).pivot(pivot).fixed_pos(position).interactable(false);
+    area.show(ui.ctx(), |ui| egui::Frame::popup(ui.style()).show(ui, |ui| ui.add(egui::Label::new(text).extend())));
+}
+
 /// The words on the map: each route's length, why a card cannot be played, and how the match ended.
 pub(super) fn captions(ui: &mut Ui, editor: &Editor) {
     route_lengths(ui, editor);
-    let caption = |name: &str, pivot: Align2, position: egui::Pos2, text: RichText| {
-        let area = egui::Area::new(egui::Id::unique(name)).pivot(pivot).fixed_pos(position).interactable(false);
-        area.show(ui.ctx(), |ui| egui::Frame::popup(ui.style()).show(ui, |ui| ui.add(egui::Label::new(text).extend())));
-    };
     if let Some((at, Some(Err(refusal)))) = editor.viewport.cursor.map(|at| (at, editor.card_landing(at))) {
         let text =
             RichText::new(sandtable_content::fields::in_words(&refusal.to_string())).color(ui.visuals().error_fg_color);
-        caption("refusal", Align2::LEFT_TOP, editor.viewport.screen_position(at) + egui::vec2(16.0, 16.0), text);
+        caption(ui, "refusal", Align2::LEFT_TOP, editor.viewport.screen_position(at) + egui::vec2(16.0, 16.0), text);
     }
     if let Some(fire) = editor.viewport.fire_at_cursor {
         let [ground, air] = fire.map(|rate| crate::panels::short(rate.into()));
         let text = RichText::new(format!("Damage a second here: {ground} on the ground, {air} in the air")).small();
-        caption("coverage", Align2::LEFT_BOTTOM, editor.viewport.rect.left_bottom() + egui::vec2(6.0, -6.0), text);
+        caption(ui, "coverage", Align2::LEFT_BOTTOM, editor.viewport.rect.left_bottom() + egui::vec2(6.0, -6.0), text);
     }
     if let Some(((kind, run), at)) = editor.viewport.heatmap.zip(editor.play.recorded()).zip(editor.viewport.cursor) {
         let text =
             RichText::new(format!("{kind:?} here: {}", crate::panels::short(run.totals.heat.at(kind, at).into())))
                 .small();
-        caption("heat", Align2::RIGHT_BOTTOM, editor.viewport.rect.right_bottom() - egui::vec2(6.0, 6.0), text);
+        caption(ui, "heat", Align2::RIGHT_BOTTOM, editor.viewport.rect.right_bottom() - egui::vec2(6.0, 6.0), text);
     }
     let Some(frame) = editor.play.frame() else { return };
     let (rules, time) = (&frame.rules, clock(frame.rules.seconds(frame.world.tick())));
@@ -314,6 +326,7 @@ pub(super) fn captions(ui: &mut Ui, editor: &Editor) {
         None => return,
     };
     caption(
+        ui,
         "ending",
         Align2::CENTER_TOP,
         editor.viewport.rect.center_top() + egui::vec2(0.0, 16.0),

@@ -1,7 +1,7 @@
 //! The tools above the map, and the options of the one in hand.
 
 use egui::{Align, Layout, Ui};
-use sandtable_content::{DefKey, Kind};
+use sandtable_content::{DefKey, Id, Kind};
 use sandtable_render::Picture;
 
 use crate::{
@@ -59,6 +59,20 @@ fn options(ui: &mut Ui, editor: &mut Editor) {
                 let count = egui::DragValue::new(&mut editor.play.drop_count).range(1..=100_000).prefix("× ");
                 named(ui.add(count), "Units to drop").on_hover_text("How many a click drops");
             }
+        }
+        Tool::Node => {
+            let title = |id: Option<&Id>| id.map_or("Neutral".to_owned(), |id| id.title(&level.teams[id].name));
+            let owner = &mut editor.tools.node_owner;
+            let shown = title(owner.as_ref().filter(|&id| level.teams.contains_key(id)));
+            let picker = egui::ComboBox::from_id_salt("node owner").width(96.0).truncate().selected_text(shown);
+            let picker = picker.show_ui(ui, |ui| {
+                let teams = level.teams.iter().filter(|(_, team)| !team.neutral).map(|(id, _)| Some(id));
+                std::iter::once(None)
+                    .chain(teams)
+                    .for_each(|id| _ = ui.selectable_value(owner, id.cloned(), title(id)));
+            });
+            named(picker.response, "Owner of new nodes")
+                .on_hover_text("Whose new nodes are. A team's first is its capital");
         }
         tool if tool.paints() => {
             if let Some(stamp) = editor.tools.stamp.clone().filter(|_| tool != Tool::Eraser) {

@@ -5,6 +5,7 @@
 mod armies;
 mod combat;
 mod event;
+mod horizon;
 mod orders;
 mod production;
 mod router;
@@ -13,10 +14,11 @@ mod updates;
 mod view;
 
 pub use event::GraphEvent;
+pub use horizon::Horizon;
 pub use orders::{Portion, Sending};
 pub use state::{Army, ArmyId, GraphState, NodeState, Totals};
 pub use updates::{Batch, Changes};
-pub use view::{Holding, SeenArmy, SeenNode, View};
+pub use view::{Holding, SeenArmy, SeenNode, SeenUnit, View};
 
 use crate::{Event, Rules, World};
 

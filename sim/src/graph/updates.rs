@@ -3,7 +3,7 @@
 use sandtable_content::{Id, defs::NodeId};
 use serde::{Deserialize, Serialize};
 
-use super::{ArmyId, SeenArmy, SeenNode, View};
+use super::{ArmyId, SeenArmy, SeenNode, SeenUnit, View};
 use crate::{Ticks, UnitId};
 
 /// What has changed in one list of a view.
@@ -84,5 +84,5 @@ batch! {
     armies: SeenArmy, ArmyId = |army| army.id;
     capitals: (NodeId, Id), NodeId = |capital| capital.0;
     eliminated: Id, Id = Clone::clone;
-    units: UnitId, UnitId = Clone::clone;
+    units: SeenUnit, UnitId = |unit| unit.id;
 }

@@ -10,8 +10,8 @@ use sandtable_content::{
 };
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Army, ArmyId, GraphEvent, GraphState};
-use crate::{Event, Metric, Rules, Team, Ticks, UnitId, World, event::json_number, rules::GraphRule};
+use super::{Army, ArmyId, GraphState};
+use crate::{Rules, Team, Ticks, UnitId, World, event::json_number, rules::GraphRule};
 
 /// Every list is in the order of its ids. Places are in map units.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,7 +26,15 @@ pub struct View {
     /// The teams that are out, which everyone knows.
     pub eliminated: Vec<Id>,
     /// The ordinary units that are in sight.
-    pub units: Vec<UnitId>,
+    pub units: Vec<SeenUnit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SeenUnit {
+    pub id: UnitId,
+    pub team: Id,
+    /// In tiles, as every unit's place is.
+    pub at: Vec2,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -130,42 +138,6 @@ impl View {
         let (from, to) = (self.node(army.from)?.place(), self.node(army.to)?.place());
         Some(from.lerp(to, (army.progress + seconds * army.speed / from.distance(to).max(1e-9)).clamp(0.0, 1.0)))
     }
-
-    /// Whether what others do at a place of the level, in tiles, can be seen.
-    pub fn covers(&self, rules: &Rules, at: Vec2) -> bool {
-        rules.graph.as_ref().filter(|rule| rule.fog.enabled).is_none_or(|rule| {
-            let is_in_full_sight = |node| self.holding(rule.network().id(node)).is_some();
-            rule.network().nearest(rule.to_map_units(at), rule.fog.unit_sight.0, is_in_full_sight).is_some()
-        })
-    }
-
-    /// Whether `team`, whose view this is, learns of an event.
-    pub fn reveals(&self, rules: &Rules, team: Team, event: &Event) -> bool {
-        let is_seen = |node| self.holding(node).is_some();
-        match *event {
-            _ if rules.graph.as_ref().is_none_or(|rule| !rule.fog.enabled) => true,
-            _ if let Some(unit) = event.unit() => unit.team == team || self.covers(rules, unit.at),
-            Event::Graph(
-                GraphEvent::Capture { node, .. } | GraphEvent::Desert { node } | GraphEvent::Build { node, .. },
-            ) => is_seen(node),
-            Event::Graph(GraphEvent::Repulse { road, .. }) => {
-                road.into_iter().any(is_seen) && road.into_iter().all(|node| self.node(node).is_some())
-            }
-            Event::Play { team: player, at, .. } => player == team || self.covers(rules, at),
-            // The logic knows the whole map.
-            Event::Signal(_) | Event::Flag { .. } => false,
-            Event::Grant { team: receiver, .. } => receiver == team,
-            Event::Strike { to: at, .. } | Event::Blast { at, .. } => self.covers(rules, at),
-            _ => true,
-        }
-    }
-}
-
-impl Metric {
-    /// Under fog, a team knows only its own figures.
-    pub fn is_known_to(self, rules: &Rules, team: Team) -> bool {
-        rules.graph.as_ref().is_none_or(|rule| !rule.fog.enabled) || self.team() == Some(team)
-    }
 }
 
 impl GraphState {
@@ -221,10 +193,14 @@ impl World {
         view.capitals = capitals.map(|&(team, node)| (rule.network().id(node), name(team))).collect();
         view.eliminated = rules.teams.keys().filter(|&team| self.team(team).is_out).map(name).collect();
         let units = &self.units;
-        let is_seen =
-            |&row: &usize| team.is_none_or(|team| units.team[row] == team || view.covers(rules, units.position[row]));
-        view.units = (0..units.len()).filter(is_seen).map(|row| units.id[row]).collect();
-        view.units.sort_unstable();
+        let seen = |row: usize| SeenUnit { id: units.id[row], team: name(units.team[row]), at: units.position[row] };
+        let (own, others): (Vec<_>, Vec<_>) = (0..units.len()).partition(|&row| Some(units.team[row]) == team);
+        view.units = own.into_iter().map(seen).collect();
+        let horizon = team.and_then(|team| view.horizon(rules, team));
+        let is_covered = |&row: &usize| horizon.as_ref().is_none_or(|horizon| horizon.covers(units.position[row]));
+        let others: Vec<_> = others.into_iter().filter(is_covered).map(seen).collect();
+        view.units.extend(others);
+        view.units.sort_unstable_by_key(|unit| unit.id);
         Some(view)
     }
 }

@@ -105,9 +105,7 @@ impl<'a> Form<'a> {
 
     fn fields(&mut self, ui: &mut Ui, path: &FieldPath, group: &'static Group, written: Option<&Value>) {
         super::previews::show(ui, self.editor.document.project(), path, group, written);
-        if group.name == "Generator" {
-            super::generator::buttons(ui, self.editor, path);
-        }
+        super::generator::buttons(ui, self.editor, path, &group.name);
         for field in group.fields.iter().filter(|field| !field.hidden) {
             let value = written.and_then(|fields| fields.get(&field.name));
             let is_group = matches!(field.shape, Shape::Record(_));

@@ -86,7 +86,8 @@ fn value(ui: &mut Ui, editor: &mut Editor, path: &FieldPath) {
         header(ui, editor, None, &block.title(), kind.map_or("", |kind| &kind.doc));
         logic::block(ui, editor, &id, block);
     } else {
-        header(ui, editor, None, &group.name, &group.doc);
+        let number = if path.parent().last() == "nodes" { path.last() } else { "" };
+        header(ui, editor, None, format!("{} {number}", group.name).trim_end(), &group.doc);
         logic::room(ui, editor);
     }
     form::show(ui, editor, path);

@@ -77,7 +77,7 @@ pub(super) fn views(frame: &Frame, watched: Option<UnitId>, plain: Color32) -> [
         style: dashes[stage as usize % 3],
         metric: Some(stage.curve_name()),
     });
-    [
+    let mut plots = [
         vec![
             view("HP of each team", "HP", health),
             view("HP of the selected unit", "HP", watched.into_iter().collect()),
@@ -94,7 +94,21 @@ pub(super) fn views(frame: &Frame, watched: Option<UnitId>, plain: Color32) -> [
             view("Units alive", "units", per_team("", None, &Metric::Units)),
             view("Time per system (µs a tick)", "µs", stages.into()),
         ],
-    ]
+    ];
+    if rules.graph.is_some() {
+        // Neutral garrisons would dwarf the opening.
+        let of_players = |metric: fn(Team) -> Metric| {
+            let teams = per_team("", None, &metric).into_iter().zip(rules.teams.iter());
+            teams.filter(|(_, (_, team))| !team.neutral).map(|(curve, _)| curve).collect()
+        };
+        let on_graph = [
+            view("Troops of each team", "troops", of_players(Metric::Troops)),
+            view("Nodes held", "nodes", of_players(Metric::Nodes)),
+            view("Production (troops/s)", "troops/s", of_players(Metric::Production)),
+        ];
+        plots.iter_mut().zip(on_graph).for_each(|(plot, view)| plot.insert(0, view));
+    }
+    plots
 }
 
 /// These read on both themes.

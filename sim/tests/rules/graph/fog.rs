@@ -40,11 +40,16 @@ fn an_army_is_seen_once_its_road_touches_a_node_in_full_sight() {
 }
 
 #[test]
-fn the_units_of_others_are_seen_only_near_a_node_in_full_sight() {
+fn the_units_of_others_are_seen_only_near_a_node_in_full_sight_or_near_ones_own() {
     let mut game = long_road().start();
-    let seen = [game.spawn("blue", "dummy", [14.5, 5.0]), game.spawn("red", "dummy", [60.0, 5.0])];
+    let seen = [
+        game.spawn("blue", "dummy", [14.5, 5.0]),
+        game.spawn("red", "dummy", [60.0, 5.0]),
+        game.spawn("blue", "dummy", [57.0, 8.5]),
+    ];
+    game.spawn("blue", "dummy", [64.0, 9.0]);
     game.spawn("blue", "dummy", [16.0, 5.0]);
-    assert_eq!(game.run(1).view_of("red").units, seen);
+    assert_eq!(game.run(1).view_of("red").units.iter().map(|unit| unit.id).collect::<Vec<_>>(), seen);
 }
 
 /// By relaxing every road over and over, which is not how the simulation does it.
