@@ -61,6 +61,8 @@ impl Artist {
             let [from, to] = [a, b].map(|node| chart.to_tiles(node.place()));
             let opacity = if a.holding.is_some() || b.holding.is_some() { 0.6 } else { 0.22 };
             if scene.shows(from.midpoint(to), from.distance(to) / 2.0) {
+                // The dark edge keeps it visible on pale tiles.
+                scene.add(Quad::line(from, to, stroke * 2.0, INK.faded(opacity)));
                 scene.add(Quad::line(from, to, stroke, ROAD.faded(opacity)));
             }
         }

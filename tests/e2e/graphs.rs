@@ -78,7 +78,7 @@ fn a_generated_graph_follows_its_sliders_and_becomes_placed_nodes() {
     editor.click("Generate a graph");
     assert_eq!(problems(&editor), [""; 0]);
     editor.set("Graph › Generated › Nodes", "150");
-    assert!(problems(&editor)[0].starts_with("only about 25 nodes fit"));
+    assert!(problems(&editor)[0].contains("the level has room for about 25;"));
     editor.click("Fit the level");
     editor.click("Turn into placed nodes");
     assert_eq!((editor.get("levels.main.nodes").as_object().unwrap().len(), problems(&editor)), (150, vec![]));

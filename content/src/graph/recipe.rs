@@ -88,7 +88,7 @@ impl Recipe {
                 .size_that_fits
                 .map_or("lower the scale".to_owned(), |[width, height]| format!("make the level {width} by {height}"));
             let apart = self.settings.spacing.0;
-            Unmet("nodes", format!("only about {fit} nodes fit {apart} apart; ask for fewer, or {larger}"))
+            Unmet("nodes", format!("at {apart} apart, the level has room for about {fit}; ask for fewer, or {larger}"))
         };
         if count > capacity {
             return Err(crowded(capacity));

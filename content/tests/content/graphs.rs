@@ -116,7 +116,10 @@ fn settings_that_cannot_be_met_say_so() {
     for (settings, problem) in [
         (json!({"spacing": 3}), "longest_road: nodes that are 3 apart need roads of at least 3.6"),
         (json!({"nodes": 3}), "nodes: 3 nodes are too few to give 4 teams a capital"),
-        (json!({"nodes": 1_000_000}), "nodes: only about 233 nodes fit 0.65 apart; ask for fewer, or lower the scale"),
+        (
+            json!({"nodes": 1_000_000}),
+            "nodes: at 0.65 apart, the level has room for about 233; ask for fewer, or lower the scale",
+        ),
     ] {
         assert_eq!(
             problems_with(&[("main.graph.generated", settings)]),

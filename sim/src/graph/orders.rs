@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use sandtable_content::defs::NodeId;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Army, ArmyId, GraphEvent, GraphState};
 use crate::{BuildingKind, Event, Refusal, Rules, Team, World, rules::GraphRule};
@@ -29,10 +29,15 @@ pub enum Portion {
 struct WrittenSending {
     from: Vec<NodeId>,
     to: NodeId,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "number", skip_serializing_if = "Option::is_none")]
     troops: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "number", skip_serializing_if = "Option::is_none")]
     share: Option<f64>,
+}
+
+/// Refuses `null`, which would otherwise send everything.
+fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    f64::deserialize(deserializer).map(Some)
 }
 
 impl TryFrom<WrittenSending> for Sending {

@@ -41,33 +41,33 @@ fn layer(ui: &mut Ui, editor: &mut Editor, path: &FieldPath) {
 }
 
 fn graph(ui: &mut Ui, editor: &mut Editor, _: &FieldPath) {
-    let (level, is_stopped) = (editor.level().unwrap_or_default(), editor.play.live().is_none());
+    let (level, is_editable) = (editor.level().unwrap_or_default(), editor.play.allows_editing());
     if level.nodes.is_empty() && level.graph.generated.is_none() {
-        let generate = button(ui, is_stopped, ICON_CASINO, "Generate a graph");
+        let generate = button(ui, is_editable, ICON_CASINO, "Generate a graph");
         if generate.on_hover_text("Or lay one out by hand, with the tool for nodes and roads.").clicked() {
             editor.generate_graph();
         }
     } else if is_unfurnished(&editor.project(), &level)
-        && button(ui, is_stopped, ICON_FACTORY, "Add buildings and a neutral team").clicked()
+        && button(ui, is_editable, ICON_FACTORY, "Add buildings and a neutral team").clicked()
     {
         editor.furnish_graph();
     }
 }
 
 fn generated_graph(ui: &mut Ui, editor: &mut Editor, path: &FieldPath) {
-    let (level, is_stopped) = (editor.level().unwrap_or_default(), editor.play.live().is_none());
+    let (level, is_editable) = (editor.level().unwrap_or_default(), editor.play.allows_editing());
     ui.horizontal_wrapped(|ui| {
-        if button(ui, is_stopped, ICON_CASINO, "New seed")
+        if button(ui, is_editable, ICON_CASINO, "New seed")
             .on_hover_text("Another graph from the same settings.")
             .clicked()
         {
             editor.draw_new_seed(path, level.graph.generated.as_ref().map(|generator| generator.seed.0));
         }
-        let fit = button(ui, is_stopped, ICON_ASPECT_RATIO, "Fit the level");
+        let fit = button(ui, is_editable, ICON_ASPECT_RATIO, "Fit the level");
         if fit.on_hover_text("Makes the level the size that these nodes need.").clicked() {
             editor.size_level_for_graph();
         }
-        let place = button(ui, is_stopped, ICON_HUB, "Turn into placed nodes");
+        let place = button(ui, is_editable, ICON_HUB, "Turn into placed nodes");
         if place.on_hover_text("Keeps this graph for editing by hand, and takes these settings away.").clicked()
             && editor.place_generated_nodes().is_none()
         {

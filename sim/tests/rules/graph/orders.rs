@@ -51,6 +51,14 @@ fn an_order_that_cannot_be_carried_out_is_refused_with_its_reason_and_costs_noth
 }
 
 #[test]
+fn a_send_that_does_not_say_plainly_how_many_go_is_a_mistake_in_the_script() {
+    for (amount, cause) in [(r#""troops": 5, "share": 0.5"#, "not both"), (r#""troops": null"#, "invalid type: null")] {
+        let line = format!(r#"{{"tick": 0, "team": "red", "send": {{"from": [1], "to": 2, {amount}}}}}"#);
+        assert!(Script::parse(&line).unwrap_err().cause.contains(cause), "{amount}");
+    }
+}
+
+#[test]
 fn a_level_without_nodes_takes_no_orders_for_them() {
     let mut game = Scenario::open_field().start();
     assert_eq!(game.send("red", 1, 2, 5.0).run(1).column("refused", "reason"), json!(["this level has no nodes"]));
