@@ -129,7 +129,7 @@ actions! {
         Upgrade "Upgrade the selected tower, or the hero" ICON_KEYBOARD_DOUBLE_ARROW_UP [NONE Q];
         Sell "Sell the selected tower" ICON_SELL [NONE Z];
         SaveReplay "Save the playtest as a replay…" ICON_MOVIE [];
-        Retreat "Turn back the armies in a circle" ICON_U_TURN_LEFT [NONE V];
+        Retreat "Turn back the armies in a circle" ICON_U_TURN_LEFT [NONE H];
         ExportCommands "Export the playtest's commands…" ICON_DESCRIPTION [];
     }
     Help {

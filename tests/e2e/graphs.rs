@@ -107,7 +107,7 @@ fn troops_are_sent_and_called_back_and_a_factory_is_built_with_the_mouse() {
     assert_eq!(editor.curve("Production (troops/s): Red").last(), Some(&15.0));
     assert_eq!(editor.curve("Nodes held: Red").last(), Some(&2.0));
 
-    editor.press(Key::V);
+    editor.press(Key::H);
     editor.stroke(&[[9.0, 15.0], [14.0, 15.0]]);
     editor.step(1);
     assert_eq!((red_armies(&editor), editor.history().len()), (vec![(114.0, 1, true)], 0));

@@ -51,3 +51,13 @@ fn the_manual_is_read_in_the_editor() {
     editor.click("Fields");
     assert!(editor.shows("Damage that it can take before it dies."));
 }
+
+#[test]
+fn no_two_actions_share_a_key() {
+    let (page, mut taken) = (sandtable::actions::keys_page(), std::collections::BTreeSet::new());
+    let cells = page.lines().filter_map(|line| line.strip_suffix(" |")?.rsplit_once("| ")).map(|(_, keys)| keys);
+    for keys in cells.filter(|&keys| keys != "Keys").flat_map(|keys| keys.split(" or ")) {
+        assert!(taken.insert(keys), "{keys} is given twice");
+    }
+    assert!(taken.contains("F5"));
+}
