@@ -14,6 +14,8 @@ use crate::rules::direction;
 const COLOURS: usize = u64::BITS as usize;
 /// A pair is glancing if its normal turns by more than this many radians before it meets.
 const GLANCING: f32 = 0.002;
+/// An overlap of less than this is rounding, which alone is no reason to solve anything.
+const SLOP: f32 = 1e-4;
 /// Centres nearer than this are on one point.
 const COINCIDENT: f32 = 1e-5;
 
@@ -51,8 +53,9 @@ pub(super) struct Batch {
 }
 
 impl Batch {
+    /// Says whether any of the pairs pushes, overlaps or is about to meet.
     #[inline(always)]
-    fn prepare<S: Simd>(&mut self, simd: S, members: &[Member], bodies: &[Body], horizon: f32) {
+    fn prepare<S: Simd>(&mut self, simd: S, members: &[Member], bodies: &[Body], horizon: f32) -> bool {
         (self.len, self.total_impulse) = (members.len(), [0.0; LANES]);
         for lane in 0..LANES {
             let member = &members[lane.min(members.len() - 1)];
@@ -81,8 +84,10 @@ impl Batch {
             [self.normal[0][lane], self.normal[1][lane]] = any_direction(rows).into();
             normal = Vec2s::load(simd, &self.normal);
         }
-        [self.gap, self.gap_now] = [(offset.dot(normal) - radii).to_array(); 2];
-        self.closing_speed = approach.dot(normal).to_array();
+        let (gap, closing_speed) = (offset.dot(normal) - radii, approach.dot(normal));
+        (self.gap, self.gap_now, self.closing_speed) = (gap.to_array(), gap.to_array(), closing_speed.to_array());
+        let will_meet = (closing_speed * horizon).simd_gt(larger(gap, 0.0));
+        (will_meet | gap.simd_lt(-SLOP) | f32x8::load_array(simd, self.impulse).simd_gt(0.0)).any_true()
     }
 
     /// The gaps once the bodies have moved.
@@ -169,6 +174,8 @@ pub(super) struct Batches {
     pub list: Vec<Batch>,
     /// The batches of the first colour, which holds every lone pair, come first. This is their number.
     pub of_first_colour: usize,
+    /// If not, the bodies are only near each other, and solving would change nothing.
+    pub has_work: bool,
     by_colour: Vec<Vec<Member>>,
 }
 
@@ -192,7 +199,7 @@ impl Batches {
     #[simd]
     pub fn fill<S: Simd>(&mut self, simd: S, bodies: &[Body], horizon: f32) {
         self.of_first_colour = self.by_colour.first().map_or(0, |members| members.len().div_ceil(LANES));
-        let mut filled = 0;
+        let (mut filled, mut has_work) = (0, false);
         for (colour, members) in self.by_colour.iter_mut().enumerate() {
             let mut waiting = &members[..];
             while !waiting.is_empty() {
@@ -201,11 +208,12 @@ impl Batches {
                 if filled == self.list.len() {
                     self.list.push(Batch::default());
                 }
-                self.list[filled].prepare(simd, some, bodies, horizon);
+                has_work |= self.list[filled].prepare(simd, some, bodies, horizon);
                 filled += 1;
             }
             members.clear();
         }
         self.list.truncate(filled);
+        self.has_work = has_work;
     }
 }

@@ -50,7 +50,7 @@ pub(crate) fn move_and_collide(world: &mut World, rules: &Rules, stopwatch: &mut
 }
 
 impl Solver {
-    /// Says whether there was any contact.
+    /// Says whether there was anything to solve.
     #[inline(always)]
     fn collide<S: Simd>(
         &mut self,
@@ -75,10 +75,10 @@ impl Solver {
         contacts.stats.pairs_checked = threads::map_reduce(jobs, find, |a, b| a + b);
         let has_seam = gather_seam(&tick, seam, strips, columns);
         stopwatch.lap(Stage::Contacts);
-        if contacts.lists.iter().all(|list| list.impulses.is_empty()) {
+        let has_turned = mind_manners(strips, bodies, columns, units, rules.dt);
+        if !(has_turned || has_seam || strips.iter().any(Strip::has_work)) {
             return false;
         }
-        mind_manners(strips, bodies, columns, units, rules.dt);
 
         for remaining in (0..rule.substeps).rev() {
             if has_seam {
@@ -118,14 +118,17 @@ fn gather_seam<S: Simd>(tick: &Tick<S>, seam: &mut Batches, strips: &[Strip], co
     true
 }
 
-fn mind_manners(strips: &[Strip], bodies: &Bodies, columns: &mut Columns, units: &mut Units, dt: f32) {
+/// Says whether any walker turned aside.
+fn mind_manners(strips: &[Strip], bodies: &Bodies, columns: &mut Columns, units: &mut Units, dt: f32) -> bool {
+    let mut has_turned = false;
     for slots in strips.iter().flat_map(|strip| &strip.encounters) {
         let slots = slots.map(|slot| slot as usize);
         let velocities = slots.map(|slot| unpack(columns.settled[slot]));
         if let Some((side, turned)) = make_way(units, slots.map(|slot| &bodies.list[slot]), velocities, dt) {
             let warmed_up = &mut columns.velocity[slots[side]];
             *warmed_up = pack(unpack(*warmed_up) + (turned - velocities[side]));
-            columns.settled[slots[side]] = pack(turned);
+            (columns.settled[slots[side]], has_turned) = (pack(turned), true);
         }
     }
+    has_turned
 }

@@ -116,8 +116,14 @@ impl Strip {
                 self.props.add(place, body.leaning);
             }
         }
-        self.batches.warm_up(simd, velocity);
+        if self.has_work() {
+            self.batches.warm_up(simd, velocity);
+        }
         pairs_checked
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.batches.has_work
     }
 
     /// Sends each pair to a batch or to the seam.

@@ -1,6 +1,7 @@
 //! All the state of a match.
 
 mod adoption;
+mod fingerprint;
 mod maze;
 mod parts;
 mod team;
@@ -264,7 +265,7 @@ impl World {
 
     /// A fingerprint of the whole state.
     pub fn hash(&self) -> u64 {
-        xxh3_64(&postcard::to_extend(self, Vec::new()).expect("the state is plain data"))
+        fingerprint::fingerprint(self)
     }
 
     pub(crate) fn spawn(&mut self, rules: &Rules, arrival: Arrival) {
