@@ -49,10 +49,9 @@ impl Artist {
             });
         }
         if rows.len() <= CROWD {
-            let is_flying = |row: usize| rules.units[units.kind[row]].flying;
-            rows.sort_by(|&a, &b| {
-                is_flying(a).cmp(&is_flying(b)).then(units.position[a].y.total_cmp(&units.position[b].y))
-            });
+            // A player must be able to find the hero in any crowd.
+            let height = |row: usize| (rules.units[units.kind[row]].is_hero(), rules.units[units.kind[row]].flying);
+            rows.sort_by(|&a, &b| height(a).cmp(&height(b)).then(units.position[a].y.total_cmp(&units.position[b].y)));
         }
 
         crate::dungeon::draw_fixtures(scene, rules, world);
