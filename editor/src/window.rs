@@ -13,7 +13,8 @@ pub(crate) fn open(document: Document) -> Result<()> {
         .with_app_id("sandtable")
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([960.0, 600.0]);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    // There is no gradient to dither, and a software driver pays for it in every pixel.
+    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let create: eframe::AppCreator = Box::new(|context| Ok(Box::new(App::new(context, document, system_dialogs()))));
     eframe::run_native("Sandtable", options, create).map_err(|error| match error {
         eframe::Error::Wgpu(_) => anyhow!("the editor found no graphics driver. {NO_DRIVER_ADVICE}\n{WITHOUT_A_WINDOW}"),

@@ -23,4 +23,4 @@ pub use level::{MARKER_RADIUS, Marker, draw_marker, draw_markers};
 pub use offscreen::{NO_DRIVER_ADVICE, Offscreen, RenderError};
 pub use pictures::{Picture, Pictures};
 pub use scene::{Quad, Scene};
-pub use world::Flash;
+pub use world::{CROWD, Flash};

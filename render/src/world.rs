@@ -13,7 +13,7 @@ use crate::{
 const SHOT_RADIUS: f32 = 0.14;
 const TIER: Color = Color::rgb(0xffd75e);
 /// With more units in view than this, the small ones are dots, and the order of the rest does not matter.
-const CROWD: usize = 4000;
+pub const CROWD: usize = 4000;
 
 impl Artist {
     /// Draws units and shots `progress` of the way from where they were a tick ago to where they are.
@@ -38,6 +38,9 @@ impl Artist {
             .filter(|&row| scene.shows(units.position[row], 1.0 + units.radius[row] * 3.0))
             .collect();
         let is_crowd = rows.len() > CROWD;
+        // There the footings are hidden under the sprites, and would only be paid for.
+        let covered = || rows.iter().map(|&row| std::f32::consts::PI * units.radius[row].powi(2)).sum::<f32>();
+        let is_packed = units.len() > CROWD && covered() > scene.extent.element_product() * 0.7;
         if is_crowd {
             let stipple = scene.stipple.insert(Stipple::new(scene.view()));
             rows.retain(|&row| {
@@ -92,7 +95,7 @@ impl Artist {
             };
             let [footing, body] =
                 appearance.quads(livery, place(row), units.facing[row]).map(|quad| quad.faded(opacity));
-            scene.extend(rules.units[kind].pickup.is_none().then_some(footing));
+            scene.extend((rules.units[kind].pickup.is_none() && !is_packed).then_some(footing));
             bodies.push(body);
             let share = units.health[row] / units.full_health[row];
             if units.shield[row] > 0.0 {

@@ -31,6 +31,13 @@ pub(super) enum Followed {
     NotAtAll,
 }
 
+/// A software driver draws on the same cores, and a heavy match should slow down before the window does.
+/// On Linux this acts on the calling thread and those that it starts; elsewhere it would act on the whole program.
+fn give_way_to_the_window() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(5);
+}
+
 /// The changes that turn one project into another, but for those to its name, notes and pins.
 pub(crate) fn changes_in_play(from: &Source, to: &Source) -> Vec<Change> {
     let mut changes = from.changes_to(to);
@@ -74,6 +81,7 @@ impl Session {
         let shared = Arc::<Shared>::default();
         let (ctx, outbox) = (ctx.clone(), shared.clone());
         let thread = thread::spawn(move || {
+            give_way_to_the_window();
             sandtable_sim::with_threads(None, move || Worker::new(recipe(), settings, outbox, ctx).run(&inbox))
         });
         Self {

@@ -9,7 +9,7 @@ use std::{
 };
 
 use sandtable_content::{Id, Resolved, Source};
-use sandtable_render::Flash;
+use sandtable_render::{CROWD, Flash};
 use sandtable_sim::{
     Action, Command, Event, Playtest, Rules, Script, Ticks, UnitId, World,
     history::{Recipe, Replay, Series},
@@ -23,6 +23,7 @@ const BATCH: Duration = Duration::from_millis(12);
 const FIRST_BATCH: Duration = Duration::from_millis(30);
 /// Flashes and refusals past this many are dropped until the window has taken the others.
 const BACKLOG: usize = 512;
+
 /// How much further a match is played when its end is asked for.
 const SECONDS_TO_THE_END: u32 = 30 * 60;
 
@@ -123,7 +124,9 @@ impl Worker {
         loop {
             self.keep_within_memory();
             self.tend_bands();
-            self.publish();
+            if !self.would_publish_in_vain() {
+                self.publish();
+            }
             let due = if self.is_catching_up() { Some(Instant::now()) } else { self.next_tick() };
             match requests.recv_timeout(due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now())))
             {
@@ -320,6 +323,12 @@ impl Worker {
         {
             self.bands = Some((length, Bands::start(self.run.timeline.recipe(), self.ctx.clone())));
         }
+    }
+
+    /// Copying a crowd takes a good part of a tick, so a busy worker waits until the window has taken the last copy.
+    fn would_publish_in_vain(&self) -> bool {
+        let is_busy = self.next_tick().is_some() || self.is_catching_up();
+        is_busy && self.shown.1.units().len() > CROWD && lock(&self.shared.news).frame.is_some()
     }
 
     fn publish(&mut self) {

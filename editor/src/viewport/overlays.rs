@@ -3,7 +3,7 @@
 use egui::{Align2, RichText, Ui};
 use glam::Vec2;
 use sandtable_content::{Project, defs::Color};
-use sandtable_render::{Marker, Quad, Scene, draw_marker};
+use sandtable_render::{CROWD, Marker, Quad, Scene, draw_marker};
 use sandtable_sim::{
     Action, Emplacement, Offer, Outcome, Rules, Team,
     navigation::{Route, placed_walls},
@@ -37,7 +37,7 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
         .filter(|_| !editor.play.allows_editing())
         .map_or_else(|| editor.project(), |frame| frame.rules.project.clone());
     editor.artist.draw_ground(scene, &project, &editor.level);
-    if editor.viewport.shows_grid {
+    if editor.viewport.shows_grid && frame.as_ref().is_none_or(|frame| frame.world.units().len() <= CROWD) {
         scene.add(Quad::grid(size, Color::rgb(0x000000).faded(if frame.is_some() { 0.08 } else { 0.22 })));
     }
     towers(scene, editor, size);
