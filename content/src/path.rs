@@ -64,7 +64,17 @@ pub(crate) fn child_mut<'a>(value: &'a mut Value, step: &str) -> Option<&'a mut 
 
 impl From<&str> for FieldPath {
     fn from(text: &str) -> Self {
-        Self(text.split_terminator('.').map(Arc::from).collect())
+        // The name of a custom property may hold a dot, which is written after a backslash.
+        let (mut steps, mut step, mut letters) = (Vec::new(), String::new(), text.chars());
+        while let Some(letter) = letters.next() {
+            match letter {
+                '.' => steps.push(std::mem::take(&mut step).into()),
+                '\\' => step.extend(letters.next()),
+                letter => step.push(letter),
+            }
+        }
+        steps.extend((!step.is_empty()).then(|| step.into()));
+        Self(steps)
     }
 }
 
@@ -82,6 +92,7 @@ impl From<FieldPath> for String {
 
 impl fmt::Display for FieldPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.join("."))
+        let escaped = self.0.iter().map(|step| step.replace('\\', "\\\\").replace('.', "\\."));
+        f.write_str(&escaped.collect::<Vec<_>>().join("."))
     }
 }

@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Cells, Collisions, Color, Count, EndCondition, Factor, Generator, Graph, GrowthId, Node, NodeId, Patrol, Pixels,
-    Point, Region, ResourceId, Seconds, Share, Team, TeamId, Tiles, UnitId, WavePlan,
+    Cells, Collisions, Color, Count, EndCondition, Exit, Factor, Generator, Graph, GrowthId, Node, NodeId, Note,
+    Pixels, PlacedUnit, Point, Properties, Region, ResourceId, Seconds, Share, Spawnpoint, Team, Tiles, WavePlan,
 };
 use crate::Id;
 
@@ -71,6 +71,11 @@ record! {
         /// The units that fights spawn.
         #[schemars(extend("x-hidden" = true))]
         pub mobs: BTreeMap<Id, super::Mob>,
+        /// Remarks on the map.
+        #[schemars(extend("x-hidden" = true))]
+        pub notes: BTreeMap<Id, Note>,
+        /// Values of your own, which exports carry.
+        pub properties: Properties,
         /// Notes for players and designers.
         #[schemars(extend("format" = "prose"))]
         pub description: String,
@@ -88,54 +93,15 @@ record! {
         /// Whether it is drawn. A hidden layer's tiles keep their meaning.
         #[default(true)]
         pub visible: bool,
+        /// Keeps the tools from changing its tiles.
+        pub locked: bool,
         /// At 0 it is clear, and at 1 it hides what is below.
         #[default(Share(1.0))]
         pub opacity: Share,
         /// Fills the cells that are not painted with tiles drawn by weight.
         pub generated: Option<Generator>,
-    }
-}
-
-record! {
-    /// A unit that is there from the start.
-    pub struct PlacedUnit {
-        /// What it is.
-        pub unit: UnitId,
-        /// Whose it is.
-        pub team: TeamId,
-        /// Where its centre is.
-        pub at: Point,
-        /// The round that it walks when it has nothing to attack, in place of its goal.
-        pub patrol: Option<Patrol>,
-    }
-}
-
-record! {
-    /// A place where waves come in.
-    pub struct Spawnpoint {
-        /// Where it is.
-        pub at: Point,
-        /// Units appear at random within this distance.
-        #[default(Tiles(0.25))]
-        #[schemars(extend("x-slider" = 4))]
-        pub scatter: Tiles,
-        /// Units appear this far from an enemy hero instead, on open ground, while there is one.
-        #[schemars(extend("x-slider" = 30, "x-starter" = 14))]
-        pub ring_around_hero: Option<Tiles>,
-        /// Labels by which a wave can choose it.
-        pub tags: Vec<String>,
-    }
-}
-
-record! {
-    /// A cell where units that head for an exit leave the map.
-    pub struct Exit {
-        /// Where it is.
-        pub at: Point,
-        /// The enemies of a unit that leaves here lose its exit cost in this resource.
-        pub drains: Option<ResourceId>,
-        /// The cost is for each 100 HP that the unit has left, before level scaling.
-        pub by_health: bool,
+        /// Values of your own, which exports carry.
+        pub properties: Properties,
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{PlacedId, Point, TeamId, Tiles};
+use super::{PlacedId, Point, Properties, TeamId, Tiles};
 
 record! {
     /// A rectangle of the level with a purpose.
@@ -10,6 +10,9 @@ record! {
         pub size: [Tiles; 2],
         /// What it is for.
         pub purpose: Purpose,
+        /// Values of your own, which exports carry.
+        pub properties: Properties,
+
     }
 }
 

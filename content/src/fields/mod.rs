@@ -77,6 +77,8 @@ pub enum Keys {
     Ids,
     SheetCells,
     Nodes,
+    /// Free text.
+    Names,
 }
 
 /// The fields of a struct, or the variants of an enum.
@@ -163,6 +165,8 @@ impl Keys {
     pub(crate) fn check(self, key: &str) -> Result<(), String> {
         match self {
             Self::Ids => Id::new(key).map(drop),
+            Self::Names if key.is_empty() => Err("a name cannot be empty".into()),
+            Self::Names => Ok(()),
             Self::SheetCells => key.parse::<SheetCell>().map(drop),
             Self::Nodes => key.parse::<crate::defs::NodeId>().map(drop),
         }

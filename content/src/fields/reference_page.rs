@@ -55,6 +55,7 @@ fn describe(shape: &Shape) -> String {
         Shape::Optional(inner) => format!("optional, {}", describe(inner)),
         Shape::List(item) => format!("list of {}", describe(item)),
         Shape::Map(Keys::Ids, item) => format!("{} by id", describe(item)),
+        Shape::Map(Keys::Names, item) => format!("{} by name", describe(item)),
         Shape::Map(Keys::Nodes, item) => format!("{} by number", describe(item)),
         Shape::Map(Keys::SheetCells, item) => format!("{} by cell", describe(item)),
         Shape::Record(group) | Shape::Choice(group) => format!("*{}*", group.name),

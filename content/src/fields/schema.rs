@@ -82,6 +82,7 @@ impl Named {
                 let keys = match schema["x-keys"].as_str() {
                     Some("cell") => Keys::SheetCells,
                     Some("node") => Keys::Nodes,
+                    Some("name") => Keys::Names,
                     _ => Keys::Ids,
                 };
                 Shape::Map(keys, inner("additionalProperties"))
