@@ -28,6 +28,14 @@ impl Origin {
         self.open_with_losses().map(|(folder, source, _)| (folder, source))
     }
 
+    /// A template has none.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Folder(path) | Self::Cards(path) | Self::Replay(path) => Some(path),
+            Self::Template(_) => None,
+        }
+    }
+
     /// Also lists whatever could not be kept.
     fn open_with_losses(&self) -> Result<(Option<Folder>, Source, Vec<String>)> {
         Ok(match self {
@@ -50,7 +58,7 @@ impl Origin {
         };
         let replay = read_replay(path)?;
         let recipe = replay.recipe().with_context(|| path.display().to_string())?;
-        let mut document = Document::new(None, recipe.start.source().clone());
+        let mut document = Document::new(None, recipe.tuned_source());
         let doubt = replay.require_present_rules().err().map(|error| error.to_string());
         let doubt = doubt.or(replay.is_edited().then(|| "the replay was edited after it was recorded".to_owned()));
         document.greeting = doubt.map(|doubt| format!("It may not play as it did: {doubt}."));

@@ -149,6 +149,8 @@ pub enum Refusal {
     ClosesExit,
     #[error("the team has nothing there to upgrade or sell")]
     NoTower,
+    #[error("the unit there has not entered yet")]
+    NotThereYet,
     #[error("it is at its top tier")]
     TopTier,
     #[error("it cannot be sold")]

@@ -4,7 +4,7 @@ use glam::Vec2;
 use sandtable_content::defs::Color;
 use serde_json::{Value, json};
 
-use crate::{CardKind, Refusal, ResourceKind, Rules, Team, Ticks, UnitId, UnitKind, graph::GraphEvent};
+use crate::{CardKind, Command, Refusal, ResourceKind, Rules, Team, Ticks, UnitId, UnitKind, graph::GraphEvent};
 
 /// A unit at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +73,7 @@ pub enum Event {
     Oscillation(crate::Block),
     /// A hero entered a room for the first time.
     Room(crate::Room),
-    Refused(Refusal),
+    Refused(Box<(Command, Refusal)>),
     End {
         winner: Option<Team>,
     },
@@ -198,7 +198,9 @@ impl Event {
             Self::Room(room) => {
                 ("room", json!({"region": rules.logic.rooms.id(*room), "name": rules.logic.rooms[*room].name}))
             }
-            Self::Refused(refusal) => ("refused", json!({"reason": refusal.to_string()})),
+            Self::Refused(refused) => {
+                ("refused", json!({"reason": refused.1.to_string(), "command": refused.0.to_json(tick)}))
+            }
             Self::End { winner } => ("end", json!({"winner": winner.map(|team| rules.teams.id(team))})),
             Self::Hurt { .. } | Self::Strike { .. } | Self::Blast { .. } => return None,
         };

@@ -72,6 +72,11 @@ pub struct UnitId(pub u32);
 pub struct Ticks(pub u32);
 
 impl Ticks {
+    /// The same time in a match with other rules.
+    pub fn converted(self, from: &crate::Rules, to: &crate::Rules) -> Self {
+        Self((u64::from(self.0) * u64::from(to.tick_rate) / u64::from(from.tick_rate)).min(u32::MAX.into()) as u32)
+    }
+
     pub const NEVER: Self = Self(u32::MAX);
 
     /// Rounds up, but not for the last digit's error: 0.15 s at 20 ticks a second is 3 ticks.

@@ -102,16 +102,7 @@ impl Playtest {
     /// Gives a command that runs just before the next tick.
     pub fn command(&mut self, command: Command) {
         let now = self.world.tick;
-        let place = self.waiting.partition_point(|(tick, _)| *tick <= now);
-        // A slider that is dragged while the match is paused needs only its last value.
-        if let (Some((_, last)), Action::Tune { path, .. }) =
-            (place.checked_sub(1).map(|index| &mut self.waiting[index]), &command.action)
-            && matches!(&last.action, Action::Tune { path: earlier, .. } if earlier == path)
-        {
-            *last = command;
-        } else {
-            self.waiting.insert(place, (now, command));
-        }
+        self.waiting.insert(self.waiting.partition_point(|(tick, _)| *tick <= now), (now, command));
     }
 
     /// Gives a script's commands. A team that the script commands is taken from its bot,
@@ -132,16 +123,16 @@ impl Playtest {
 
     /// A script that plays this match again, on the project as it was at the start.
     pub fn script(&self) -> Script {
+        self.script_of(&self.given, self.world.tick)
+    }
+
+    pub(crate) fn script_of(&self, commands: &[(Ticks, Command)], length: Ticks) -> Script {
         // Commanding a team in a script turns its bot off, so every bot is first said to be on.
         let bots =
             self.rules.teams.keys().map(|team| (Ticks(0), Command::by(self.rules.teams.id(team), Action::Bot(true))));
         Script {
-            setup: Setup {
-                level: Some(self.rules.level.to_string()),
-                seed: Some(self.seed),
-                ticks: Some(self.world.tick),
-            },
-            commands: bots.chain(self.given.iter().cloned()).collect(),
+            setup: Setup { level: Some(self.rules.level.to_string()), seed: Some(self.seed), ticks: Some(length) },
+            commands: bots.chain(commands.iter().cloned()).collect(),
         }
     }
 
@@ -174,7 +165,7 @@ impl Playtest {
         while let Some((_, command)) = self.waiting.pop_front_if(|(tick, _)| *tick <= now) {
             match self.run(&command) {
                 Ok(()) => self.given.push((now, command)),
-                Err(refusal) => self.world.events.push(Event::Refused(refusal)),
+                Err(refusal) => self.world.events.push(Event::Refused(Box::new((command, refusal)))),
             }
         }
         systems::step(&mut self.world, &self.rules, stopwatch);
@@ -188,6 +179,9 @@ impl Playtest {
                 world.play(rules, team()?, rules.cards.find("card", card)?, at, free)
             }
             Action::Move(Steering::To(at)) if !rules.terrain.contains(at) => Err(Refusal::OffMap),
+            Action::Move(Steering::Direction(way)) if !way.is_finite() => {
+                Err("that direction is too long".to_owned().into())
+            }
             Action::Move(steering) => {
                 world.teams[team()?.index()].steering = steering;
                 Ok(())

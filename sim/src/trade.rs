@@ -23,7 +23,8 @@ impl World {
                 && (place.distance(at) <= units.radius[row] || place.floor() == at.floor())
         };
         let nearest = (0..units.len()).filter(is_there).min_by_key(|&row| units.position[row].distance(at).to_bits());
-        nearest.ok_or(Refusal::NoTower)
+        let is_coming = || self.arrivals.iter().any(|arrival| arrival.team == team && arrival.at.floor() == at.floor());
+        nearest.ok_or_else(|| if is_coming() { Refusal::NotThereYet } else { Refusal::NoTower })
     }
 
     /// The tier after a unit's own, whatever it costs.

@@ -96,7 +96,10 @@ fn run_reports_the_match_and_writes_its_events_and_metrics() {
         json!({"id": 2, "kind": "guard", "team": "red", "x": 9.5, "y": 13.5, "radius": 0.3, "hp": 50})
     );
     let events = shell.json_lines("events.jsonl");
-    assert_eq!(events[1], json!({"tick": 0, "event": "refused", "reason": "that cell is solid"}));
+    assert_eq!(
+        [&events[1]["event"], &events[1]["reason"], &events[1]["command"]["team"]],
+        ["refused", "that cell is solid", "blue"]
+    );
     assert_eq!(
         events[5],
         json!({"tick": 2, "event": "spawn", "id": 5, "kind": "guard", "team": "red", "x": 10.5, "y": 14.5, "radius": 0.3, "hp": 220})

@@ -113,3 +113,37 @@ fn a_replay_opens_in_the_editor_and_one_saved_there_verifies() {
     editor.choose("Play menu", "Save the playtest as a replay…");
     assert!(shell.ok("verify tuned.replay --against game").contains("1 sandbox command used"));
 }
+
+#[test]
+fn an_honest_replay_verifies_whatever_its_script_tried() {
+    let shell = Shell::new();
+    let tune = |speed| format!(r#"{{"tick": 5, "tune": {{"path": "units.hero.health", "value": {speed}}}}}"#);
+    let steer = |way| format!(r#"{{"tick": 9, "team": "hero", "move": {{"direction": [{way}, 0]}}}}"#);
+    shell.write("odd.jsonl", &[tune(7), tune(900), steer("1e30"), steer("1e39")].join("\n"));
+    shell.ok("run example:survivor --script odd.jsonl --ticks 210 --record odd.replay");
+    assert!(shell.ok("verify odd.replay").contains("2 sandbox commands used"));
+    let run: Value = serde_json::from_str(&shell.ok("run odd.replay --json")).unwrap();
+    let hero = run["units"].as_array().unwrap().iter().find(|unit| unit["kind"] == "hero").unwrap();
+    assert!(hero["x"].as_f64().unwrap() > 33.0, "a very long direction steers like any other");
+}
+
+#[test]
+fn running_a_replay_plays_its_own_match_and_never_writes_over_it() {
+    let shell = recorded();
+    assert_eq!(shell.ok("run match.replay"), shell.ok("run game --script moves.jsonl --seed 5"));
+    assert!(shell.error("run match.replay --record ./match.replay").contains("needs a file of its own"));
+    assert!(
+        shell.error("run game --script moves.jsonl --events game/../moves.jsonl").contains("needs a file of its own")
+    );
+    assert!(shell.run("run game --script moves.jsonl --ticks 9").stderr.contains("with 2 commands still to come"));
+}
+
+#[test]
+fn what_a_replay_tuned_is_a_change_that_can_be_reverted() {
+    let shell = Shell::new();
+    shell.write("tune.jsonl", r#"{"tick": 9, "tune": {"path": "units.imp.health", "value": 7}}"#);
+    shell.ok("run example:tower-defense --script tune.jsonl --ticks 20 --seed 4 --record tuned.replay");
+    let mut editor = Driver::open(shell.path("tuned.replay").to_str().unwrap());
+    editor.click("Tuning panel");
+    assert!(editor.shows("7, was 90"));
+}

@@ -190,3 +190,53 @@ fn the_table_and_the_heatmap_show_who_did_what_where_and_a_plot_is_saved() {
     editor.settle();
     assert!(editor.shows("Traffic here: 1"));
 }
+
+#[test]
+fn choosing_from_the_start_applies_what_was_already_changed() {
+    let (_shell, mut editor) = won();
+    editor.scrub(0.2);
+    editor.click("Imp (unit)");
+    editor.set("Health", "9000");
+    let switch = editor.control("Changes apply from the start");
+    editor.click("Changes apply from the start");
+    assert_eq!(editor.curve("HP of each team: Red")[21], 9000.0);
+    editor.click("Keep");
+    assert_eq!(editor.control("Changes apply from the start"), switch, "the summary moves nothing");
+}
+
+#[test]
+fn another_tick_rate_keeps_the_commands_at_their_times() {
+    let (_shell, mut editor) = corridor();
+    editor.step(40);
+    editor.play_card("Bolt tower", [5.5, 0.5]);
+    editor.step(4);
+    editor.click("Changes apply from the start");
+    editor.click("Main (level)");
+    editor.set("Tick rate", "40");
+    let towers = editor.curve("Units alive: Blue");
+    assert_eq!((tick(&editor), towers[80], towers[82]), (88, 0.0, 1.0));
+}
+
+#[test]
+fn taking_over_lets_go_of_the_keys_and_the_run_that_was_left_can_be_had_back() {
+    let mut editor = Driver::open("example:survivor");
+    editor.step(1);
+    editor.harness.key_down(Key::D);
+    editor.settle();
+    editor.step(20);
+    editor.harness.key_up(Key::D);
+    editor.settle();
+    editor.scrub(0.02);
+    let moment = tick(&editor);
+    editor.press(Key::ArrowLeft);
+    assert!(tick(&editor) == moment - 1 && !editor.shows("was unfinished"), "the arrows step on the timeline");
+
+    editor.press(Key::T);
+    editor.step(15);
+    let place = editor.places_of("hero", "hero");
+    editor.step(5);
+    assert_eq!(editor.places_of("hero", "hero"), place);
+    editor.click("Swap");
+    editor.scrub(1.0);
+    assert_eq!(tick(&editor), 21);
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     DefKey, FieldPath, Id, Kind, Problem, Project,
-    defs::{Condition, Level, Point},
+    defs::{Condition, Goal, Level, Point},
     limits,
 };
 
@@ -101,6 +101,24 @@ impl LevelCheck<'_> {
         let Some(plan) = &self.level.wave_plan else { return };
         if self.level.spawnpoints.is_empty() {
             return self.warn("wave_plan", "the waves have nowhere to come in; place a spawnpoint");
+        }
+        if plan.waves.is_empty() {
+            return self.warn("wave_plan.waves", "no wave ever comes; add one");
+        }
+        let waves = plan.waves.iter().flat_map(|entry| self.project.wave_family(&entry.wave));
+        let mut units = waves.flat_map(|(_, wave)| &wave.units).map(|entry| &*entry.unit);
+        let leaves = |id: &&Id| {
+            self.project
+                .units
+                .get(*id)
+                .and_then(|unit| unit.movement.as_ref())
+                .is_some_and(|movement| movement.goal == Goal::Exit)
+        };
+        if let Some(id) = units.find(leaves).filter(|_| self.level.exits.is_empty()) {
+            self.warn(
+                "wave_plan",
+                format!("`{id}` heads for an exit, and there is none; place one, or change the unit's goal"),
+            );
         }
         for (index, entry) in plan.waves.iter().enumerate() {
             let family = self.project.wave_family(&entry.wave);

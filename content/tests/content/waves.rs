@@ -53,3 +53,12 @@ fn children_that_lead_back_or_multiply_past_the_limit_are_errors() {
         [("waves.moths.children", json!(vec!["swarm"; 10])), ("waves.swarm.children", json!(vec!["raiders"; 10]))];
     assert_says(&problems_after(&many), "more than 100 waves");
 }
+
+#[test]
+fn a_plan_with_no_waves_or_no_exit_for_its_walkers_says_what_to_add() {
+    assert_says(
+        &problems_after(&[("levels.main.exits", Value::Null)]),
+        "heads for an exit, and there is none; place one",
+    );
+    assert_says(&problems_after(&[("levels.main.wave_plan.waves", json!([]))]), "no wave ever comes; add one");
+}

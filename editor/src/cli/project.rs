@@ -58,8 +58,9 @@ pub(super) fn apply(source: &mut Source, settings: &[Setting]) -> Result<()> {
 /// All the settings are saved, or none. A project that has errors can be mended this way, but not given more.
 pub(super) fn set(project: &Origin, settings: &[Setting]) -> Result<()> {
     let (folder, mut source) = project.open()?;
-    let mut folder =
-        folder.context("a built-in template cannot be changed; copy it with `sandtable new DIR --template NAME`")?;
+    let mut folder = folder.context(
+        "only a project's folder can be changed; copy a built-in template with `sandtable new DIR --template NAME`",
+    )?;
     let before = Resolved::new(&source);
     apply(&mut source, settings)?;
     let is_new = |error: &&Problem| !before.errors().any(|old| (&old.path, &old.file) == (&error.path, &error.file));

@@ -17,7 +17,10 @@ use sandtable_sim::{
 use serde_json::{Map, Value, json};
 
 use super::{Setting, fog::Viewer, parse_setting, project};
-use crate::{origin::Origin, widgets::clock};
+use crate::{
+    origin::{Origin, read_replay},
+    widgets::{clock, counted},
+};
 
 const DEFAULT_SECONDS: u32 = 60 * 60;
 
@@ -34,7 +37,7 @@ pub(super) struct Match {
     /// Change a value for this run only
     #[arg(long = "set", value_name = "PATH=VALUE", value_parser = parse_setting)]
     settings: Vec<Setting>,
-    /// Commands to run, as JSON Lines
+    /// Commands to run, as JSON Lines [default: a replay's own]
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
     /// Let no bot play
@@ -78,7 +81,13 @@ impl Match {
         let (_, mut source) = self.project.open()?;
         project::apply(&mut source, &self.settings)?;
         project::require_sound(&source)?;
-        let mut script = self.script.as_deref().map(read_script).transpose()?.unwrap_or_default();
+        let mut script = match (&self.script, &self.project) {
+            (Some(path), _) => read_script(path)?,
+            (None, Origin::Replay(path)) => {
+                read_replay(path)?.recipe().with_context(|| path.display().to_string())?.script()
+            }
+            (None, _) => Script::default(),
+        };
         let level = self.level.as_deref().or(script.setup.level.as_deref());
         let mut playtest = Playtest::new(source, level, self.seed.or(script.setup.seed).unwrap_or(1))?;
         if self.no_bots {
@@ -116,21 +125,29 @@ pub(super) fn play(
     }
 }
 
+/// So that no output replaces an input or another output, however their names are spelled.
+pub(super) fn require_distinct<'a>(files: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    let mut seen = std::collections::BTreeSet::new();
+    for file in files {
+        let in_its_folder = |_| {
+            let whole = std::path::absolute(file).ok()?;
+            Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?))
+        };
+        let place = file.canonicalize().map_or_else(in_its_folder, Some);
+        if place.is_some_and(|place| !seen.insert(place)) {
+            bail!("{}: each input and output needs a file of its own", file.display());
+        }
+    }
+    Ok(())
+}
+
 fn create(path: &Path) -> Result<File> {
     File::create(path).with_context(|| path.display().to_string())
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let files = [&arguments.events, &arguments.metrics, &arguments.updates, &arguments.record, &arguments.game.script]
-        .map(Option::as_ref);
-    if let Some(twice) =
-        files.iter().enumerate().find_map(|(index, file)| file.filter(|_| files[..index].contains(file)))
-    {
-        bail!(
-            "{}: the events, the metrics, the updates, the replay and the script each need a file of their own",
-            twice.display()
-        );
-    }
+    let files = [&arguments.game.script, &arguments.events, &arguments.metrics, &arguments.updates, &arguments.record];
+    require_distinct(arguments.game.project.path().into_iter().chain(files.into_iter().filter_map(Option::as_deref)))?;
     let (mut playtest, scripted_ticks) = arguments.game.start()?;
     let ticks =
         arguments.ticks.map(Ticks).or(scripted_ticks).unwrap_or(Ticks(DEFAULT_SECONDS * playtest.rules().tick_rate));
@@ -166,10 +183,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         let (world, tick) = (playtest.world(), playtest.world().tick() - Ticks(1));
         look(&mut viewer, playtest)?;
         for event in viewer.events(playtest) {
-            if let Event::Refused(reason) = event {
+            if let Event::Refused(refused) = event {
                 refusals += 1;
                 if refusals <= 10 {
-                    eprintln!("warning: a command was refused at tick {}: {reason}", tick.0);
+                    eprintln!(
+                        "warning: a command was refused at tick {}: {}: {}",
+                        tick.0,
+                        refused.1,
+                        refused.0.to_json(tick)
+                    );
                 }
             }
             if let Some((file, line)) =
@@ -193,6 +215,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         file.write_all(Replay::of(&start, &playtest, &fingerprints).to_text().as_bytes())?;
     }
     played?;
+    if let unreached @ 1.. = playtest.waiting().count() {
+        eprintln!(
+            "warning: the run ended at tick {}, with {} still to come",
+            playtest.world().tick().0,
+            counted(unreached, "command")
+        );
+    }
     viewer.look(&playtest);
     let report = report(&playtest, &viewer, arguments.json);
     if arguments.json { Ok(writeln!(stdout(), "{report}")?) } else { print_summary(&playtest, &report) }

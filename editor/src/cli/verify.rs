@@ -3,7 +3,13 @@
 use std::{
     io::{Write, stdout},
     path::PathBuf,
-    time::Instant,
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering},
+        mpsc::{self, RecvTimeoutError},
+    },
+    thread,
+    time::Duration,
 };
 
 use anyhow::{Context, Result, bail};
@@ -39,11 +45,22 @@ pub(super) fn verify(arguments: &Arguments) -> Result<()> {
             bail!("{name}: the replay's content is not the project's: they differ at {place}");
         }
     }
-    let began = Instant::now();
-    let verdict = match replay.verify(arguments.max_ticks, || began.elapsed().as_secs() < arguments.max_seconds) {
+    let (reached, is_edited) = (Arc::new(AtomicU32::new(0)), replay.is_edited());
+    let (sender, answer) = mpsc::channel();
+    let (progress, most_ticks) = (reached.clone(), arguments.max_ticks);
+    // On a thread, since one tick can be given any amount of work.
+    thread::spawn(move || _ = sender.send(replay.verify(most_ticks, |tick| progress.store(tick.0, Ordering::Relaxed))));
+    let checked = match answer.recv_timeout(Duration::from_secs(arguments.max_seconds)) {
+        Ok(checked) => checked,
+        Err(RecvTimeoutError::Timeout) => {
+            bail!("{name}: checking was stopped at tick {}, as it took too long", reached.load(Ordering::Relaxed))
+        }
+        Err(RecvTimeoutError::Disconnected) => bail!("{name}: checking failed on a fault in Sandtable"),
+    };
+    let verdict = match checked {
         Ok(verdict) => verdict,
         Err(error @ (ReplayError::Illegal(..) | ReplayError::WrongHash(..) | ReplayError::WrongResult(..)))
-            if replay.is_edited() =>
+            if is_edited =>
         {
             bail!("{name}: {error}. The file was edited after it was recorded")
         }

@@ -160,7 +160,7 @@ pub(crate) fn describe(event: &Event, rules: &Rules) -> String {
         Event::Message(block) => format!("“{}”", rules.logic.message(*block)),
         Event::Oscillation(block) => format!("The loop through {} oscillates", rules.describe_block(*block)),
         Event::Room(room) => format!("A hero enters {}", rules.logic.rooms[*room].name),
-        Event::Refused(refusal) => format!("Refused: {refusal}"),
+        Event::Refused(refused) => format!("Refused: {}", refused.1),
         Event::Wave { number } => format!("Wave {number} begins"),
         Event::End { winner: Some(team) } => format!("{} wins", rules.team_title(*team)),
         Event::End { winner: None } => "The match is drawn".to_owned(),

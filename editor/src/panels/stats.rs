@@ -94,6 +94,12 @@ impl Stats {
         let rules = lock(&frame.record).rules.clone();
         let mut rows: Vec<_> =
             frame.totals.tallies().map(|(team, author, tally)| Row::new(&rules, team, author, tally)).collect();
+        if rules.units.keys().len() == 0 {
+            return advice(
+                ui,
+                "This table and the heatmaps are of units, and the project has none. Troops and nodes are in Plots.",
+            );
+        }
         rows.sort_by(|a, b| {
             b.numbers[self.sorted_by].unwrap_or(-1.0).total_cmp(&a.numbers[self.sorted_by].unwrap_or(-1.0))
         });

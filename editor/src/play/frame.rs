@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Instant};
 
 use sandtable_sim::{
     Command, ResourceKind, Rules, Ticks, World,
-    history::{Difference, Recipe, Totals},
+    history::{Recipe, Totals},
 };
 
 use super::{Bands, SharedRecord};
@@ -33,8 +33,13 @@ pub(crate) struct Frame {
 /// The run that the present one is compared with.
 pub(crate) struct Earlier {
     pub record: SharedRecord,
+    /// In the present run's ticks.
     pub length: Ticks,
-    pub difference: Difference,
+    pub first_difference: Option<Ticks>,
+    /// Commands that it carried out and the present run refuses.
+    pub commands_lost: usize,
+    /// It was left by taking over, and the project has not changed since.
+    pub can_be_resumed: bool,
     /// At the same tick, if it lasted that long.
     pub ghosts: Option<(Arc<Rules>, Arc<World>)>,
 }

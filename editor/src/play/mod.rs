@@ -221,7 +221,11 @@ impl Editor {
     pub fn show_recording(&mut self, recipe: Recipe) {
         self.show_level(&recipe.start.rules().level.clone());
         self.play.team = self.level().and_then(|level| level.home_team().cloned());
-        self.play.session = Some(Session::start(&self.ctx, &self.document, &self.level, self.play.settings, || recipe));
+        self.play.seed = recipe.start.seed().try_into().unwrap_or(self.play.seed);
+        let began_as = recipe.start.source().clone();
+        let mut session = Session::start(&self.ctx, &self.document, &self.level, self.play.settings, || recipe);
+        (session.recorded, session.began_as) = (began_as.clone(), began_as);
+        self.play.session = Some(session);
     }
 
     /// The playtest that is under way, or else a new one, up to date with whatever is being typed.

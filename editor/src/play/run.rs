@@ -6,7 +6,7 @@ use std::{
 };
 
 use sandtable_sim::{
-    Command, Playtest, StageTimes, Ticks,
+    Command, Playtest, Rules, StageTimes, Ticks,
     history::{Record, Timeline},
 };
 
@@ -35,6 +35,10 @@ impl Run {
         let timeline = self.timeline.rewound(tick);
         let record = lock(&self.record).until(timeline.head());
         Self { timeline, record: Arc::new(record.into()), horizon, past: None }
+    }
+
+    pub fn rules(&self) -> &Rules {
+        self.timeline.head().rules()
     }
 
     pub fn is_behind(&self) -> bool {

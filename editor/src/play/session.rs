@@ -50,7 +50,9 @@ pub(crate) struct Session {
     /// The project as it was when the run was recorded, or last kept.
     pub recorded: Source,
     /// What the designer chose. See [`Self::reruns`].
-    pub changes_from_start: bool,
+    changes_from_start: bool,
+    /// The project at the run's first tick.
+    pub(super) began_as: Source,
     began_with: Arc<Project>,
     /// Nothing until the level has been compiled.
     pub frame: Option<Arc<Frame>>,
@@ -63,7 +65,7 @@ pub(crate) struct Session {
     /// Nothing while paused.
     speed: Option<Speed>,
     /// The project as the playtest was last told it is, and the document's revision then.
-    told: (Source, u64),
+    told: (Source, Option<u64>),
     watched: Option<UnitId>,
     flashes: Vec<(Instant, Flash)>,
 }
@@ -88,6 +90,7 @@ impl Session {
             level: level.clone(),
             recorded: document.source().clone(),
             changes_from_start: false,
+            began_as: document.source().clone(),
             began_with: document.project().clone(),
             frame: None,
             is_stopped: false,
@@ -97,7 +100,7 @@ impl Session {
             shared,
             thread,
             speed: None,
-            told: (document.source().clone(), document.revision()),
+            told: (document.source().clone(), Some(document.revision())),
             watched: None,
             flashes: Vec::new(),
         }
@@ -129,9 +132,17 @@ impl Session {
         self.changes_from_start || !self.can_go_on()
     }
 
+    /// From the start, the changes that were already made count too.
+    pub fn apply_changes(&mut self, from_start: bool) {
+        self.changes_from_start = from_start;
+        if from_start {
+            self.told = (self.began_as.clone(), None);
+        }
+    }
+
     /// Tunes the match to the document, or plays it again, once that is free of errors.
     pub(super) fn follow(&mut self, document: &Document) -> Followed {
-        if self.told.1 == document.revision() || document.resolved().errors().next().is_some() {
+        if self.told.1 == Some(document.revision()) || document.resolved().errors().next().is_some() {
             return Followed::Fully;
         }
         let mut changes = changes_in_play(&self.told.0, document.source());
@@ -139,9 +150,9 @@ impl Session {
             if !changes.is_empty() && document.project().levels.contains_key(&self.level) {
                 self.send(Request::WhatIf(Box::new((document.source().clone(), document.resolved().clone()))));
                 (self.changes_from_start, self.began_with) = (true, document.project().clone());
-                self.told.0 = document.source().clone();
+                (self.told.0, self.began_as) = (document.source().clone(), document.source().clone());
             }
-            self.told.1 = document.revision();
+            self.told.1 = Some(document.revision());
             return Followed::Fully;
         }
         // Tiles that take a generator's place would never reach the match, which would be left without ground.
@@ -168,7 +179,7 @@ impl Session {
             }
             setting.into_iter().for_each(|(path, value)| self.send(Request::Command(Command::tune(path, value))));
         }
-        self.told = (document.source().clone(), document.revision());
+        self.told = (document.source().clone(), Some(document.revision()));
         followed
     }
 

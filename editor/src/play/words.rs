@@ -36,11 +36,11 @@ impl Frame {
             record => ending(record).to_lowercase(),
         };
         let now = if self.is_catching_up { "Playing it again…".to_owned() } else { ending(&lock(&self.record)) };
-        let parting = match earlier.difference.first {
+        let parting = match earlier.first_difference {
             Some(tick) => format!("differs from {} (tick {})", clock(self.rules.seconds(tick)), tick.0),
             None => "no difference so far".to_owned(),
         };
-        let illegal = match earlier.difference.newly_illegal {
+        let illegal = match earlier.commands_lost {
             0 => String::new(),
             count => format!(" · {} no longer legal", counted(count, "command")),
         };

@@ -37,6 +37,8 @@ pub(crate) enum Request {
     RecordToEnd,
     /// Drops what happened after the present moment.
     TakeOver,
+    /// Changes places with the run that was left by taking over.
+    SwapRuns,
     Command(Command),
     /// Plays the whole run again on this project, which has no errors and has the level.
     WhatIf(Box<(Source, Resolved)>),
@@ -80,6 +82,8 @@ type Moment = (Arc<Rules>, Arc<World>);
 pub(super) struct Worker {
     run: Run,
     earlier: Option<Run>,
+    /// The earlier run was left by taking over, and is of the same project.
+    can_swap: bool,
     /// The moment that is shown. It may lie past the end of a run that a change has cut short.
     cursor: Ticks,
     /// It stays up while a new run is on its way to the cursor.
@@ -106,6 +110,7 @@ impl Worker {
             shown: moment(&recipe.start),
             run: Run::new(&recipe.start, recipe.commands, recipe.length),
             earlier: None,
+            can_swap: false,
             cursor: Ticks(0),
             bands: None,
             settings,
@@ -157,7 +162,8 @@ impl Worker {
             return false;
         }
         if let Some(earlier) = &mut self.earlier {
-            earlier.horizon = earlier.horizon.max(self.run.timeline.length());
+            earlier.horizon =
+                earlier.horizon.max(self.run.timeline.length().converted(self.run.rules(), earlier.rules()));
         }
         true
     }
@@ -206,9 +212,16 @@ impl Worker {
                 self.run.horizon = self.run.timeline.length() + Ticks(SECONDS_TO_THE_END * self.shown.0.tick_rate);
             }
             Request::TakeOver => self.take_over(),
+            Request::SwapRuns => {
+                if let Some(earlier) = self.earlier.as_mut().filter(|_| self.can_swap) {
+                    std::mem::swap(&mut self.run, earlier);
+                    self.bands = None;
+                }
+            }
             Request::Command(command) => self.give(command),
             Request::WhatIf(project) => self.what_if(*project),
             Request::CompareWith(recipe) => {
+                self.can_swap = false;
                 self.earlier = recipe.map(|recipe| Run::new(&recipe.start, recipe.commands, recipe.length));
             }
             Request::Pin(name) => {
@@ -243,6 +256,8 @@ impl Worker {
             self.earlier = None;
             self.replace_run(self.run.rewound(now, now));
             self.run.timeline.forget_commands_from(now);
+            self.run.timeline.release_keys();
+            self.can_swap = true;
         } else {
             // What was just given for this tick is the person's own doing, and stays.
             self.run.timeline.forget_commands_from(now + Ticks(1));
@@ -253,10 +268,13 @@ impl Worker {
     /// A value that is tuned in the past keeps what was done later. Anything else takes over.
     fn give(&mut self, command: Command) {
         let now = self.now();
-        if !matches!(command.action, Action::Tune { .. }) {
+        if matches!(command.action, Action::Tune { .. }) {
+            self.can_swap = false;
+            if now < self.run.timeline.length() {
+                self.replace_run(self.run.rewound(now, self.run.horizon_of_a_rerun()));
+            }
+        } else {
             self.take_over();
-        } else if now < self.run.timeline.length() {
-            self.replace_run(self.run.rewound(now, self.run.horizon_of_a_rerun()));
         }
         self.run.timeline.give(now, command);
     }
@@ -265,9 +283,9 @@ impl Worker {
         let (recipe, horizon) = (self.run.timeline.recipe(), self.run.horizon_of_a_rerun());
         let start = Playtest::of_resolved(source, resolved, Some(&recipe.start.rules().level), recipe.start.seed());
         let recipe = recipe.with_start(start.expect("the document was checked"));
-        if self.is_over() {
-            self.cursor = horizon;
-        }
+        let [horizon, cursor] =
+            [horizon, self.cursor].map(|tick| tick.converted(self.run.rules(), recipe.start.rules()));
+        (self.cursor, self.can_swap) = (if self.is_over() { horizon } else { cursor }, false);
         self.replace_run(Run::new(&recipe.start, recipe.commands, horizon));
     }
 
@@ -281,7 +299,7 @@ impl Worker {
         let playtest = self.run.at(self.cursor);
         for event in playtest.world().events() {
             match event {
-                Event::Refused(refusal) if is_new => self.news.messages.push(format!("Refused: {refusal}.")),
+                Event::Refused(refused) if is_new => self.news.messages.push(format!("Refused: {}.", refused.1)),
                 Event::Signal(signal)
                     if signal.is_on && self.pauses_at.contains(playtest.rules().logic.blocks.id(signal.block)) =>
                 {
@@ -339,13 +357,15 @@ impl Worker {
         let (timeline, tick) = (&self.run.timeline, self.shown.1.tick());
         let earlier = self.earlier.as_mut().map(|earlier| {
             // The window locks one record at a time, so holding both cannot jam.
-            let difference = lock(&self.run.record).difference_from(&lock(&earlier.record));
-            let length = earlier.timeline.length();
+            let first_difference = lock(&self.run.record).first_difference_from(&lock(&earlier.record));
+            let tick = tick.converted(&self.shown.0, earlier.rules());
             Earlier {
                 record: earlier.record.clone(),
-                length,
-                difference,
-                ghosts: (tick <= length).then(|| moment(earlier.at(tick))),
+                length: earlier.timeline.length().converted(earlier.rules(), self.run.rules()),
+                first_difference,
+                commands_lost: timeline.commands_lost_since(&earlier.timeline),
+                can_be_resumed: self.can_swap,
+                ghosts: (tick <= earlier.timeline.length()).then(|| moment(earlier.at(tick))),
             }
         });
         let frame = Frame {

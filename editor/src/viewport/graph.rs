@@ -80,6 +80,7 @@ impl Editor {
 pub(super) fn draw(scene: &mut Scene, editor: &mut Editor) -> Option<()> {
     let (view, project, seconds) = (editor.graph_view()?, editor.shown_project(), editor.seconds_behind());
     editor.artist.draw_graph(scene, &project, &editor.level, &view, seconds);
+    editor.play.frame().and_then(|frame| super::hindsight::graph_ghosts(scene, &frame, editor.viewer(&frame), &view));
     editor.drop_lost_sources();
     let chart = Chart(project.levels.get(&editor.level)?);
     let place = |node: NodeId| Some(chart.to_tiles(view.node(node)?.place()));

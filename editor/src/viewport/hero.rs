@@ -23,6 +23,8 @@ pub(super) struct Follower {
     playtest: Option<std::time::Instant>,
     /// Until the designer pans, and again once they steer.
     pub is_following: bool,
+    /// The arrow keys are the timeline's.
+    pub leaves_arrows: bool,
 }
 
 impl Editor {
@@ -62,7 +64,10 @@ pub(super) fn follow(ui: &Ui, editor: &mut Editor) {
     let Some((frame, row)) = editor.hero() else { return };
     let has_keys = !ui.ctx().text_edit_focused() && !editor.viewport.is_covered;
     let heading = ui.input(|input| {
-        let held = STEERING_KEYS.iter().filter(|(keys, _)| keys.iter().any(|&key| input.key_down(key)));
+        let is_down = |[letter, arrow]: [Key; 2]| {
+            input.key_down(letter) || (input.key_down(arrow) && !editor.viewport.follower.leaves_arrows)
+        };
+        let held = STEERING_KEYS.iter().filter(|(keys, _)| is_down(*keys));
         if has_keys && !input.modifiers.command { held.map(|(_, way)| *way).sum() } else { Vec2::ZERO }
     });
     if std::mem::replace(&mut editor.viewport.follower.heading, heading) != heading {

@@ -4,8 +4,12 @@ use std::collections::HashSet;
 
 use glam::Vec2;
 use sandtable_content::defs::Color;
-use sandtable_render::{Quad, Scene};
-use sandtable_sim::history::HeatKind;
+use sandtable_render::{Chart, Quad, Scene};
+use sandtable_sim::{
+    Team,
+    graph::{SeenArmy, View},
+    history::HeatKind,
+};
 
 use super::reach::heat_color;
 use crate::play::Frame;
@@ -37,8 +41,39 @@ pub(super) fn ghosts(scene: &mut Scene, frame: &Frame, progress: f32) -> Option<
     let rows: Vec<_> =
         (0..old.len()).filter(|&row| scene.shows(old.position[row], 2.0)).take(MOST_GHOSTS).filter(has_moved).collect();
     for row in rows {
-        let ring = Quad::circle(old.previous_position[row].lerp(old.position[row], progress), old.radius[row]);
-        scene.add(ring.fill(rules.teams[old.team[row]].color.faded(0.3)).outline(1.5, Color::WHITE.faded(0.75)));
+        let at = old.previous_position[row].lerp(old.position[row], progress);
+        scene.add(ghost(at, old.radius[row], rules.teams[old.team[row]].color));
     }
     Some(())
+}
+
+/// The earlier run's armies as rings, and its owner round each node that has another now. Both keep to the fog.
+pub(super) fn graph_ghosts(scene: &mut Scene, frame: &Frame, viewer: Option<Team>, present: &View) -> Option<()> {
+    let (rules, world) = frame.earlier.as_ref()?.ghosts.as_ref()?;
+    let viewer = viewer.and_then(|team| rules.teams.key(frame.rules.teams.id(team)));
+    let (earlier, chart) = (world.view(rules, viewer)?, Chart(&rules.project.levels[&rules.level]));
+    let has_moved = |army: &&SeenArmy| {
+        present
+            .armies
+            .binary_search_by_key(&army.id, |own| own.id)
+            .ok()
+            .is_none_or(|index| present.armies[index] != **army)
+    };
+    for army in earlier.armies.iter().filter(has_moved).take(MOST_GHOSTS) {
+        let at = earlier.place_of(army, 0.0).map(|at| chart.to_tiles(at));
+        scene.extend(at.map(|at| ghost(at, chart.army_radius(army), chart.team_color(&army.team))));
+    }
+    for node in &earlier.nodes {
+        if let Some((was, is)) = node.holding.as_ref().zip(present.node(node.id).and_then(|node| node.holding.as_ref()))
+            && let Some(owner) = was.owner.as_ref().filter(|_| was.owner != is.owner)
+        {
+            let ring = Quad::circle(chart.to_tiles(node.place()), chart.node_radius() * 1.55);
+            scene.add(ring.outline(3.0, chart.team_color(owner).faded(0.7)));
+        }
+    }
+    Some(())
+}
+
+fn ghost(at: Vec2, radius: f32, color: Color) -> Quad {
+    Quad::circle(at, radius).fill(color.faded(0.3)).outline(1.5, Color::WHITE.faded(0.75))
 }

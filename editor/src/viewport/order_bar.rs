@@ -80,7 +80,8 @@ fn view_as(ui: &mut Ui, editor: &mut Editor, frame: &Frame, played: Team) {
     let spectate = named(ui.button(with_icon(ICON_VISIBILITY, "Spectate")), "Spectate");
     if spectate.on_hover_text("Leave every team to its bot, and see everything").clicked() {
         (editor.play.view_as, editor.play.leaves_team_to_bot) = (ViewAs::Everyone, true);
-        for team in rules.teams.keys() {
+        // In the past, a command would take over.
+        for team in rules.teams.keys().filter(|_| !frame.is_in_the_past()) {
             editor.play.command(Command::by(rules.teams.id(team), sandtable_sim::Action::Bot(true)));
         }
     }

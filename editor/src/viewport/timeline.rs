@@ -11,7 +11,7 @@ use crate::{
     actions::Action,
     editor::Editor,
     panels::describe_event,
-    play::{Frame, lock},
+    play::{Frame, Request, lock},
     theme::{HIGHLIGHT, color32},
     widgets::{action_button, clock, icon_button, named},
 };
@@ -22,6 +22,8 @@ const LISTED: usize = 8;
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, frame: &Frame) {
     ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+    // Above the rest, so that nothing moves from under the pointer when it appears.
+    ui.push_id("comparison", |ui| comparison(ui, editor, frame));
     ui.horizontal(|ui| {
         for action in [Action::StepBack, Action::RecordToEnd, Action::TakeOver] {
             action_button(ui, editor, action);
@@ -38,22 +40,29 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, frame: &Frame) {
             track(ui, editor, frame);
         });
     });
-    if let Some(difference) = frame.difference_in_words() {
-        ui.horizontal(|ui| {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if ui
-                    .small_button("Keep")
-                    .on_hover_text("Forget the earlier run, and compare later changes with this one")
+}
+
+fn comparison(ui: &mut Ui, editor: &mut Editor, frame: &Frame) {
+    let Some(difference) = frame.difference_in_words() else { return };
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let keep = ui.small_button("Keep");
+            if keep.on_hover_text("Forget the earlier run, and compare later changes with this one").clicked() {
+                editor.keep_run();
+            }
+            if frame.earlier.as_ref().is_some_and(|earlier| earlier.can_be_resumed)
+                && ui
+                    .small_button("Swap")
+                    .on_hover_text("Go back to the run that you left, and compare it with this one")
                     .clicked()
-                {
-                    editor.keep_run();
-                }
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(egui::Label::new(RichText::new(difference).strong()).truncate());
-                });
+            {
+                editor.travel(Request::SwapRuns);
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(egui::Label::new(RichText::new(difference).strong()).truncate());
             });
         });
-    }
+    });
 }
 
 fn when_changes_apply(ui: &mut Ui, editor: &mut Editor) {
@@ -75,7 +84,7 @@ fn when_changes_apply(ui: &mut Ui, editor: &mut Editor) {
             .on_disabled_hover_text("The match is over or stopped. Go back in it first.")
             .clicked()
         {
-            session.changes_from_start = from_start;
+            session.apply_changes(from_start);
         }
     }
     ui.label(RichText::new("Changes apply ").small().weak());
@@ -102,7 +111,7 @@ fn track(ui: &mut Ui, editor: &mut Editor, frame: &Frame) {
             later = &later[later.partition_point(|&next| x(next) < x(tick) + MARK_PITCH)..];
         }
     }
-    if let Some(tick) = earlier.and_then(|earlier| earlier.difference.first) {
+    if let Some(tick) = earlier.and_then(|earlier| earlier.first_difference) {
         let ends = [pos2(x(tick), rect.top()), pos2(x(tick), rect.bottom())];
         painter.extend(Shape::dashed_line(&ends, Stroke::new(2.0, visuals.strong_text_color()), 3.0, 2.0));
     }
@@ -120,6 +129,25 @@ fn track(ui: &mut Ui, editor: &mut Editor, frame: &Frame) {
     let is_moved = response.drag_delta().x != 0.0 || ui.input(|input| input.pointer.primary_pressed());
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| is_moved || response.clicked()) {
         editor.seek(tick_at(pointer.x));
+        response.request_focus();
+    }
+    step_by_arrows(ui, editor, frame, &response);
+}
+
+/// Once it is clicked, the timeline has the arrow keys until the match runs again.
+fn step_by_arrows(ui: &Ui, editor: &mut Editor, frame: &Frame, track: &egui::Response) {
+    if editor.play.live().is_some_and(|session| session.is_running()) {
+        track.surrender_focus();
+    }
+    editor.viewport.follower.leaves_arrows = track.has_focus();
+    if track.has_focus() {
+        let arrows = egui::EventFilter { horizontal_arrows: true, ..Default::default() };
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(track.id, arrows));
+        let presses = |key| Ticks(ui.input_mut(|input| input.count_and_consume_key(egui::Modifiers::NONE, key)) as u32);
+        let tick = frame.world.tick() + presses(egui::Key::ArrowRight) - presses(egui::Key::ArrowLeft);
+        if tick != frame.world.tick() {
+            editor.seek(tick.min(frame.length));
+        }
     }
 }
 

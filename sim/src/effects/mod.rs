@@ -170,12 +170,8 @@ fn run_on_unit(world: &mut World, rules: &Rules, effect: &Effect, cast: &Cast, r
         Effect::Kill => world.events.extend(cast.wound(units, row, units.health[row])),
         Effect::Clone => spawn::clone(world, rules, row),
         Effect::Status { kind, duration } => {
-            world.scratch.new_statuses.push(StatusState {
-                unit: units.handle(row),
-                kind,
-                until: world.tick + duration,
-                giver: *cast,
-            });
+            let status = StatusState { unit: units.handle(row), kind, until: world.tick + duration, giver: *cast };
+            world.give_status(rules, status);
         }
         Effect::Cure(kind) => systems::cure(world, row, kind),
         _ => motion::begin(world, rules, effect, cast, row),

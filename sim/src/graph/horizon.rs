@@ -10,6 +10,7 @@ pub struct Horizon<'a> {
     view: &'a View,
     rule: &'a GraphRule,
     team: Team,
+    team_id: &'a str,
     /// In tiles.
     reach: f32,
     /// The team's units, by the cells of that size in which they stand.
@@ -24,7 +25,7 @@ impl View {
         let own = self.units.iter().filter(|unit| unit.team == *rules.teams.id(team));
         let mut lookouts: Vec<_> = own.map(|unit| (cell_of(unit.at, reach), unit.at)).collect();
         lookouts.sort_unstable_by_key(|(cell, _)| *cell);
-        Some(Horizon { view: self, rule, team, reach, lookouts })
+        Some(Horizon { view: self, rule, team, team_id: rules.teams.id(team), reach, lookouts })
     }
 }
 
@@ -60,6 +61,7 @@ impl Horizon<'_> {
                 road.into_iter().any(is_seen) && road.into_iter().all(|node| self.view.node(node).is_some())
             }
             Event::Play { team, at, .. } => team == self.team || self.covers(at),
+            Event::Refused(ref refused) => refused.0.team.as_ref().is_none_or(|team| team == self.team_id),
             // The logic knows the whole map.
             Event::Signal(_) | Event::Flag { .. } => false,
             Event::Grant { team, .. } => team == self.team,

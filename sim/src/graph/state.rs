@@ -157,6 +157,14 @@ impl GraphState {
         &self.armies
     }
 
+    /// Changes when an army is elsewhere or of another size. The totals show the rest.
+    pub(crate) fn digest(&self) -> u32 {
+        let of_army = |army: &Army| {
+            (army.marched as f32).to_bits() ^ (army.troops as f32).to_bits().rotate_left(9) ^ army.road.rotate_left(19)
+        };
+        self.armies.iter().map(of_army).fold(0, u32::wrapping_add)
+    }
+
     /// By the team's index.
     pub fn totals(&self) -> Vec<Totals> {
         let mut totals = vec![Totals::default(); self.produces.len()];

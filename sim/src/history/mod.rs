@@ -13,7 +13,7 @@ mod timeline;
 pub use heat::{Heat, HeatKind};
 pub use log::Log;
 pub use recipe::Recipe;
-pub use record::{Difference, Ending, Mark, Record};
+pub use record::{Ending, Mark, Record};
 pub use replay::{Fingerprints, RULES_VERSION, Replay, ReplayError, Verdict};
 pub use series::Series;
 pub use spread::Spread;

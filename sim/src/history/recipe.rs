@@ -1,6 +1,8 @@
 //! All that it takes to play a match again.
 
-use crate::{Action, Command, Playtest, Ticks};
+use sandtable_content::Source;
+
+use crate::{Action, Command, Playtest, Script, Ticks};
 
 /// A match that had ended is given this much longer to end again, or as long as it took if that is more.
 const OVERTIME_SECONDS: u32 = 600;
@@ -19,7 +21,25 @@ impl Recipe {
     /// The same play on other content. That already holds whatever was tuned along the way.
     pub fn with_start(mut self, start: Playtest) -> Self {
         self.commands.retain(|(_, command)| !matches!(command.action, Action::Tune { .. }));
-        Self { start, ..self }
+        let convert = |tick: Ticks| tick.converted(self.start.rules(), start.rules());
+        self.commands.iter_mut().for_each(|(tick, _)| *tick = convert(*tick));
+        Self { length: convert(self.length), start, ..self }
+    }
+
+    /// The project with all that is tuned along the way.
+    pub fn tuned_source(&self) -> Source {
+        let mut source = self.start.source().clone();
+        for (_, command) in &self.commands {
+            if let Action::Tune { path, value } = &command.action {
+                // The match refuses the same.
+                _ = source.set(path, value.clone());
+            }
+        }
+        source
+    }
+
+    pub fn script(&self) -> Script {
+        self.start.script_of(&self.commands, self.length)
     }
 
     /// How far to play it, unless it ends first.

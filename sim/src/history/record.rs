@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use super::{Log, Series};
-use crate::{Event, Metric, Outcome, Playtest, Rules, Stage, StageTimes, Ticks, World, graph::GraphEvent};
+use crate::{
+    Event, Metric, Outcome, Playtest, Rules, Stage, StageTimes, Ticks, World,
+    graph::{GraphEvent, GraphState},
+};
 
 /// A sort of event that a timeline shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,15 +58,6 @@ impl Ending {
     }
 }
 
-/// How a run compares with an earlier one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Difference {
-    /// The first tick at which the units or the metrics are not the same, as far as both have been played.
-    pub first: Option<Ticks>,
-    /// How many more commands were refused.
-    pub newly_illegal: usize,
-}
-
 #[derive(Clone, Debug)]
 pub struct Record {
     /// The latest, which have a key for all that earlier ones had.
@@ -74,7 +68,7 @@ pub struct Record {
     curves: Vec<Series>,
     /// The microseconds that each stage took, if the caller keeps a clock. No comparison looks at them.
     times: [Series; Stage::ALL.len()],
-    /// For each sort, the ticks in which it happened. Only refusals are there once for each time.
+    /// For each sort, the ticks in which it happened.
     marks: [Vec<Ticks>; Mark::ALL.len()],
     digests: Vec<u32>,
 }
@@ -112,9 +106,7 @@ impl Record {
         }
         for event in world.events().iter().filter(|event| event.is_logged()) {
             self.log.push((tick, event.clone()));
-            if let Some(mark) =
-                Mark::of(event).filter(|&mark| mark == Mark::Refusal || self.marks(mark).last() != Some(&tick))
-            {
+            if let Some(mark) = Mark::of(event).filter(|&mark| self.marks(mark).last() != Some(&tick)) {
                 self.marks[mark as usize].push(tick);
             }
         }
@@ -136,7 +128,7 @@ impl Record {
     }
 
     fn measure(&mut self, world: &World) {
-        let mut digest = digest_of_units(world);
+        let mut digest = digest_of(world);
         for (value, curve) in world.measure(&self.rules, &self.metrics).zip(&mut self.curves) {
             curve.push(value as f32);
             digest = digest.rotate_left(5) ^ (value as f32).to_bits();
@@ -174,13 +166,9 @@ impl Record {
         &self.marks[mark as usize]
     }
 
-    pub fn difference_from(&self, earlier: &Self) -> Difference {
-        let first = self.digests.iter().zip(&earlier.digests).position(|(own, other)| own != other);
-        let refusals = |record: &Self| record.marks(Mark::Refusal).partition_point(|at| *at < self.length());
-        Difference {
-            first: first.map(|tick| Ticks(tick as u32)),
-            newly_illegal: refusals(self).saturating_sub(refusals(earlier)),
-        }
+    /// The first tick at which the units, the graph or the metrics are not the same, as far as both have been played.
+    pub fn first_difference_from(&self, earlier: &Self) -> Option<Ticks> {
+        self.digests.iter().zip(&earlier.digests).position(|(own, other)| own != other).map(|tick| Ticks(tick as u32))
     }
 
     pub fn bytes(&self) -> usize {
@@ -192,7 +180,7 @@ impl Record {
 }
 
 /// Far quicker than the world's hash, and blind to what a player would not see.
-fn digest_of_units(world: &World) -> u32 {
+fn digest_of(world: &World) -> u32 {
     let units = world.units();
     let places = units.position.iter().map(|at| at.x.to_bits() ^ at.y.to_bits().rotate_left(11));
     let vitals = units
@@ -200,6 +188,8 @@ fn digest_of_units(world: &World) -> u32 {
         .iter()
         .zip(&units.shield)
         .map(|(health, shield)| health.to_bits() ^ shield.to_bits().rotate_left(7));
-    let sums = [places.fold(0, u32::wrapping_add), vitals.fold(0, u32::wrapping_add), world.outcome().is_some().into()];
+    let graph = world.graph().map_or(0, GraphState::digest);
+    let sums =
+        [places.fold(0, u32::wrapping_add), vitals.fold(0, u32::wrapping_add), graph, world.outcome().is_some().into()];
     sums.into_iter().fold(0, |digest, sum| digest.wrapping_mul(0x9e37_79b1) ^ sum)
 }

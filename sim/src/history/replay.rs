@@ -76,8 +76,7 @@ pub enum ReplayError {
     Content(#[from] StartError),
     #[error("the replay has {0} ticks, which is past the limit of {1}")]
     TooLong(u32, u32),
-    #[error("checking was stopped at tick {0}, as it took too long")]
-    TimedOut(u32),
+
     #[error("tick {0}: an illegal command: {1}")]
     Illegal(u32, Refusal),
     #[error("tick {0}: a wrong hash: the replay has {1}, and the match gives {2}")]
@@ -202,8 +201,8 @@ impl Replay {
         })
     }
 
-    /// Plays the match again, and takes nothing that the file says of it on trust. `goes_on` is asked before each tick.
-    pub fn verify(&self, most_ticks: u32, mut goes_on: impl FnMut() -> bool) -> Result<Verdict, ReplayError> {
+    /// Plays the match again, and takes nothing that the file says of it on trust. `reached` hears of each tick.
+    pub fn verify(&self, most_ticks: u32, mut reached: impl FnMut(Ticks)) -> Result<Verdict, ReplayError> {
         self.require_present_rules()?;
         if self.result.ticks.0 > most_ticks {
             return Err(ReplayError::TooLong(self.result.ticks.0, most_ticks));
@@ -214,12 +213,12 @@ impl Replay {
             && tick < length.0
             && playtest.world().outcome().is_none()
         {
-            goes_on().then_some(()).ok_or(ReplayError::TimedOut(tick))?;
+            reached(Ticks(tick));
             playtest.cue(&commands).step();
-            if let Some(Event::Refused(refusal)) =
+            if let Some(Event::Refused(refused)) =
                 playtest.world().events().iter().find(|event| matches!(event, Event::Refused(_)))
             {
-                return Err(ReplayError::Illegal(tick, refusal.clone()));
+                return Err(ReplayError::Illegal(tick, refused.1.clone()));
             }
             let index = fingerprints.0.len();
             fingerprints.observe(playtest.world());

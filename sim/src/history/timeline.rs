@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
+
 use super::{Fingerprints, Recipe, Replay, Totals, recipe::due};
-use crate::{Action, Command, Playtest, Ticks, World};
+use crate::{Action, Command, Playtest, Steering, Team, Ticks, World};
 
 /// Units that are played for a tick between two keyframes, which is a few milliseconds' work.
 const FIRST_SPACING: u64 = 30_000;
@@ -76,6 +78,16 @@ impl Timeline {
 
     pub fn replay(&self) -> Replay {
         Replay::of(&self.keyframes[0].playtest, &self.head, &self.fingerprints)
+    }
+
+    /// How many of the commands that an earlier run carried out were given here too, and refused.
+    pub fn commands_lost_since(&self, earlier: &Self) -> usize {
+        let is_lost = |(tick, command): &&(Ticks, Command)| {
+            let tick = tick.converted(earlier.head.rules(), self.head.rules());
+            let is_among = |commands| due(commands, tick).any(|own| own == command);
+            tick < self.length() && is_among(&self.commands) && !is_among(self.head.carried_out())
+        };
+        earlier.head.carried_out().iter().filter(is_lost).count()
     }
 
     /// Plays one more tick, unless the match has ended.
@@ -169,7 +181,15 @@ impl Timeline {
     pub fn give(&mut self, tick: Ticks, command: Command) {
         let tick = tick.max(self.length());
         self.bring_tuning_forward(tick);
-        self.commands.insert(self.commands.partition_point(|(at, _)| *at <= tick), (tick, command));
+        let place = self.commands.partition_point(|(at, _)| *at <= tick);
+        // A slider that is dragged while the match is paused needs only its last value.
+        match (self.commands[..place].last_mut(), &command.action) {
+            (
+                Some((at, Command { action: Action::Tune { path: earlier, value }, .. })),
+                Action::Tune { path, value: latest },
+            ) if *at == tick && earlier == path => value.clone_from(latest),
+            _ => self.commands.insert(place, (tick, command)),
+        }
     }
 
     /// Drops what was done from a tick on, but for tuning and for how the match was set up.
@@ -181,6 +201,18 @@ impl Timeline {
             _ => *at < tick,
         });
         self.bring_tuning_forward(tick);
+    }
+
+    /// Stops each hero that a person was steering, since the command that let go of the key may have been dropped.
+    pub fn release_keys(&mut self) {
+        let (rules, world) = (self.head.rules(), self.head.world());
+        let is_held = |&team: &Team| {
+            let team = world.team(team);
+            !team.is_played_by_bot() && matches!(team.steering, Steering::Direction(way) if way != Vec2::ZERO)
+        };
+        let stop = |team| Command::by(rules.teams.id(team), Action::Move(Steering::STILL));
+        let stops: Vec<_> = rules.teams.keys().filter(is_held).map(stop).collect();
+        stops.into_iter().for_each(|command| self.give(self.length(), command));
     }
 
     fn bring_tuning_forward(&mut self, tick: Ticks) {

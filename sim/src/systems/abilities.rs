@@ -70,7 +70,7 @@ pub(super) fn take_stances(world: &mut World, rules: &Rules) {
         }
         if *is_on && was_on != Some(true) {
             let status = lasting(world, rules, row, stance.status);
-            world.scratch.new_statuses.push(status);
+            world.give_status(rules, status);
         } else if !*is_on && was_on.unwrap_or(stance.from_the_start) {
             cure(world, row, stance.status);
         }

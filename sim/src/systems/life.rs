@@ -142,7 +142,8 @@ fn run_death(world: &mut World, rules: &Rules, row: usize) {
         effects::run(world, rules, effects, &Cast::by(world, rules, row));
     }
     // A curse counts even if it came with the killing blow.
-    let fresh = world.scratch.new_statuses.iter().filter(|status| status.unit.id == unit.id);
+    let fresh = world.scratch.new_curses.range((unit.id, 0)..(unit.id, usize::MAX));
+    let fresh = fresh.map(|&(_, index)| &world.scratch.new_statuses[index]);
     let mut curses: Vec<_> = world
         .statuses_of(row)
         .chain(fresh)

@@ -1,6 +1,9 @@
 //! Statuses: slows, stuns, poisons and the like. One that is applied in a tick acts from the next.
 
-use crate::{Rules, StatusKind, World, world::Modifiers};
+use crate::{
+    Rules, StatusKind, World,
+    world::{Modifiers, StatusState},
+};
 
 /// Works out each unit's modifiers afresh.
 pub(super) fn apply(world: &mut World, rules: &Rules) {
@@ -34,6 +37,7 @@ pub(super) fn admit_new(world: &mut World) {
     if world.scratch.new_statuses.is_empty() {
         return;
     }
+    world.scratch.new_curses.clear();
     world.statuses.append(&mut world.scratch.new_statuses);
     world.statuses.sort_by_key(|status| (status.unit.id, status.kind, std::cmp::Reverse(status.until)));
     world.statuses.dedup_by_key(|status| (status.unit.id, status.kind));
@@ -44,5 +48,15 @@ pub(crate) fn cure(world: &mut World, row: usize, kind: StatusKind) {
         world.statuses.binary_search_by_key(&(world.units.id[row], kind), |status| (status.unit.id, status.kind))
     {
         world.statuses.remove(index);
+    }
+}
+
+impl World {
+    pub(crate) fn give_status(&mut self, rules: &Rules, status: StatusState) {
+        if !rules.statuses[status.kind].on_death.is_empty() {
+            let index = self.scratch.new_statuses.len();
+            self.scratch.new_curses.insert((status.unit.id, index));
+        }
+        self.scratch.new_statuses.push(status);
     }
 }

@@ -135,7 +135,7 @@ fn wish(world: &World, rules: &Rules, row: usize, kind: &UnitRule, prey: &mut Op
         (_, Goal::Player) => match world.team(units.team[row]).steering {
             // Far enough off that it never slows down for it.
             Steering::Direction(way) => {
-                Some(Wish::StraightTo(units.position[row] + way.try_normalize()? * (1.0 + speed)))
+                Some(Wish::StraightTo(units.position[row] + way.as_dvec2().try_normalize()?.as_vec2() * (1.0 + speed)))
             }
             Steering::To(point) => Some(Wish::Point(point)),
         },

@@ -85,6 +85,8 @@ pub(crate) struct Scratch {
     /// Rows of the units that died or left in this tick.
     pub departed: Vec<usize>,
     pub new_statuses: Vec<StatusState>,
+    /// Those of them that act on a death, by their unit, each with its index there.
+    pub new_curses: std::collections::BTreeSet<(UnitId, usize)>,
     pub effects_run: u32,
     /// Whether every unit's modifiers are known to be those of its kind.
     pub is_unmodified: bool,

@@ -58,7 +58,10 @@ fn a_card_can_be_played_on_the_very_tick_that_it_becomes_affordable() {
     game.run(19).play("blue", "summon", [0.5, 0.5]);
     game.run(1).play("blue", "summon", [0.5, 0.5]);
     game.run(1);
-    assert_eq!(game.events("refused"), [json!({"tick": 19, "event": "refused", "reason": "not enough elixir"})]);
+    assert_eq!(
+        ["tick", "reason"].map(|field| game.column("refused", field)),
+        [json!([19]), json!(["not enough elixir"])]
+    );
     assert_eq!(game.column("play", "tick"), json!([0, 20]));
 }
 

@@ -99,7 +99,7 @@ proptest! {
             commands.retain(|(_, command)| !matches!(command.action, Action::Tune { .. }));
             let fresh = played_straight(source, seed, &commands, LENGTH);
             prop_assert_eq!(what_if.head().world().hash(), fresh.world().hash(), "{}", name);
-            prop_assert!(what_if.replay().verify(LENGTH, || true).is_ok(), "{}", name);
+            prop_assert!(what_if.replay().verify(LENGTH, |_| ()).is_ok(), "{}", name);
         }
     }
 
@@ -175,11 +175,11 @@ fn each_kind_is_credited_with_its_damage_and_kills_and_the_map_with_where_they_f
 #[test]
 fn two_runs_are_told_apart_by_their_first_difference_and_the_commands_that_no_longer_work() {
     let (scenario, commands) = duel();
-    let record = |scenario: Scenario| played(&scenario.start().playtest, commands.clone(), 999, usize::MAX).1;
-    let (old, dearer) = (record(scenario), record(duel().0.with("cards/zap", r#"(cost: 9, resource: "elixir")"#)));
-    let difference = dearer.difference_from(&old);
-    assert_eq!((difference.first, difference.newly_illegal), (Some(Ticks(51)), 1));
-    assert_eq!(record(duel().0.with("units/unused", "()")).difference_from(&old).first, None);
+    let run = |scenario: Scenario| played(&scenario.start().playtest, commands.clone(), 999, usize::MAX);
+    let (old, dearer) = (run(scenario), run(duel().0.with("cards/zap", r#"(cost: 9, resource: "elixir")"#)));
+    assert_eq!(dearer.1.first_difference_from(&old.1), Some(Ticks(51)));
+    assert_eq!([dearer.0.commands_lost_since(&old.0), old.0.commands_lost_since(&dearer.0)], [1, 0]);
+    assert_eq!(run(duel().0.with("units/unused", "()")).1.first_difference_from(&old.1), None);
 }
 
 #[test]

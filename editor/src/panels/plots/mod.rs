@@ -209,7 +209,7 @@ fn band(plot: &mut PlotUi, frame: &Frame, spread: &Spread, curve: &Curve) {
 /// Marks where the run parts from the earlier one, and the moment that the map shows.
 fn moments(plot: &mut PlotUi, frame: &Frame, ink: Color32) {
     let line = |tick: Ticks| VLine::new("", frame.rules.seconds(tick)).allow_hover(false);
-    if let Some(tick) = frame.earlier.as_ref().and_then(|earlier| earlier.difference.first) {
+    if let Some(tick) = frame.earlier.as_ref().and_then(|earlier| earlier.first_difference) {
         plot.vline(line(tick).color(ink).style(LineStyle::dashed_dense()));
     }
     if frame.is_in_the_past() {

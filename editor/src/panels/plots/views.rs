@@ -107,6 +107,9 @@ pub(super) fn views(frame: &Frame, watched: Option<UnitId>, plain: Color32) -> [
             view("Production (troops/s)", "troops/s", of_players(Metric::Production)),
         ];
         plots.iter_mut().zip(on_graph).for_each(|(plot, view)| plot.insert(0, view));
+        if rules.units.keys().len() == 0 {
+            plots[3].remove(0);
+        }
     }
     plots
 }
