@@ -103,9 +103,9 @@ impl Project {
         found.cloned().map_err(|message| format!("{path}: {message}"))
     }
 
-    /// The level to open first: `main` if there is one.
+    /// The level to open first: `main` if there is one, and a prefab only if there is nothing else.
     pub fn first_level(&self) -> Option<&Id> {
-        self.levels.get_key_value("main").or(self.levels.first_key_value()).map(|(id, _)| id)
+        self.levels.iter().min_by_key(|(id, level)| (level.prefab, id.as_str() != "main")).map(|(id, _)| id)
     }
 
     /// The level called `name`, or the first level.

@@ -8,6 +8,7 @@ record! {
         /// Shown on the map and in the Logic panel. Without one, it goes by what it does.
         pub name: String,
         /// Where it lies. That matters only to a door, a checkpoint and effects.
+        #[schemars(extend("x-place" = true))]
         pub at: Point,
         /// What it does.
         pub does: Function,
@@ -291,6 +292,7 @@ record! {
         /// Whose it is.
         pub team: TeamId,
         /// Where it appears.
+        #[schemars(extend("x-place" = true))]
         pub at: Point,
     }
 }

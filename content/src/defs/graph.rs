@@ -214,6 +214,7 @@ record! {
     /// A place of the graph, where troops stand and buildings work.
     pub struct Node {
         /// Where it is, from the level's top left corner.
+        #[schemars(extend("x-place" = true))]
         pub at: [MapCoordinate; 2],
         /// Who holds it at the start. Without one, the level's first neutral team does.
         pub owner: Option<TeamId>,

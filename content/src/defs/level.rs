@@ -14,6 +14,8 @@ record! {
         /// Width and height. Tiles past the edge are kept, but neither drawn nor played.
         #[default([Cells(32), Cells(18)])]
         pub size: [Cells; 2],
+        /// A piece for building other levels. It is listed in the Prefabs panel, to be put down in them.
+        pub prefab: bool,
         /// The sides of the match.
         #[schemars(extend("x-starter" = {"blue": {"color": "#55aaff", "person": true}, "red": {"color": "#ff5555"}}))]
         pub teams: BTreeMap<Id, Team>,

@@ -7,6 +7,7 @@ record! {
         #[schemars(extend("format" = "prose"))]
         pub text: String,
         /// The place that it marks, or the top left corner of the area.
+        #[schemars(extend("x-place" = true))]
         pub at: Point,
         /// The width and height of the area that it marks.
         #[schemars(extend("x-starter" = [4, 3]))]

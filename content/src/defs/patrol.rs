@@ -14,6 +14,7 @@ record! {
     /// From a unit's own place through some points, and back to its place.
     pub struct PatrolRoute {
         /// Where it goes, in order. It turns for the next as soon as it touches one.
+        #[schemars(extend("x-place" = true))]
         pub points: Vec<Point>,
         /// It returns through the points in reverse. Otherwise it goes from the last straight back to its place.
         pub back_and_forth: bool,
@@ -26,6 +27,7 @@ record! {
     /// Around a point.
     pub struct PatrolCircle {
         /// The middle of the circle.
+        #[schemars(extend("x-place" = true))]
         pub centre: Point,
         /// A unit that is not on the circle walks to it first.
         #[default(Tiles(3.0))]

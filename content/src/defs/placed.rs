@@ -10,6 +10,7 @@ record! {
         /// Whose it is.
         pub team: TeamId,
         /// Where its centre is.
+        #[schemars(extend("x-place" = true))]
         pub at: Point,
         /// The round that it walks when it has nothing to attack, in place of its goal.
         pub patrol: Option<Patrol>,
@@ -22,6 +23,7 @@ record! {
     /// A place where waves come in.
     pub struct Spawnpoint {
         /// Where it is.
+        #[schemars(extend("x-place" = true))]
         pub at: Point,
         /// Units appear at random within this distance.
         #[default(Tiles(0.25))]
@@ -41,6 +43,7 @@ record! {
     /// A cell where units that head for an exit leave the map.
     pub struct Exit {
         /// Where it is.
+        #[schemars(extend("x-place" = true))]
         pub at: Point,
         /// The enemies of a unit that leaves here lose its exit cost in this resource.
         pub drains: Option<ResourceId>,

@@ -106,6 +106,7 @@ record! {
     /// A custom property that holds a place.
     pub struct PointProperty {
         /// The place.
+        #[schemars(extend("x-place" = true))]
         pub value: Point,
     }
 }

@@ -4,6 +4,7 @@ record! {
     /// A rectangle of the level with a purpose.
     pub struct Region {
         /// Its top left corner.
+        #[schemars(extend("x-place" = true))]
         pub at: Point,
         /// Its width and height.
         #[default([Tiles(4.0); 2])]

@@ -13,6 +13,7 @@ record! {
         /// It is nobody's enemy, and neither wins nor loses. On a graph its troops defend their nodes, and never grow.
         pub neutral: bool,
         /// Where its tunnels and its spells' shots start, and where enemies that head for a base go.
+        #[schemars(extend("x-place" = true))]
         pub home: Option<Point>,
         /// It plays from the top of the map: its formations are turned half round, and forward is down.
         pub turned: bool,

@@ -101,6 +101,8 @@ pub struct Field {
     pub starter: Option<Value>,
     /// Edited by a tool or a panel of its own, and so left out of the inspector.
     pub hidden: bool,
+    /// A place in the level, or a list of them, which moves with the map. A `size` beside it makes it the corner of an area.
+    pub is_place: bool,
 }
 
 /// A group is named by its index, because effects nest and so groups hold themselves.

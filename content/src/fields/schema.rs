@@ -121,6 +121,7 @@ fn describe(name: &str, schema: &Value, shape: Shape) -> Field {
         default: tidy(schema["default"].clone()),
         starter: schema.get("x-starter").cloned(),
         hidden: schema["x-hidden"] == true,
+        is_place: schema["x-place"] == true,
     }
 }
 

@@ -35,7 +35,7 @@ impl Slot {
     }
 }
 
-type Chunk = [Slot; SIDE * SIDE];
+pub(super) type Chunk = [Slot; SIDE * SIDE];
 type Band = Vec<Option<Arc<Chunk>>>;
 
 /// A layer has no size of its own: the level's size decides how much of it is used.
@@ -138,9 +138,12 @@ impl TileLayer {
         Some(&**self.band(band)?.get(column as usize)?.as_ref()?)
     }
 
-    fn chunk_mut(&mut self, [column, band]: [u32; 2]) -> &mut Chunk {
-        let band = Arc::make_mut(grown_to(&mut self.bands, band as usize).get_or_insert_default());
-        Arc::make_mut(grown_to(band, column as usize).get_or_insert_with(|| Arc::new([Slot::EMPTY; SIDE * SIDE])))
+    pub(super) fn chunk_mut(&mut self, place: [u32; 2]) -> &mut Chunk {
+        Arc::make_mut(self.chunk_entry(place).get_or_insert_with(|| Arc::new([Slot::EMPTY; SIDE * SIDE])))
+    }
+
+    pub(super) fn chunk_entry(&mut self, [column, band]: [u32; 2]) -> &mut Option<Arc<Chunk>> {
+        grown_to(Arc::make_mut(grown_to(&mut self.bands, band as usize).get_or_insert_default()), column as usize)
     }
 
     fn band(&self, band: u32) -> Option<&Arc<Band>> {
