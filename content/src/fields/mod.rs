@@ -3,6 +3,7 @@
 //! The inspector, validation, the RON reader and writer and the reference page all work from this
 //! table, so a new field needs no code beyond its declaration.
 
+mod overlay;
 mod reference_page;
 mod schema;
 mod validate;
@@ -198,6 +199,7 @@ impl Shape {
             Self::Record(group) | Self::Choice(group) => {
                 self.field(step).map(|field| &field.shape).ok_or_else(|| group.unknown("field", step))
             }
+            Self::List(_) if matches!(step, overlay::ADDED | overlay::TAKEN) => Ok(self),
             Self::List(item) | Self::Pair(item) => match step.parse::<usize>() {
                 Ok(_) => Ok(item),
                 Err(_) => Err(format!("this is a list, so a number from 0 must follow, not `{step}`")),

@@ -6,6 +6,7 @@ mod editing;
 mod generating;
 mod graphs;
 mod importing;
+mod overlays;
 mod properties;
 mod saving;
 mod tiles;
