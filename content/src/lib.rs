@@ -3,6 +3,7 @@
 //! A [`Source`] is the project as it was typed, sparse and possibly wrong. Edits address it by
 //! [`FieldPath`]. [`Resolved`] turns it into a typed [`Project`] and a list of [`Problem`]s.
 
+pub mod art;
 mod checks;
 pub mod defs;
 pub mod fields;

@@ -13,8 +13,7 @@ use sandtable_sim::rules::vector;
 
 use crate::{
     Picture, Pictures, Quad, Scene,
-    atlas::{Atlas, MAX_PICTURE, Region},
-    scene::{LayerDraw, PaletteEntry},
+    atlas::{Atlas, MAX_SPRITE, Region}, layers::LevelArt,
 };
 
 pub(crate) const INK: Color = Color::rgb(0x14161c);
@@ -28,8 +27,10 @@ pub struct Artist {
     pub pictures: Pictures,
     atlas: Atlas,
     project: Arc<Project>,
-    /// The layers of one level of `project`.
-    layers: Option<(Id, Arc<[LayerDraw]>)>,
+    /// That of one level of `project`.
+    art: Option<LevelArt>,
+    /// The seconds that animated tiles have run for.
+    pub time: f64,
 }
 
 /// How a kind of unit is drawn, wherever it stands.
@@ -82,37 +83,23 @@ impl Appearance {
 }
 
 impl Artist {
-    /// Draws a level's tiles, and makes its project the one that later calls look things up in.
+    /// Draws a level's art, and makes its project the one that later calls look things up in.
     pub fn draw_art(&mut self, scene: &mut Scene, project: &Arc<Project>, level: &Id) {
         if !Arc::ptr_eq(&self.project, project) {
             if !self.project.has_pictures_of(project) {
                 self.atlas = Atlas::default();
             }
-            (self.project, self.layers) = (project.clone(), None);
+            (self.project, self.art) = (project.clone(), None);
         }
-        let layers = self.layers.take().filter(|(known, _)| known == level).map(|(_, layers)| layers);
-        scene.layers = layers.unwrap_or_else(|| self.describe_layers(project, level));
-        self.layers = Some((level.clone(), scene.layers.clone()));
+        let kept = self.art.take().filter(|art| art.level == *level && art.times.contains(&self.time));
+        let art = kept.unwrap_or_else(|| LevelArt::describe(self, project, level));
+        (scene.layers, scene.cell_aspect) = (art.layers.clone(), art.cell_aspect);
+        self.art = Some(art);
     }
 
-    fn describe_layers(&mut self, project: &Project, level: &Id) -> Arc<[LayerDraw]> {
-        let visible = project.layers_of(level).filter(|(layer, _)| layer.visible);
-        let describe = |(layer, tiles): (&sandtable_content::defs::Layer, &sandtable_content::tiles::TileLayer)| {
-            let entry = |tile| {
-                let (picture, color) = Picture::of_tile(project, tile);
-                PaletteEntry {
-                    region: picture.as_ref().map(|picture| self.region(picture)).unwrap_or_default(),
-                    tint: color.faded(layer.opacity.0 as f32).0,
-                    is_pixel_art: picture.is_some_and(|picture| picture.is_pixel_art()).into(),
-                }
-            };
-            LayerDraw {
-                size: project.levels[level].cells(),
-                tiles: tiles.clone(),
-                palette: tiles.palette().map(entry).collect(),
-            }
-        };
-        visible.map(describe).collect()
+    /// The seconds until an animated tile of the art that was last drawn changes, if it has any.
+    pub fn next_frame_in(&self) -> Option<f64> {
+        Some(self.art.as_ref()?.times.end - self.time).filter(|wait| wait.is_finite())
     }
 
     /// Call this last: it hands the scene every picture that was used.
@@ -120,16 +107,15 @@ impl Artist {
         scene.atlas = self.atlas.contents();
     }
 
-    fn region(&mut self, picture: &Picture) -> Region {
-        self.atlas.region(picture, || self.pictures.pixels(&self.project, picture, MAX_PICTURE))
+    pub(crate) fn region(&mut self, picture: &Picture, max_side: u32) -> Region {
+        self.atlas.region(picture, || self.pictures.pixels(&self.project, picture, max_side))
     }
 
     /// One tile, as it would look if it were painted in the cell whose top left is `corner`.
     pub fn stamp(&mut self, stamp: &Stamp, corner: Vec2) -> Quad {
-        let (picture, color) = Picture::of_tile(&self.project, &stamp.tile);
-        let sprite = picture
-            .map(|picture| Quad::sprite(self.region(&picture), picture.is_pixel_art(), corner + 0.5, Vec2::splat(0.5)));
-        sprite.unwrap_or_else(|| Quad::rectangle(corner, corner + 1.0)).fill(color).flipped(stamp.flips)
+        let project = self.project.clone();
+        let level = self.art.as_ref().and_then(|art| project.levels.get(&art.level)).cloned().unwrap_or_default();
+        self.sprite(&project, &level, &stamp.tile).0.in_cell(corner, stamp.flips)
     }
 
     /// A look at the origin.
@@ -138,7 +124,7 @@ impl Artist {
         let Some(picture) = look.image.as_ref().map(Picture::from) else {
             return Quad::figure(look.figure, Vec2::ZERO, radius * 0.8).fill(look.color).outline(1.0, INK);
         };
-        let region = self.region(&picture);
+        let region = self.region(&picture, MAX_SPRITE);
         let size = Vec2::from(region.size.map(f32::from)).max(Vec2::ONE);
         Quad::sprite(region, picture.is_pixel_art(), Vec2::ZERO, size / size.max_element() * radius * SPRITE_SIZE)
             .fill(look.color)

@@ -12,8 +12,8 @@ pub(crate) const MIP_LEVELS: u32 = 5;
 const ALIGNMENT: u32 = 1 << (MIP_LEVELS - 1);
 const FIRST_SIDE: i32 = 1024;
 const MAX_SIDE: i32 = 8192;
-/// A larger picture is scaled down to this.
-pub(crate) const MAX_PICTURE: u32 = 1024;
+/// A larger sprite is scaled down to this.
+pub(crate) const MAX_SPRITE: u32 = 1024;
 
 /// A picture's place in the atlas, in pixels. With no size, there is no picture.
 #[repr(C)]
@@ -63,12 +63,19 @@ impl Atlas {
         if let Some(&known) = self.regions.get(picture) {
             return known;
         }
-        let region = self.add(pixels()).unwrap_or_default();
+        // A picture that finds no room is blurred rather than left out.
+        let mut pixels = pixels();
+        let region = loop {
+            match self.add(&pixels) {
+                None if pixels.width().max(pixels.height()) > ALIGNMENT => pixels = halved(&pixels),
+                added => break added.unwrap_or_default(),
+            }
+        };
         self.regions.insert(picture.clone(), region);
         region
     }
 
-    fn add(&mut self, pixels: RgbaImage) -> Option<Region> {
+    fn add(&mut self, pixels: &RgbaImage) -> Option<Region> {
         let (width, height) = pixels.dimensions();
         let padded =
             RgbaImage::from_fn(width.next_multiple_of(ALIGNMENT), height.next_multiple_of(ALIGNMENT), |x, y| {
@@ -81,11 +88,12 @@ impl Atlas {
                 None => return None,
             }
         };
-        let halve = |larger: &RgbaImage| {
-            Some(imageops::thumbnail(larger, (larger.width() / 2).max(1), (larger.height() / 2).max(1)))
-        };
-        let levels = std::iter::successors(Some(padded), halve).take(MIP_LEVELS as usize).collect();
+        let levels = std::iter::successors(Some(padded), |larger| Some(halved(larger))).take(MIP_LEVELS as usize).collect();
         Arc::make_mut(&mut self.uploads).push(Arc::new(Upload { corner: [corner.x as u32, corner.y as u32], levels }));
         Some(Region { corner: [corner.x as u16, corner.y as u16], size: [width as u16, height as u16] })
     }
+}
+
+fn halved(image: &RgbaImage) -> RgbaImage {
+    imageops::thumbnail(image, (image.width() / 2).max(1), (image.height() / 2).max(1))
 }

@@ -1,10 +1,13 @@
 //! Draws scenes into images, with no window.
 
+use std::sync::Arc;
+
 use glam::{UVec2, Vec2};
+use sandtable_content::{Id, Project};
 use image::RgbaImage;
 use resvg::tiny_skia::PremultipliedColorU8;
 
-use crate::{Renderer, Scene, gpu};
+use crate::{Artist, Renderer, Scene, gpu};
 
 /// What to tell someone whose machine cannot draw.
 pub const NO_DRIVER_ADVICE: &str = "Install a graphics driver. A software one will do: on Debian and Ubuntu, \
@@ -43,6 +46,16 @@ impl Offscreen {
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(failed)?;
         Ok(Self { renderer: Renderer::new(&device, FORMAT), device, queue })
+    }
+
+    /// Draws a level's art alone, at its own pixel size.
+    pub fn draw_art(&mut self, artist: &mut Artist, project: &Arc<Project>, level: &Id) -> Result<RgbaImage, RenderError> {
+        let ([start, end], cell) = (project.levels[level].art_bounds(), project.levels[level].cell_size());
+        let mut scene = Scene::new((start / cell).as_vec2(), ((end - start) / cell).as_vec2());
+        scene.is_exact = true;
+        artist.draw_art(&mut scene, project, level);
+        artist.finish(&mut scene);
+        self.draw(scene, (end - start).as_uvec2())
     }
 
     /// Draws the scene's view at `size` pixels, on a clear background.

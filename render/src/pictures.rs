@@ -4,84 +4,48 @@ use std::{collections::HashMap, io::Cursor, sync::Arc};
 
 use image::{ImageReader, RgbaImage, imageops};
 use resvg::{tiny_skia, usvg};
-use sandtable_content::{
-    Project,
-    defs::{ArtName, Color, Tileset},
-    limits,
-    tiles::{SheetCell, TileRef},
-};
+use sandtable_content::{Project, art::Picture, defs::{ArtName, Color}, limits};
 
 /// The longer side at which a drawing is turned into pixels.
 const DRAWING_PIXELS: f32 = 128.0;
+/// A drawing that is cut into parts has this many pixels to each of its own units, up to a longer side.
+const SHEET_SCALE: f32 = 2.0;
+const SHEET_PIXELS: f32 = 4096.0;
 
-/// An image of the project, or a part of one.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Picture {
-    art: ArtName,
-    /// Left, top, width and height.
-    part: Option<[u32; 4]>,
-    transparent: Option<Color>,
+/// An image as pixels whose colours are multiplied by their alpha.
+struct Raster {
+    pixels: RgbaImage,
+    /// Pixels to a unit of the image, which is 1 unless it is a drawing.
+    scale: f32,
 }
 
-impl From<&ArtName> for Picture {
-    fn from(art: &ArtName) -> Self {
-        Self { art: art.clone(), part: None, transparent: None }
-    }
-}
-
-impl Picture {
-    /// The picture of a tile, if it has one, and the colour that tints it or stands in for it.
-    pub fn of_tile(project: &Project, tile: &TileRef) -> (Option<Self>, Color) {
-        const UNKNOWN: Color = Color::rgb(0xd040c0);
-        let found = match tile {
-            TileRef::Tile(id) => project.tiles.get(id).map(|tile| (tile.image.as_ref().map(Self::from), tile.color)),
-            TileRef::Sheet(id, cell) => project
-                .tilesets
-                .get(id)
-                .and_then(|tileset| Self::in_sheet(tileset, *cell))
-                .map(|picture| (Some(picture), Color::WHITE)),
-        };
-        found.unwrap_or((None, UNKNOWN))
-    }
-
-    /// A tileset's whole sheet.
-    pub fn of_sheet(tileset: &Tileset) -> Option<Self> {
-        Some(Self { art: tileset.image.clone()?, part: None, transparent: tileset.transparent })
-    }
-
-    pub fn in_sheet(tileset: &Tileset, cell: SheetCell) -> Option<Self> {
-        match tileset.tiles.get(&cell).and_then(|tile| tile.image.as_ref()) {
-            Some(own) => Some(own.into()),
-            None => Some(Self { part: Some(tileset.part(cell)), ..Self::of_sheet(tileset)? }),
-        }
-    }
-
-    /// Pixel art stays sharp when it is enlarged, and a drawing stays smooth.
-    pub fn is_pixel_art(&self) -> bool {
-        !self.art.is_drawing()
-    }
-}
-
-type Decoded = Result<RgbaImage, String>;
+type Decoded = Result<Raster, String>;
 
 #[derive(Default)]
 pub struct Pictures {
-    /// With the bytes that each came from. The pixels' colours are multiplied by their alpha.
-    decoded: HashMap<ArtName, (Arc<[u8]>, Decoded)>,
+    /// By name and whether it is a drawing that is cut into parts, with the bytes that each came from.
+    decoded: HashMap<(ArtName, bool), (Arc<[u8]>, Decoded)>,
 }
 
 impl Pictures {
-    /// A whole image, or why it cannot be shown.
-    pub fn image(&mut self, project: &Project, art: &ArtName) -> Result<&RgbaImage, String> {
-        let bytes = project.art.get(art).ok_or_else(|| format!("art/{} is missing", art.0))?;
-        if !self.decoded.get(art).is_some_and(|(known, _)| Arc::ptr_eq(known, bytes)) {
-            let decoded = if art.is_drawing() { rasterize(bytes) } else { decode(bytes) };
-            self.decoded.insert(
-                art.clone(),
-                (bytes.clone(), decoded.map_err(|cause| format!("art/{} cannot be read: {cause}", art.0))),
-            );
+    fn raster(&mut self, project: &Project, picture: &Picture) -> Option<&Raster> {
+        let (art, bytes) = (&picture.art, project.art.get(&picture.art)?);
+        let key = (art.clone(), art.is_drawing() && picture.part.is_some());
+        if !self.decoded.get(&key).is_some_and(|(known, _)| Arc::ptr_eq(known, bytes)) {
+            let decoded = if art.is_drawing() { rasterize(bytes, key.1) } else { decode(bytes) };
+            let decoded = decoded.map_err(|cause| format!("art/{} cannot be read: {cause}", art.0));
+            self.decoded.insert(key.clone(), (bytes.clone(), decoded));
         }
-        self.decoded[art].1.as_ref().map_err(String::clone)
+        self.decoded[&key].1.as_ref().ok()
+    }
+
+    /// The picture's own width and height, unless that depends on an image that cannot be read.
+    pub fn size(&mut self, project: &Project, picture: &Picture) -> Option<[u32; 2]> {
+        if let Some([_, _, width, height]) = picture.part {
+            return Some([width, height]);
+        }
+        let Raster { pixels, scale } = self.raster(project, picture)?;
+        Some([pixels.width(), pixels.height()].map(|side| ((side as f32 / scale).round() as u32).max(1)))
     }
 
     /// Why each image that was asked for, and exists, could not be read.
@@ -91,10 +55,12 @@ impl Pictures {
 
     /// The picture's pixels, with colours multiplied by alpha. A chequered square stands in for a broken one.
     pub fn pixels(&mut self, project: &Project, picture: &Picture, max_side: u32) -> RgbaImage {
-        let whole = self.image(project, &picture.art).ok();
-        let pixels = whole.map(|whole| match picture.part {
-            Some([x, y, width, height]) => imageops::crop_imm(whole, x, y, width, height).to_image(),
-            None => whole.clone(),
+        let pixels = self.raster(project, picture).map(|Raster { pixels, scale }| match picture.part {
+            Some(part) => {
+                let [x, y, width, height] = part.map(|length| (length as f32 * scale).round() as u32);
+                imageops::crop_imm(pixels, x, y, width, height).to_image()
+            }
+            None => pixels.clone(),
         });
         let mut pixels = pixels.filter(|pixels| !pixels.is_empty()).unwrap_or_else(placeholder);
         if let Some(Color(key)) = picture.transparent {
@@ -122,21 +88,20 @@ fn decode(bytes: &[u8]) -> Decoded {
     for pixel in image.pixels_mut() {
         let [r, g, b, a] = pixel.0;
         let color = tiny_skia::ColorU8::from_rgba(r, g, b, a).premultiply();
-        pixel.0 = [color.red(), color.green(), color.blue(), a];
-    }
-    Ok(image)
+        pixel.0 = [color.red(), color.green(), color.blue(), a]; } Ok(Raster { pixels: image, scale: 1.0 })
 }
 
-fn rasterize(bytes: &[u8]) -> Decoded {
+fn rasterize(bytes: &[u8], is_sheet: bool) -> Decoded {
     let mut resolvers = usvg::Resolvers::default();
     // A drawing from a stranger's project may not pull in other files from this machine.
     resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
     let tree =
         usvg::Tree::from_data(bytes, &usvg::Options::default(), &resolvers).map_err(|error| error.to_string())?;
-    let scale = DRAWING_PIXELS / tree.size().width().max(tree.size().height());
+    let longer = tree.size().width().max(tree.size().height());
+let scale = if is_sheet { SHEET_SCALE.min(SHEET_PIXELS / longer) } else { DRAWING_PIXELS / longer };
     let [width, height] =
         [tree.size().width(), tree.size().height()].map(|side| ((side * scale).round() as u32).max(1));
     let mut pixmap = tiny_skia::Pixmap::new(width, height).ok_or("it has no size")?;
     resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixmap.as_mut());
-    Ok(RgbaImage::from_raw(width, height, pixmap.take()).ok_or("it has no size")?)
+    Ok(Raster { pixels: RgbaImage::from_raw(width, height, pixmap.take()).ok_or("it has no size")?, scale })
 }

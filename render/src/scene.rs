@@ -5,15 +5,15 @@ use std::sync::Arc;
 use glam::Vec2;
 use sandtable_content::{
     defs::{Color, Figure},
-    tiles::{Flips, TileLayer},
+    tiles::Flips,
 };
 
 use crate::{
     atlas::{AtlasContents, Region},
-    stipple::Stipple,
+    layers::LayerDraw, stipple::Stipple,
 };
 
-/// Everything to draw, from back to front: the backdrop, the tile layers, a crowd's dots, then the quads.
+/// Everything to draw, from back to front: the backdrop, the layers, a crowd's dots, then the quads.
 #[derive(Clone, Default)]
 pub struct Scene {
     /// The place in the level at the top left of the view.
@@ -22,6 +22,10 @@ pub struct Scene {
     pub(crate) extent: Vec2,
     pub(crate) backdrop: Option<Quad>,
     pub(crate) layers: Arc<[LayerDraw]>,
+    /// The width of a cell of the art over its height.
+    pub(crate) cell_aspect: f32,
+    /// Art is filtered as other programs do it, and nothing is simplified to save time.
+    pub is_exact: bool,
     pub(crate) stipple: Option<Stipple>,
     pub(crate) quads: Vec<Quad>,
     pub(crate) atlas: AtlasContents,
@@ -30,7 +34,7 @@ pub struct Scene {
 impl Scene {
     /// An empty scene that shows `extent` tiles from `origin`.
     pub fn new(origin: Vec2, extent: Vec2) -> Self {
-        Self { origin, extent, ..Self::default() }
+        Self { origin, extent, cell_aspect: 1.0, ..Self::default() }
     }
 
     pub fn add(&mut self, quad: Quad) {
@@ -54,21 +58,6 @@ impl Extend<Quad> for Scene {
     }
 }
 
-pub(crate) struct LayerDraw {
-    pub size: [u32; 2],
-    pub tiles: TileLayer,
-    pub palette: Vec<PaletteEntry>,
-}
-
-/// How one tile of a layer's palette looks. `tiles.wgsl` reads it as four integers.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-pub(crate) struct PaletteEntry {
-    pub region: Region,
-    pub tint: [u8; 4],
-    pub is_pixel_art: u32,
-}
-
 /// The numbers are those of `quads.wgsl`.
 #[derive(Clone, Copy)]
 enum Form {
@@ -80,6 +69,9 @@ enum Form {
     PixelArt = 5,
     Grid = 6,
 }
+
+/// Added to a form whose size is in widths of a cell, which need not be square in the art.
+const IN_ART: u32 = 8;
 
 /// One instance: a shape or a sprite. Places and sizes are in tiles, and outlines in points.
 #[repr(C)]
@@ -141,6 +133,16 @@ impl Quad {
 
     pub(crate) fn sprite(region: Region, is_pixel_art: bool, centre: Vec2, half_size: Vec2) -> Self {
         Self { region, ..Self::new(if is_pixel_art { Form::PixelArt } else { Form::Drawing }, centre, half_size) }
+    }
+
+    /// Takes its size to be in widths of a cell.
+    pub(crate) fn in_art(self) -> Self {
+        Self { form: self.form | IN_ART, ..self }
+    }
+
+    /// Whether any of a piece of art may be in view.
+    pub(crate) fn is_in(&self, scene: &Scene) -> bool {
+        scene.shows(self.centre.into(), Vec2::from(self.half_size).length() * scene.cell_aspect.max(1.0))
     }
 
     /// Fills a shape, or tints a sprite.

@@ -46,6 +46,8 @@ record! {
         #[default([Pixels(32); 2])]
         #[schemars(inner(range(min = 1)))]
         pub cell_pixels: [Pixels; 2],
+        /// Which of two overlapping large tiles is in front.
+        pub draw_order: super::DrawOrder,
         /// The map file that it was imported from. Importing a file of that name again updates it.
         #[schemars(extend("x-hidden" = true))]
         pub imported_from: String,
@@ -73,6 +75,9 @@ record! {
         /// The units that fights spawn.
         #[schemars(extend("x-hidden" = true))]
         pub mobs: BTreeMap<Id, super::Mob>,
+        /// Pictures that are off the grid.
+        #[schemars(extend("x-hidden" = true))]
+        pub decorations: BTreeMap<Id, super::Decoration>,
         /// Remarks on the map.
         #[schemars(extend("x-hidden" = true))]
         pub notes: BTreeMap<Id, Note>,
@@ -100,6 +105,19 @@ record! {
         /// At 0 it is clear, and at 1 it hides what is below.
         #[default(Share(1.0))]
         pub opacity: Share,
+        /// Multiplies the colours of its art.
+        #[default(Color::WHITE)]
+        pub tint: Color,
+        /// Moves its tiles and its image as they are drawn. What they mean stays in its cells.
+        pub offset: Point,
+        /// How fast it scrolls with a game's camera. Exports carry this, and Sandtable draws every layer at 1.
+        #[default([1.0; 2])]
+        #[schemars(inner(range(min = -1000, max = 1000)))]
+        pub parallax: [f64; 2],
+        /// The group that it is in, with a `/` between nested groups.
+        pub group: String,
+        /// A picture behind its tiles.
+        pub image: Option<super::LayerImage>,
         /// Fills the cells that are not painted with tiles drawn by weight.
         pub generated: Option<Generator>,
         /// Values of your own, which exports carry.

@@ -34,6 +34,7 @@ references! {
     ResourceId => "resources",
     StatusId => "statuses",
     TileId => "tiles",
+    TilesetId => "tilesets",
     GrowthId => "growths",
     TeamId => "teams",
     PlacedId => "placed",

@@ -2,6 +2,7 @@
 
 mod layer;
 mod paint;
+mod rows;
 mod stamp;
 pub(crate) mod text;
 

@@ -19,7 +19,7 @@ pub(super) struct Arguments {
     /// Play this many ticks first
     #[arg(long, default_value_t = 0, conflicts_with = "art_only")]
     tick: u32,
-    /// Draw only the tiles, at their own pixel size, on a clear background
+    /// Draw only the art, at its own pixel size, on a clear background
     #[arg(long)]
     art_only: bool,
     #[arg(short, long, value_name = "FILE.png")]
@@ -34,23 +34,22 @@ pub(super) fn render(arguments: &Arguments) -> Result<()> {
     play(&mut playtest, Ticks(arguments.tick), None, |_| Ok(()))?;
     let rules = playtest.rules();
     let (project, level) = (&rules.project, &rules.project.levels[&rules.level]);
-    let cells = UVec2::from(level.cells());
-    let (mut scene, mut artist) = (Scene::new(Vec2::ZERO, cells.as_vec2()), Artist::default());
-    let size = if arguments.art_only {
-        artist.draw_art(&mut scene, project, &rules.level);
-        cells * UVec2::from(level.cell_pixels.map(|side| side.0))
+    let mut artist = Artist::default();
+    let image = if arguments.art_only {
+        offscreen.draw_art(&mut artist, project, &rules.level)?
     } else {
+        let cells = UVec2::from(level.cells());
+        let mut scene = Scene::new(Vec2::ZERO, cells.as_vec2());
         artist.draw_ground(&mut scene, project, &rules.level);
         scene.extend(draw_markers(project, &rules.level));
         if let Some(view) = playtest.world().view(rules, None) {
             artist.draw_graph(&mut scene, project, &rules.level, &view, 0.0);
         }
         artist.draw_world(&mut scene, rules, playtest.world(), 1.0, None);
-        cells * (PICTURE_SIDE / cells.max_element() as f32).clamp(1.0, 64.0) as u32
+        artist.finish(&mut scene);
+        offscreen.draw(scene, cells * (PICTURE_SIDE / cells.max_element() as f32).clamp(1.0, 64.0) as u32)?
     };
-    artist.finish(&mut scene);
     artist.pictures.failures().for_each(|failure| eprintln!("warning: {failure}"));
-    let image = offscreen.draw(scene, size)?;
     image
         .save_with_format(&arguments.output, image::ImageFormat::Png)
         .with_context(|| arguments.output.display().to_string())

@@ -81,11 +81,7 @@ impl Palette {
 
     fn sheet(&mut self, ui: &mut Ui, editor: &mut Editor, id: &Id, tileset: &Tileset) {
         let project = editor.project();
-        let pixels = tileset
-            .image
-            .as_ref()
-            .and_then(|image| editor.artist.pictures.image(&project, image).ok())
-            .map_or([0; 2], |image| image.dimensions().into());
+let pixels = Picture::of_sheet(tileset).and_then(|sheet| editor.artist.pictures.size(&project, &sheet)).unwrap_or_default();
         let in_sheet = tileset.grid(pixels);
         let loose = tileset
             .tiles

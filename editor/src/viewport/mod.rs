@@ -210,7 +210,9 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor) {
     }
 
     let mut scene = Scene::new(editor.viewport.place_at(rect.min), to_glam(rect.size()) / editor.viewport.camera.zoom);
+    editor.artist.time = ui.input(|input| input.time);
     overlays::describe(&mut scene, editor, size, ui.input(|input| input.modifiers));
+    editor.artist.next_frame_in().into_iter().for_each(|wait| ui.ctx().request_repaint_after_secs(wait as f32));
     ui.painter().rect_filled(rect, 0, ui.visuals().extreme_bg_color);
     ui.painter().add(gpu::paint(rect, scene));
     logic::captions(ui, editor);

@@ -7,6 +7,8 @@ struct View {
     pixels_per_point: f32,
     atlas_side: f32,
     coarsest_level: f32,
+    cell_aspect: f32,
+    is_exact: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -27,16 +29,18 @@ fn premultiplied(color: vec4<f32>) -> vec4<f32> {
     return vec4<f32>(color.rgb * color.a, color.a);
 }
 
-// `region` is the picture's corner and size in the atlas, and `pixels_wide` its width on screen.
-fn sample_picture(region: vec4<f32>, uv: vec2<f32>, pixels_wide: f32, is_pixel_art: bool) -> vec4<f32> {
-    let pixels_per_texel: f32 = pixels_wide / region.z;
+// `region` is the picture's corner and size in the atlas, and `pixels` its size on screen.
+fn sample_picture(region: vec4<f32>, uv: vec2<f32>, pixels: vec2<f32>, is_pixel_art: bool) -> vec4<f32> {
+    let pixels_per_texel: vec2<f32> = pixels / region.zw;
     var texel: vec2<f32> = uv * region.zw;
-    if is_pixel_art && pixels_per_texel > 1.0 {
+    var level: f32 = clamp(round(-log2(max(pixels_per_texel.x, pixels_per_texel.y)) - 0.25), 0.0, view.coarsest_level);
+    if is_pixel_art && view.is_exact != 0u {
+        level = 0.0;
+    } else if is_pixel_art && level == 0.0 {
         // Blends only across the one screen pixel where two texels meet.
         let seam: vec2<f32> = round(texel);
-        texel = seam + clamp((texel - seam) * pixels_per_texel, vec2<f32>(-0.5), vec2<f32>(0.5));
+        texel = seam + clamp((texel - seam) * max(pixels_per_texel, vec2<f32>(1.0)), vec2<f32>(-0.5), vec2<f32>(0.5));
     }
-    let level: f32 = clamp(round(-log2(pixels_per_texel) - 0.25), 0.0, view.coarsest_level);
     // Staying half a texel inside keeps the neighbours in the atlas from bleeding in.
     let inset: vec2<f32> = min(vec2<f32>(0.5 * exp2(level)), region.zw * 0.5);
     texel = max(min(texel, region.zw - inset), vec2<f32>(0.5 * exp2(level)));

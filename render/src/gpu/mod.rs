@@ -1,14 +1,18 @@
 //! Draws scenes with wgpu, keeping on the GPU whatever has not changed since the last one.
 
+mod layer;
 mod pipelines;
 mod textures;
+
+use std::ops::Range;
 
 use glam::Vec2;
 
 use crate::{Quad, Scene, atlas::MIP_LEVELS};
 use pipelines::Pipelines;
 pub(crate) use textures::texture;
-use textures::{AtlasTexture, LayerTextures, StippleTexture};
+use textures::{AtlasTexture, StippleTexture};
+use layer::LayerTextures;
 
 /// `View` in `common.wgsl`.
 #[repr(C)]
@@ -20,7 +24,9 @@ struct View {
     pixels_per_point: f32,
     atlas_side: f32,
     coarsest_level: f32,
-}
+ cell_aspect: f32,
+ is_exact: u32,
+ padding: [u32; 2], }
 
 pub struct Renderer {
     pipelines: Pipelines,
@@ -29,8 +35,14 @@ pub struct Renderer {
     layers: Vec<LayerTextures>,
     stipple: Option<StippleTexture>,
     instances: wgpu::Buffer,
-    /// How many of the instances go under the tile layers, and how many there are.
-    counts: [u32; 2],
+    passes: Vec<Pass>, }
+
+/// One draw call.
+enum Pass {
+    Quads(Range<u32>),
+    /// By its place in `layers`.
+    Tiles(usize),
+    Stipple,
 }
 
 pub(crate) fn buffer(device: &wgpu::Device, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
@@ -52,7 +64,7 @@ impl Renderer {
             layers: Vec::new(),
             stipple: None,
             instances: buffer(device, 1024 * size_of::<Quad>(), wgpu::BufferUsages::VERTEX),
-            counts: [0; 2],
+            passes: Vec::new(),
         }
     }
 
@@ -71,7 +83,7 @@ impl Renderer {
             pixels_per_tile: pixels.x / scene.extent.x,
             pixels_per_point,
             atlas_side: scene.atlas.side as f32,
-            coarsest_level: (MIP_LEVELS - 1) as f32,
+            coarsest_level: (MIP_LEVELS - 1) as f32, cell_aspect: scene.cell_aspect, is_exact: scene.is_exact.into(), padding: [0; 2],
         };
         queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
 
@@ -80,30 +92,44 @@ impl Renderer {
             .get_or_insert_with(|| AtlasTexture::new(device, &self.pipelines, &self.view, &scene.atlas))
             .update(queue, &scene.atlas);
 
-        let mut kept = std::mem::take(&mut self.layers);
+        self.passes.clear();
+        // The backdrop and the layers' own quads. The scene's follow them in the buffer.
+        let (mut art, mut drawn, mut windows) = (Vec::from_iter(scene.backdrop), 0, 0);
+        let mut draw_up_to = |passes: &mut Vec<Pass>, end: usize| {
+            passes.extend((drawn < end).then_some(Pass::Quads(drawn as u32..end as u32)));
+            drawn = end;
+        };
         for layer in scene.layers.iter() {
-            // Hiding or moving one layer must not upload the others again.
-            let same = kept.iter().position(|textures| textures.fits(layer) && textures.shares_palette(layer));
-            let reused =
-                same.or_else(|| kept.iter().position(|textures| textures.fits(layer))).map(|index| kept.remove(index));
-            self.layers
-                .push_mut(reused.unwrap_or_else(|| LayerTextures::new(device, &self.pipelines, layer)))
-                .update(queue, layer);
+            layer.add_image(scene, &mut art);
+            let (under, points_per_tile) = (art.len(), view.pixels_per_tile / pixels_per_point);
+            if let Some(window) = layer.add_tiles(scene, points_per_tile, &mut art) {
+                draw_up_to(&mut self.passes, under);
+                if windows == self.layers.len() {
+                    self.layers.push(LayerTextures::new(device, &self.pipelines, [1; 2], 1));
+                }
+                self.layers[windows].update(device, queue, &self.pipelines, layer, window);
+                self.passes.push(Pass::Tiles(windows));
+                windows += 1;
+            }
+            art.extend(layer.decorations.iter().filter(|quad| quad.is_in(scene)));
         }
+        self.layers.truncate(windows);
+        draw_up_to(&mut self.passes, art.len());
 
         let last = self.stipple.take();
         self.stipple =
             scene.stipple.as_ref().map(|stipple| StippleTexture::of(last, device, queue, &self.pipelines, stipple));
+        self.passes.push(Pass::Stipple);
 
         let most = device.limits().max_buffer_size.min(1 << 30) as usize / size_of::<Quad>() / 2;
-        let parts = [scene.backdrop.as_slice(), &scene.quads[..scene.quads.len().min(most)]];
-        self.counts = [parts[0].len() as u32, (parts[0].len() + parts[1].len()) as u32];
-        let bytes = self.counts[1] as usize * size_of::<Quad>();
+        let quads = &scene.quads[..scene.quads.len().min(most.saturating_sub(art.len()))];
+        draw_up_to(&mut self.passes, art.len() + quads.len());
+        let bytes = size_of_val(&*art) + size_of_val(quads);
         if bytes as u64 > self.instances.size() {
-            self.instances = buffer(device, bytes * 3 / 2, wgpu::BufferUsages::VERTEX);
+            self.instances = buffer(device, bytes / 8 * 12, wgpu::BufferUsages::VERTEX);
         }
-        queue.write_buffer(&self.instances, 0, bytemuck::cast_slice(parts[0]));
-        queue.write_buffer(&self.instances, size_of_val(parts[0]) as u64, bytemuck::cast_slice(parts[1]));
+        queue.write_buffer(&self.instances, 0, bytemuck::cast_slice(&art));
+        queue.write_buffer(&self.instances, size_of_val(&*art) as u64, bytemuck::cast_slice(quads));
     }
 
     /// Draws the scene that was last prepared, into the pass's viewport.
@@ -111,19 +137,16 @@ impl Renderer {
         let Some(atlas) = &self.atlas else { return };
         pass.set_bind_group(0, &atlas.bind_group, &[]);
         pass.set_vertex_buffer(0, self.instances.slice(..));
-        pass.set_pipeline(&self.pipelines.quads);
-        pass.draw(0..4, 0..self.counts[0]);
-        pass.set_pipeline(&self.pipelines.tiles);
-        for layer in &self.layers {
-            pass.set_bind_group(1, &layer.bind_group, &[]);
-            pass.draw(0..4, 0..1);
+        for step in &self.passes {
+            let (pipeline, group, instances) = match (step, &self.stipple) {
+                (Pass::Quads(instances), _) => (&self.pipelines.quads, None, instances.clone()),
+                (Pass::Tiles(index), _) => (&self.pipelines.tiles, Some(&self.layers[*index].bind_group), 0..1),
+                (Pass::Stipple, Some(stipple)) => (&self.pipelines.stipple, Some(&stipple.bind_group), 0..1),
+                (Pass::Stipple, None) => continue,
+            };
+            pass.set_pipeline(pipeline);
+            group.into_iter().for_each(|group| pass.set_bind_group(1, group, &[]));
+            pass.draw(0..4, instances);
         }
-        if let Some(stipple) = &self.stipple {
-            pass.set_pipeline(&self.pipelines.stipple);
-            pass.set_bind_group(1, &stipple.bind_group, &[]);
-            pass.draw(0..4, 0..1);
-        }
-        pass.set_pipeline(&self.pipelines.quads);
-        pass.draw(0..4, self.counts[0]..self.counts[1]);
     }
 }

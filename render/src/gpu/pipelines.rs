@@ -9,7 +9,7 @@ pub(super) struct Pipelines {
     pub stipple_layout: wgpu::BindGroupLayout,
     /// The view, the atlas and its sampler.
     pub shared_layout: wgpu::BindGroupLayout,
-    /// A layer's cells and palette.
+    /// A layer's cells, palette and placement.
     pub layer_layout: wgpu::BindGroupLayout,
 }
 
@@ -32,19 +32,14 @@ fn texture(sample_type: wgpu::TextureSampleType) -> wgpu::BindingType {
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
-        let shared_layout = layout(
-            device,
-            &[
-                wgpu::BindingType::Buffer {
-                    ty: wgpu::BufferBindingType::Uniform,
-                    has_dynamic_offset: false,
-                    min_binding_size: None,
-                },
+        let uniform = wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
+        let shared_layout = layout(device, &[uniform,
                 texture(wgpu::TextureSampleType::Float { filterable: true }),
                 wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
             ],
         );
-        let layer_layout = layout(device, &[texture(wgpu::TextureSampleType::Uint); 2]);
+        let integers = texture(wgpu::TextureSampleType::Uint);
+let layer_layout = layout(device, &[integers, integers, uniform]);
         let stipple_layout = layout(device, &[texture(wgpu::TextureSampleType::Float { filterable: true })]);
         let pipeline = |label: &str,
                         source: &str,

@@ -7,6 +7,7 @@ const TRIANGLE: u32 = 3u;
 const DRAWING: u32 = 4u;
 const PIXEL_ART: u32 = 5u;
 const GRID: u32 = 6u;
+const IN_ART: u32 = 8u;
 
 struct Instance {
     @location(0) centre: vec2<f32>,
@@ -33,14 +34,16 @@ struct Varying {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Varying {
-    let is_shape: bool = quad.form < DRAWING;
+    let form: u32 = quad.form & ~IN_ART;
+    let is_shape: bool = form < DRAWING;
     let half_size: vec2<f32> = abs(quad.half_size) * view.pixels_per_tile;
     let half_outline: f32 = quad.outline_width * view.pixels_per_point * 0.5;
     let local: vec2<f32> = (corner_of(index) * 2.0 - 1.0) * (half_size + select(0.0, half_outline + 0.5, is_shape));
     let offset: vec2<f32> = select(local, -local, quad.half_size < vec2<f32>(0.0)) / view.pixels_per_tile;
-    let place: vec2<f32> = quad.centre + offset.x * quad.axis + offset.y * vec2<f32>(-quad.axis.y, quad.axis.x);
+    let stretch = vec2<f32>(1.0, select(view.cell_aspect, 1.0, form == quad.form));
+    let place: vec2<f32> = quad.centre + stretch * (offset.x * quad.axis + offset.y * vec2<f32>(-quad.axis.y, quad.axis.x));
     let detail: vec4<f32> = select(vec4<f32>(quad.region), premultiplied(quad.outline), is_shape);
-    return Varying(to_clip(place), local, vec3<f32>(half_size, half_outline), premultiplied(quad.fill), detail, quad.form);
+    return Varying(to_clip(place), local, vec3<f32>(half_size, half_outline), premultiplied(quad.fill), detail, form);
 }
 
 fn distance_to_edge(form: u32, at: vec2<f32>, half_size: vec2<f32>) -> f32 {
@@ -62,7 +65,7 @@ fn fragment(in: Varying) -> @location(0) vec4<f32> {
         return in.fill * on_line * smoothstep(5.0, 14.0, view.pixels_per_tile / view.pixels_per_point);
     }
     if in.form >= DRAWING {
-        return in.fill * sample_picture(in.detail, in.local / half_size * 0.5 + 0.5, half_size.x * 2.0, in.form == PIXEL_ART);
+        return in.fill * sample_picture(in.detail, in.local / half_size * 0.5 + 0.5, half_size * 2.0, in.form == PIXEL_ART);
     }
     let distance: f32 = distance_to_edge(in.form, in.local, half_size);
     let outline: vec4<f32> = in.detail * saturate(in.extent.z + 0.5 - abs(distance));

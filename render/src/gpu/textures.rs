@@ -1,18 +1,13 @@
-//! The GPU's copies of the atlas and the tile layers, brought up to date piece by piece.
+//! The GPU's copies of the atlas and the stipple, brought up to date piece by piece.
 
 use std::sync::Arc;
-
-use sandtable_content::tiles::{BAND_ROWS, Slot, TileLayer};
 
 use super::pipelines::Pipelines;
 use crate::{
     atlas::{AtlasContents, MIP_LEVELS, Upload},
-    scene::{LayerDraw, PaletteEntry},
+    
     stipple::Stipple,
 };
-
-/// `tiles.wgsl` splits a palette index into a row and a column by this.
-const PALETTE_WIDTH: u32 = 256;
 
 pub(crate) fn texture(
     device: &wgpu::Device,
@@ -33,10 +28,10 @@ pub(crate) fn texture(
     })
 }
 
-const SAMPLED: wgpu::TextureUsages = wgpu::TextureUsages::TEXTURE_BINDING.union(wgpu::TextureUsages::COPY_DST);
+pub(super) const SAMPLED: wgpu::TextureUsages = wgpu::TextureUsages::TEXTURE_BINDING.union(wgpu::TextureUsages::COPY_DST);
 
 /// Copies `size` texels to `corner` of a level, from rows that lie `stride` bytes apart.
-fn write(
+pub(super) fn write(
     queue: &wgpu::Queue,
     texture: &wgpu::Texture,
     mip_level: u32,
@@ -53,7 +48,7 @@ fn write(
     );
 }
 
-fn bind_group(
+pub(super) fn bind_group(
     device: &wgpu::Device,
     layout: &wgpu::BindGroupLayout,
     resources: &[wgpu::BindingResource],
@@ -145,75 +140,5 @@ impl StippleTexture {
         });
         write(queue, &own.texture, 0, [0, 0], size, size[0] * 4, stipple.pixels.as_flattened());
         own
-    }
-}
-
-pub(super) struct LayerTextures {
-    pub bind_group: wgpu::BindGroup,
-    cells: wgpu::Texture,
-    palette: wgpu::Texture,
-    uploaded_tiles: TileLayer,
-    uploaded_palette: Vec<PaletteEntry>,
-}
-
-fn palette_rows(layer: &LayerDraw) -> u32 {
-    (layer.palette.len() as u32).div_ceil(PALETTE_WIDTH).max(1)
-}
-
-impl LayerTextures {
-    pub fn new(device: &wgpu::Device, pipelines: &Pipelines, layer: &LayerDraw) -> Self {
-        let cells = texture(device, layer.size, wgpu::TextureFormat::R32Uint, 1, SAMPLED);
-        let palette =
-            texture(device, [PALETTE_WIDTH, palette_rows(layer) * 2], wgpu::TextureFormat::Rgba32Uint, 1, SAMPLED);
-        let views = [&cells, &palette].map(|texture| texture.create_view(&Default::default()));
-        let bind_group =
-            bind_group(device, &pipelines.layer_layout, &views.each_ref().map(wgpu::BindingResource::TextureView));
-        Self { bind_group, cells, palette, uploaded_tiles: TileLayer::default(), uploaded_palette: Vec::new() }
-    }
-
-    pub fn fits(&self, layer: &LayerDraw) -> bool {
-        [self.cells.width(), self.cells.height()] == layer.size && palette_rows(layer) <= self.palette.height()
-    }
-
-    pub fn shares_palette(&self, layer: &LayerDraw) -> bool {
-        self.uploaded_tiles.shares_palette(&layer.tiles)
-    }
-
-    pub fn update(&mut self, queue: &wgpu::Queue, layer: &LayerDraw) {
-        const EMPTY: &[Slot] = &[Slot::EMPTY; (BAND_ROWS * BAND_ROWS) as usize];
-        let mut is_changed = false;
-        for chunk in layer.tiles.chunks_unlike(&self.uploaded_tiles) {
-            let corner = chunk.map(|axis| axis * BAND_ROWS);
-            let size = [0, 1].map(|axis| layer.size[axis].saturating_sub(corner[axis]).min(BAND_ROWS));
-            if !size.contains(&0) {
-                write(
-                    queue,
-                    &self.cells,
-                    0,
-                    corner,
-                    size,
-                    BAND_ROWS * 4,
-                    bytemuck::cast_slice(layer.tiles.chunk(chunk).unwrap_or(EMPTY)),
-                );
-            }
-            is_changed = true;
-        }
-        if is_changed {
-            self.uploaded_tiles = layer.tiles.clone();
-        }
-        if self.uploaded_palette != layer.palette {
-            for (row, entries) in (0..).zip(layer.palette.chunks(PALETTE_WIDTH as usize)) {
-                write(
-                    queue,
-                    &self.palette,
-                    0,
-                    [0, row],
-                    [entries.len() as u32, 1],
-                    size_of_val(entries) as u32,
-                    bytemuck::cast_slice(entries),
-                );
-            }
-            self.uploaded_palette.clone_from(&layer.palette);
-        }
     }
 }

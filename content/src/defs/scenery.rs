@@ -1,0 +1,104 @@
+//! A level's art that is not in cells.
+
+use super::{ArtName, Color, Degrees, Point, Properties, Share, Tiles, TilesetId};
+
+record! {
+    /// A picture of a tileset at any place, size and angle. It has no bearing on play.
+    pub struct Decoration {
+        /// What a game that reads an export calls it.
+        pub name: String,
+        /// The tileset that holds its picture.
+        pub tileset: TilesetId,
+        /// The picture's column and row.
+        pub picture: [u16; 2],
+        /// Where its centre is.
+        pub at: Point,
+        /// Its width and height.
+        #[default([Tiles(1.0); 2])]
+        pub size: [Tiles; 2],
+        /// Turns it clockwise about its centre.
+        pub rotation: Degrees,
+        /// Swaps its left and right.
+        pub mirrored: bool,
+        /// Swaps its top and bottom.
+        pub upside_down: bool,
+        /// At 0 it is clear, and at 1 it hides what is below.
+        #[default(Share(1.0))]
+        pub opacity: Share,
+        /// The id of the layer whose tiles it is drawn over. Without one, it is over them all.
+        pub layer: String,
+        /// On one layer, a higher order is in front.
+        #[schemars(range(min = 0, max = 100_000_000), extend("x-slider" = 100))]
+        pub order: u32,
+        /// What it is to a game that reads an export.
+        pub class: String,
+        /// Values of your own, which exports carry.
+        pub properties: Properties,
+    }
+}
+
+record! {
+    /// A picture behind a layer's tiles.
+    pub struct LayerImage {
+        /// The picture.
+        pub image: Option<ArtName>,
+        /// Where its top left corner is.
+        pub at: Point,
+        /// Its width and height. Without this it has its own size, against the level's cell pixels.
+        #[schemars(extend("x-starter" = [32, 18]))]
+        pub size: Option<[Tiles; 2]>,
+        /// Repeats it to the left and the right.
+        pub repeats_across: bool,
+        /// Repeats it above and below.
+        pub repeats_down: bool,
+        /// A colour of the picture that is drawn as clear.
+        pub transparent: Option<Color>,
+    }
+}
+
+choice! {
+    /// The order in which a layer's cells are drawn. A later one is in front.
+    #[derive(Copy, Default)]
+    pub enum DrawOrder {
+        /// From left to right, and rows from the top.
+        #[default]
+        RightDown,
+        /// From left to right, and rows from the bottom.
+        RightUp,
+        /// From right to left, and rows from the top.
+        LeftDown,
+        /// From right to left, and rows from the bottom.
+        LeftUp,
+    }
+}
+
+impl super::Level {
+    /// The decorations over a layer, or over them all, from back to front.
+    pub fn decorations_on(&self, layer: Option<&crate::Id>) -> Vec<(&crate::Id, &Decoration)> {
+        let is_on = |decoration: &Decoration| match layer {
+            Some(layer) => decoration.layer == layer.as_str(),
+            None => self.layers.iter().all(|layer| layer.id.as_str() != decoration.layer),
+        };
+        let mut found: Vec<_> = self.decorations.iter().filter(|(_, decoration)| is_on(decoration)).collect();
+        found.sort_by_key(|(_, decoration)| decoration.order);
+        found
+    }
+
+    /// The width and height of a cell, in the pixels of the art.
+    pub fn cell_size(&self) -> glam::DVec2 {
+        self.cell_pixels.map(|side| f64::from(side.0)).into()
+    }
+
+    /// The top left and bottom right of the level's art in its pixels: its cells, wherever its layers' offsets take them.
+    pub fn art_bounds(&self) -> [glam::DVec2; 2] {
+        let offsets = self.layers.iter().map(|layer| super::pixels_of(layer.offset, self.cell_size()));
+        let start = offsets.clone().fold(glam::DVec2::ZERO, glam::DVec2::min).floor();
+        let end = offsets.fold(glam::DVec2::ZERO, glam::DVec2::max).ceil();
+        [start, end + glam::UVec2::from(self.cells()).as_dvec2() * self.cell_size()]
+    }
+}
+
+/// A place in tiles as one in pixels, without the error that dividing by the cell's size left in it.
+pub fn pixels_of(place: Point, cell: glam::DVec2) -> glam::DVec2 {
+    (glam::DVec2::from(place.map(|axis| axis.0)) * cell * 1e4).round() / 1e4
+}
