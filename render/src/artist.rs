@@ -13,7 +13,8 @@ use sandtable_sim::rules::vector;
 
 use crate::{
     Picture, Pictures, Quad, Scene,
-    atlas::{Atlas, MAX_SPRITE, Region}, layers::LevelArt,
+    atlas::{Atlas, MAX_SPRITE, Region},
+    layers::LevelArt,
 };
 
 pub(crate) const INK: Color = Color::rgb(0x14161c);

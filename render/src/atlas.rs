@@ -88,7 +88,8 @@ impl Atlas {
                 None => return None,
             }
         };
-        let levels = std::iter::successors(Some(padded), |larger| Some(halved(larger))).take(MIP_LEVELS as usize).collect();
+        let levels =
+            std::iter::successors(Some(padded), |larger| Some(halved(larger))).take(MIP_LEVELS as usize).collect();
         Arc::make_mut(&mut self.uploads).push(Arc::new(Upload { corner: [corner.x as u32, corner.y as u32], levels }));
         Some(Region { corner: [corner.x as u16, corner.y as u16], size: [width as u16, height as u16] })
     }

@@ -70,7 +70,9 @@ struct Backdrop {
 impl PaletteEntry {
     /// `size` is in the pixels of art whose cells are `cell_width` wide.
     fn quad(self, centre: Vec2, size: Vec2, cell_width: f32) -> Quad {
-        Quad::sprite(self.region, self.is_pixel_art != 0, centre, size / cell_width / 2.0).fill(Color(self.tint)).in_art()
+        Quad::sprite(self.region, self.is_pixel_art != 0, centre, size / cell_width / 2.0)
+            .fill(Color(self.tint))
+            .in_art()
     }
 }
 
@@ -113,7 +115,8 @@ impl Artist {
 
     /// How a tile looks now, and for how long if it is animated.
     pub(crate) fn sprite(&mut self, project: &Project, level: &Level, tile: &TileRef) -> (Sprite, Option<f64>) {
-        let in_tileset = if let TileRef::Sheet(id, cell) = tile { project.tilesets.get(id).zip(Some(*cell)) } else { None };
+        let in_tileset =
+            if let TileRef::Sheet(id, cell) = tile { project.tilesets.get(id).zip(Some(*cell)) } else { None };
         let (picture, color) = Picture::of_tile(project, tile);
         let Some(((tileset, cell), picture)) = in_tileset.zip(picture.clone()) else {
             return (Sprite { entry: self.entry(picture.as_ref(), color), overhang: None }, None);
@@ -151,7 +154,12 @@ impl LevelArt {
         }
         layers.push(LayerDraw { decorations: describer.decorations(None, Color::WHITE), ..LayerDraw::default() });
         let (now, cell) = (describer.artist.time, level.cell_size().as_vec2());
-        Self { level: id.clone(), layers: layers.into(), cell_aspect: cell.x / cell.y, times: now..now + describer.lasts }
+        Self {
+            level: id.clone(),
+            layers: layers.into(),
+            cell_aspect: cell.x / cell.y,
+            times: now..now + describer.lasts,
+        }
     }
 }
 
@@ -208,14 +216,15 @@ impl Describer<'_> {
         let tile = TileRef::Sheet(decoration.tileset.0.clone(), decoration.picture.into());
         let entry = self.sprite(&tile).tinted(tint.faded(decoration.opacity.0 as f32)).entry;
         let cell = self.level.cell_size();
-        let (mut centre, size) = (pixels_of(decoration.at, cell), DVec2::from(decoration.size.map(|side| side.0)) * cell);
+        let (mut corner, size) =
+            (pixels_of(decoration.at, cell), DVec2::from(decoration.size.map(|side| side.0)) * cell);
         let mirror = Vec2::from([decoration.mirrored, decoration.upside_down].map(|is| if is { -1.0 } else { 1.0 }));
         // A picture that is neither scaled nor turned stays sharp, by lying on whole pixels.
         let own = DVec2::from(entry.region.size.map(f64::from));
         if size.abs_diff_eq(own, 1e-3) && mirror == Vec2::ONE && decoration.rotation.0 == 0.0 {
-            centre = nearest_pixel(centre - own / 2.0) + own / 2.0;
+            corner = nearest_pixel(corner);
         }
-        let quad = entry.quad((centre / cell).as_vec2(), size.as_vec2(), cell.x as f32);
+        let quad = entry.quad(((corner + size / 2.0) / cell).as_vec2(), size.as_vec2(), cell.x as f32);
         quad.scaled(mirror).pointing(Vec2::from_angle(decoration.rotation.0.to_radians() as f32))
     }
 }
@@ -226,7 +235,8 @@ impl LayerDraw {
         const MOST_COPIES: usize = 1 << 16;
         let Some(Backdrop { quad, corner, size, repeats }) = &self.image else { return };
         let [start, end] = scene.view();
-        let [start, end] = if scene.is_exact { [start, end] } else { [start.max(Vec2::ZERO), end.min(self.size.as_vec2())] };
+        let [start, end] =
+            if scene.is_exact { [start, end] } else { [start.max(Vec2::ZERO), end.min(self.size.as_vec2())] };
         let (first, last) = (((start - corner) / size).floor().as_ivec2(), ((end - corner) / size).ceil().as_ivec2());
         let [across, down] = [0, 1].map(|axis| if repeats[axis] { first[axis]..last[axis] } else { 0..1 });
         let copies = down.flat_map(|y| across.clone().map(move |x| Vec2::new(x as f32, y as f32)));

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
-use sandtable_content::{Id, Project};
 use image::RgbaImage;
 use resvg::tiny_skia::PremultipliedColorU8;
+use sandtable_content::{Id, Project};
 
 use crate::{Artist, Renderer, Scene, gpu};
 
@@ -49,7 +49,12 @@ impl Offscreen {
     }
 
     /// Draws a level's art alone, at its own pixel size.
-    pub fn draw_art(&mut self, artist: &mut Artist, project: &Arc<Project>, level: &Id) -> Result<RgbaImage, RenderError> {
+    pub fn draw_art(
+        &mut self,
+        artist: &mut Artist,
+        project: &Arc<Project>,
+        level: &Id,
+    ) -> Result<RgbaImage, RenderError> {
         let ([start, end], cell) = (project.levels[level].art_bounds(), project.levels[level].cell_size());
         let mut scene = Scene::new((start / cell).as_vec2(), ((end - start) / cell).as_vec2());
         scene.is_exact = true;

@@ -4,7 +4,12 @@ use std::{collections::HashMap, io::Cursor, sync::Arc};
 
 use image::{ImageReader, RgbaImage, imageops};
 use resvg::{tiny_skia, usvg};
-use sandtable_content::{Project, art::Picture, defs::{ArtName, Color}, limits};
+use sandtable_content::{
+    Project,
+    art::Picture,
+    defs::{ArtName, Color},
+    limits,
+};
 
 /// The longer side at which a drawing is turned into pixels.
 const DRAWING_PIXELS: f32 = 128.0;
@@ -88,7 +93,9 @@ fn decode(bytes: &[u8]) -> Decoded {
     for pixel in image.pixels_mut() {
         let [r, g, b, a] = pixel.0;
         let color = tiny_skia::ColorU8::from_rgba(r, g, b, a).premultiply();
-        pixel.0 = [color.red(), color.green(), color.blue(), a]; } Ok(Raster { pixels: image, scale: 1.0 })
+        pixel.0 = [color.red(), color.green(), color.blue(), a];
+    }
+    Ok(Raster { pixels: image, scale: 1.0 })
 }
 
 fn rasterize(bytes: &[u8], is_sheet: bool) -> Decoded {
@@ -98,7 +105,7 @@ fn rasterize(bytes: &[u8], is_sheet: bool) -> Decoded {
     let tree =
         usvg::Tree::from_data(bytes, &usvg::Options::default(), &resolvers).map_err(|error| error.to_string())?;
     let longer = tree.size().width().max(tree.size().height());
-let scale = if is_sheet { SHEET_SCALE.min(SHEET_PIXELS / longer) } else { DRAWING_PIXELS / longer };
+    let scale = if is_sheet { SHEET_SCALE.min(SHEET_PIXELS / longer) } else { DRAWING_PIXELS / longer };
     let [width, height] =
         [tree.size().width(), tree.size().height()].map(|side| ((side * scale).round() as u32).max(1));
     let mut pixmap = tiny_skia::Pixmap::new(width, height).ok_or("it has no size")?;

@@ -10,7 +10,8 @@ use sandtable_content::{
 
 use crate::{
     atlas::{AtlasContents, Region},
-    layers::LayerDraw, stipple::Stipple,
+    layers::LayerDraw,
+    stipple::Stipple,
 };
 
 /// Everything to draw, from back to front: the backdrop, the layers, a crowd's dots, then the quads.

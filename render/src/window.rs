@@ -73,7 +73,11 @@ impl LayerDraw {
 
     /// Adds the tiles that must be drawn one by one, and gives the window that draws the rest.
     pub fn add_tiles(&self, scene: &Scene, points_per_tile: f32, quads: &mut Vec<Quad>) -> Option<Window> {
-        let step = if scene.is_exact { 1 } else { (points_per_tile.recip().ceil() as u32).clamp(1, 1 << 12).next_power_of_two() };
+        let step = if scene.is_exact {
+            1
+        } else {
+            (points_per_tile.recip().ceil() as u32).clamp(1, 1 << 12).next_power_of_two()
+        };
         let is_bordered = self.auto_tiler.is_some() && (scene.is_exact || points_per_tile >= SMALLEST_BORDERED);
         let reach = self.sprites.iter().map(|sprite| sprite.reach()).reduce(Vec2::max)?;
         let omits_overhangs = reach != Vec2::ZERO && step == 1 && self.add_quads(scene, reach, is_bordered, quads);
@@ -91,7 +95,8 @@ impl LayerDraw {
             self.tiles.read_row([start.x, y], 1, &mut row);
             let first = quads.len();
             quads.extend((start.x..).zip(&row).filter_map(|(x, slot)| {
-                let sprite = Some(&self.sprites[slot.palette_index()?]).filter(|it| !only_overhangs || it.overhang.is_some())?;
+                let sprite =
+                    Some(&self.sprites[slot.palette_index()?]).filter(|it| !only_overhangs || it.overhang.is_some())?;
                 Some(sprite.in_cell(UVec2::new(x, y).as_vec2() + self.offset, slot.flips()))
             }));
             if matches!(self.order, DrawOrder::LeftDown | DrawOrder::LeftUp) {

@@ -38,8 +38,8 @@ pub struct AutoTiler {
 struct Terrain {
     spreads: bool,
     has_corners: bool,
-/// It leaves a part of some cells to its neighbours.
-has_border: bool,
+    /// It leaves a part of some cells to its neighbours.
+    has_border: bool,
     pictures: Vec<Marked>,
     /// By the layer's palette: whether it runs up to that tile with no edge.
     joins: Vec<bool>,
@@ -112,7 +112,9 @@ impl AutoTiler {
                     || project.meaning(other).is_some_and(|(other, _)| is_joined(other))
             });
             let spreads = !has(&Marks::CENTRE) && !Marks::EDGES.iter().any(has);
-Terrain { spreads, has_border: !spreads && pictures.iter().any(|picture| picture.marks != [own; 9]),
+            Terrain {
+                spreads,
+                has_border: !spreads && pictures.iter().any(|picture| picture.marks != [own; 9]),
                 has_corners: Marks::CORNERS.iter().any(has),
                 joins: if pictures.is_empty() { Vec::new() } else { joins.collect() },
                 pictures,
@@ -192,7 +194,8 @@ Terrain { spreads, has_border: !spreads && pictures.iter().any(|picture| picture
             around[part].palette_index().is_some_and(joins)
         });
         // A neighbour that draws back from this cell as well would show as a sliver, so it comes last.
-        let draws_back = |part: &usize| self.terrain(numbers[*part]).is_some_and(|it| it.has_border && !it.joins[index]);
+        let draws_back =
+            |part: &usize| self.terrain(numbers[*part]).is_some_and(|it| it.has_border && !it.joins[index]);
         let mut wanted = is_joined.map(|is_joined| if is_joined { own } else { UNMARKED });
         let under = AROUND.map(|[corner, level, side]| {
             let is_filled = is_joined[corner] && is_joined[level] && is_joined[side];

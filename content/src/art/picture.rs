@@ -26,10 +26,9 @@ impl Picture {
     pub fn of_tile(project: &Project, tile: &TileRef) -> (Option<Self>, Color) {
         const UNKNOWN: Color = Color::rgb(0xd040c0);
         let found = match tile {
-            TileRef::Tile(id) => project
-                .tiles
-                .get(id)
-                .map(|tile| (tile.image.as_ref().map(Self::from).or_else(|| Self::fullest_of(project, id)), tile.color)),
+            TileRef::Tile(id) => project.tiles.get(id).map(|tile| {
+                (tile.image.as_ref().map(Self::from).or_else(|| Self::fullest_of(project, id)), tile.color)
+            }),
             TileRef::Sheet(id, cell) => project
                 .tilesets
                 .get(id)

@@ -11,7 +11,9 @@ impl TileLayer {
             let start = (y % BAND_ROWS * BAND_ROWS + x % BAND_ROWS) as usize;
             match self.chunk([x / BAND_ROWS, y / BAND_ROWS]) {
                 Some(chunk) if step == 1 => part.copy_from_slice(&chunk[start..start + count]),
-                Some(chunk) => part.iter_mut().zip(chunk[start..].iter().step_by(step as usize)).for_each(|(to, from)| *to = *from),
+                Some(chunk) => {
+                    part.iter_mut().zip(chunk[start..].iter().step_by(step as usize)).for_each(|(to, from)| *to = *from)
+                }
                 None => part.fill(Slot::EMPTY),
             }
             (x, slots) = (x + count as u32 * step, rest);

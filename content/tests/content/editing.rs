@@ -100,7 +100,10 @@ fn a_definition_knows_who_uses_it() {
     let resolved = Resolved::new(&template("tower-defense").unwrap());
     let fields = ["levels.main.units.d4k9s2mq.unit", "cards.bolt_tower.effects.0.spawn.unit"];
     assert_eq!(resolved.usages(&"units.bolt_tower".into()), fields.map(|path| Usage::Field(path.into())));
-    assert_eq!(resolved.usages(&"tiles.meadow".into()).last(), Some(&Usage::Painted(LayerKey { level: id("main"), layer: id("ground") }, [8, 0])));
+    assert_eq!(
+        resolved.usages(&"tiles.meadow".into()).last(),
+        Some(&Usage::Painted(LayerKey { level: id("main"), layer: id("ground") }, [8, 0]))
+    );
 }
 
 #[test]

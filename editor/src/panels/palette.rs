@@ -81,7 +81,9 @@ impl Palette {
 
     fn sheet(&mut self, ui: &mut Ui, editor: &mut Editor, id: &Id, tileset: &Tileset) {
         let project = editor.project();
-let pixels = Picture::of_sheet(tileset).and_then(|sheet| editor.artist.pictures.size(&project, &sheet)).unwrap_or_default();
+        let pixels = Picture::of_sheet(tileset)
+            .and_then(|sheet| editor.artist.pictures.size(&project, &sheet))
+            .unwrap_or_default();
         let in_sheet = tileset.grid(pixels);
         let loose = tileset
             .tiles

@@ -50,7 +50,14 @@ impl LayerTextures {
         Self { bind_group, cells, palette, placement, read: None, entries: Vec::new() }
     }
 
-    pub fn update(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, pipelines: &Pipelines, layer: &LayerDraw, window: Window) {
+    pub fn update(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        pipelines: &Pipelines,
+        layer: &LayerDraw,
+        window: Window,
+    ) {
         let (texels, rows) = (window.texels(), (layer.sprites.len() as u32).div_ceil(PALETTE_WIDTH));
         let room = glam::uvec2(self.cells.width(), self.cells.height());
         if texels.cmpgt(room).any() || rows > self.palette.height() {
@@ -72,7 +79,15 @@ impl LayerTextures {
                 && tiles.shares_all(&layer.tiles)
         });
         if !is_current {
-            write(queue, &self.cells, 0, [0, 0], texels.into(), texels.x * 4, bytemuck::cast_slice(&window.read(layer)));
+            write(
+                queue,
+                &self.cells,
+                0,
+                [0, 0],
+                texels.into(),
+                texels.x * 4,
+                bytemuck::cast_slice(&window.read(layer)),
+            );
             self.read = Some((window, layer.tiles.clone(), auto_tiler));
         }
         if !layer.sprites.iter().map(|sprite| &sprite.entry).eq(&self.entries) {

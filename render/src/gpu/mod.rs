@@ -9,10 +9,10 @@ use std::ops::Range;
 use glam::Vec2;
 
 use crate::{Quad, Scene, atlas::MIP_LEVELS};
+use layer::LayerTextures;
 use pipelines::Pipelines;
 pub(crate) use textures::texture;
 use textures::{AtlasTexture, StippleTexture};
-use layer::LayerTextures;
 
 /// `View` in `common.wgsl`.
 #[repr(C)]
@@ -24,9 +24,10 @@ struct View {
     pixels_per_point: f32,
     atlas_side: f32,
     coarsest_level: f32,
- cell_aspect: f32,
- is_exact: u32,
- padding: [u32; 2], }
+    cell_aspect: f32,
+    is_exact: u32,
+    padding: [u32; 2],
+}
 
 pub struct Renderer {
     pipelines: Pipelines,
@@ -35,7 +36,8 @@ pub struct Renderer {
     layers: Vec<LayerTextures>,
     stipple: Option<StippleTexture>,
     instances: wgpu::Buffer,
-    passes: Vec<Pass>, }
+    passes: Vec<Pass>,
+}
 
 /// One draw call.
 enum Pass {
@@ -83,7 +85,10 @@ impl Renderer {
             pixels_per_tile: pixels.x / scene.extent.x,
             pixels_per_point,
             atlas_side: scene.atlas.side as f32,
-            coarsest_level: (MIP_LEVELS - 1) as f32, cell_aspect: scene.cell_aspect, is_exact: scene.is_exact.into(), padding: [0; 2],
+            coarsest_level: (MIP_LEVELS - 1) as f32,
+            cell_aspect: scene.cell_aspect,
+            is_exact: scene.is_exact.into(),
+            padding: [0; 2],
         };
         queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
 

@@ -32,14 +32,21 @@ fn texture(sample_type: wgpu::TextureSampleType) -> wgpu::BindingType {
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
-        let uniform = wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
-        let shared_layout = layout(device, &[uniform,
+        let uniform = wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let shared_layout = layout(
+            device,
+            &[
+                uniform,
                 texture(wgpu::TextureSampleType::Float { filterable: true }),
                 wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
             ],
         );
         let integers = texture(wgpu::TextureSampleType::Uint);
-let layer_layout = layout(device, &[integers, integers, uniform]);
+        let layer_layout = layout(device, &[integers, integers, uniform]);
         let stipple_layout = layout(device, &[texture(wgpu::TextureSampleType::Float { filterable: true })]);
         let pipeline = |label: &str,
                         source: &str,

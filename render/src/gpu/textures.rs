@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::pipelines::Pipelines;
 use crate::{
     atlas::{AtlasContents, MIP_LEVELS, Upload},
-    
     stipple::Stipple,
 };
 
@@ -28,7 +27,8 @@ pub(crate) fn texture(
     })
 }
 
-pub(super) const SAMPLED: wgpu::TextureUsages = wgpu::TextureUsages::TEXTURE_BINDING.union(wgpu::TextureUsages::COPY_DST);
+pub(super) const SAMPLED: wgpu::TextureUsages =
+    wgpu::TextureUsages::TEXTURE_BINDING.union(wgpu::TextureUsages::COPY_DST);
 
 /// Copies `size` texels to `corner` of a level, from rows that lie `stride` bytes apart.
 pub(super) fn write(
