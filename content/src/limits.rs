@@ -24,3 +24,5 @@ pub const ID_LENGTH: usize = 64;
 pub const NESTING: usize = 64;
 /// Waves that come at one number: a wave, its children, and theirs.
 pub const WAVE_FAMILY: usize = 100;
+/// Cells on all the layers of one import, empty ones too.
+pub const IMPORT_CELLS: u64 = 8 * (MAP_SIDE as u64).pow(2);

@@ -24,12 +24,14 @@ struct Raster {
     scale: f32,
 }
 
+/// An image, and whether it is a drawing that is cut into parts.
+type Reading = (ArtName, bool);
 type Decoded = Result<Raster, String>;
 
 #[derive(Default)]
 pub struct Pictures {
-    /// By name and whether it is a drawing that is cut into parts, with the bytes that each came from.
-    decoded: HashMap<(ArtName, bool), (Arc<[u8]>, Decoded)>,
+    /// With the bytes that each came from.
+    decoded: HashMap<Reading, (Arc<[u8]>, Decoded)>,
 }
 
 impl Pictures {

@@ -100,7 +100,10 @@ record! {
         /// Whether it is drawn. A hidden layer's tiles keep their meaning.
         #[default(true)]
         pub visible: bool,
-        /// Keeps the tools from changing its tiles.
+        /// It came from the map that the level was imported from, so importing that again replaces it.
+#[schemars(extend("x-hidden" = true))]
+pub imported: bool,
+/// Keeps the tools from changing its tiles.
         pub locked: bool,
         /// At 0 it is clear, and at 1 it hides what is below.
         #[default(Share(1.0))]
