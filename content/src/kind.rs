@@ -19,6 +19,7 @@ macro_rules! with_definitions {
             Growth, growths, "growth", Growth;
             Tile, tiles, "tile", Tile;
             Tileset, tilesets, "tileset", Tileset;
+            Experiment, experiments, "experiment", Experiment;
         }
     };
 }

@@ -5,6 +5,8 @@ use std::{fmt, sync::Arc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::fields::{Shape, tidy};
+
 /// Names any value, as in `units.archer.weapons.0.range`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
@@ -36,6 +38,21 @@ impl FieldPath {
 
     pub fn starts_with(&self, prefix: &Self) -> bool {
         self.0.starts_with(&prefix.0)
+    }
+
+    /// What `value` holds at this path.
+    pub fn within<'a>(&self, value: &'a Value) -> Option<&'a Value> {
+        self.0.iter().try_fold(value, |holder, step| child(holder, step))
+    }
+
+    /// What was typed for the value here: JSON, or else a bare word.
+    pub fn value_of(&self, text: &str) -> Value {
+        let wants_text = matches!(self.shape().map(Shape::present), Ok(Shape::Text(_) | Shape::Reference(_)));
+        match serde_json::from_str(text) {
+            // A name such as 300 is a bare word, though it reads as JSON.
+            Ok(Value::Number(_) | Value::Bool(_)) if wants_text => text.into(),
+            parsed => tidy(parsed.unwrap_or_else(|_| text.into())),
+        }
     }
 
     pub(crate) fn push(&mut self, step: &str) {

@@ -69,6 +69,36 @@ macro_rules! declare_project {
                 }
             }
 
+            pub fn has(&self, key: &DefKey) -> bool {
+                match key.kind {
+                    Kind::Project => true,
+                    $(Kind::$kind => self.$folder.contains_key(&key.id),)*
+                }
+            }
+
+            /// The ids of one kind's definitions, in order.
+            pub fn ids(&self, kind: Kind) -> Vec<Id> {
+                match kind {
+                    Kind::Project => Vec::new(),
+                    $(Kind::$kind => self.$folder.keys().cloned().collect(),)*
+                }
+            }
+
+            /// Whether a definition is known to be as it is in `other`, because it was never made again.
+            pub fn shares(&self, other: &Self, key: &DefKey) -> bool {
+                match key.kind {
+                    Kind::Project => Arc::ptr_eq(&self.header, &other.header),
+                    $(Kind::$kind => self.$folder.get(&key.id).map(Arc::as_ptr) == other.$folder.get(&key.id).map(Arc::as_ptr),)*
+                }
+            }
+
+            fn definition(&self, key: &DefKey) -> Option<Value> {
+                match key.kind {
+                    Kind::Project => Some(untyped(&self.header)),
+                    $(Kind::$kind => self.$folder.get(&key.id).map(untyped),)*
+                }
+            }
+
             fn table(&self, kind: Kind) -> Value {
                 match kind {
                     Kind::Project => untyped(&self.header),
@@ -96,7 +126,10 @@ impl Project {
         };
         let unknown =
             || format!("{path}: a project has no `{first}`{}", did_you_mean(first, Kind::all().map(Kind::plural)));
-        let table = self.table(Kind::from_plural(first).ok_or_else(unknown)?);
+        let (table, steps) = match DefKey::split(path).and_then(|(key, steps)| Some((self.definition(&key)?, steps))) {
+            Some(definition) => definition,
+            None => (self.table(Kind::from_plural(first).ok_or_else(unknown)?), steps),
+        };
         let found = steps
             .iter()
             .try_fold(&table, |holder, step| path::child(holder, step).ok_or_else(|| missing(holder, step)));

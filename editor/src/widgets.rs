@@ -82,6 +82,7 @@ pub(crate) fn kind_icon(kind: Kind) -> MaterialIcon {
         Kind::Growth => ICON_TRENDING_UP,
         Kind::Tile => ICON_SQUARE,
         Kind::Tileset => ICON_GRID_VIEW,
+        Kind::Experiment => ICON_SCIENCE,
     }
 }
 

@@ -1,5 +1,6 @@
 //! Checks that look at more than one value. Types, ranges and references are checked by `fields`.
 
+mod experiments;
 mod graph;
 mod level;
 mod logic;
@@ -15,12 +16,13 @@ pub(crate) fn run(source: &Source, project: &Project, problems: &mut Vec<Problem
     project.levels.iter().for_each(|(id, level)| graph::run(project, id, level, problems));
     project.levels.iter().for_each(|(id, level)| logic::run(project, id, level, problems));
     units::run(project, problems);
-    for id in project.resources.keys().filter(|id| matches!(id.as_str(), "hp" | "units" | "collisions")) {
+    for id in project.resources.keys().filter(|id| matches!(id.as_str(), "hp" | "units" | "collisions" | "win_rate")) {
         let path = DefKey::new(Kind::Resource, id.clone()).path();
         problems.push(Problem::error(path, format!("`{id}` is the name of a built-in metric; rename the resource")));
     }
     too_many_tags(project, problems);
     waves::run(project, problems);
+    experiments::run(project, problems);
     painted_tiles(source, project, problems);
 }
 

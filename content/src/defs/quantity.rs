@@ -58,6 +58,8 @@ quantities! {
     MapSpeed(f64) "number" "units/s", 0.001, 1000, slider 2;
     Troops(f64) "number" "troops", 0, 1_000_000_000, slider 500;
     TroopRate(f64) "number" "troops/s", 0, 1_000_000, slider 50;
+    /// A value of some other field, or of an outcome.
+    Real(f64) "number" "", -1_000_000_000, 1_000_000_000, slider 100;
     Degrees(f64) "number" "°", -360, 360, slider 90;
     Count(u32) "integer" "", 0, 100_000, slider 20;
     Cells(u32) "integer" "cells", 1, crate::limits::MAP_SIDE, slider 128;

@@ -27,6 +27,7 @@ macro_rules! references {
 }
 
 references! {
+    LevelId => "levels",
     UnitId => "units",
     CardId => "cards",
     WaveId => "waves",

@@ -1,4 +1,7 @@
+use std::collections::BTreeMap;
+
 use super::{Amount, Count, Factor, ResourceId, Share};
+use crate::Id;
 
 record! {
     /// Multiplies the numbers of all of a unit's weapons.
@@ -95,14 +98,28 @@ impl crate::Project {
         self.units.get(unit)?.upgrades.as_ref()?.price.clone().or_else(|| self.card_price_of(unit))
     }
 
-    /// The least that a card asks for one of a unit.
-    pub fn card_price_of(&self, unit: &str) -> Option<Price> {
-        let asked = self.cards.values().filter_map(|card| {
+    fn card_price_of(&self, unit: &str) -> Option<Price> {
+        let asked = self.asking_prices().filter(|(id, _)| id.as_str() == unit);
+        asked.map(|(_, price)| price).min_by(|a, b| a.amount.0.total_cmp(&b.amount.0))
+    }
+
+    /// What each card asks for one of each unit that it puts down.
+    fn asking_prices(&self) -> impl Iterator<Item = (&Id, Price)> {
+        self.cards.values().flat_map(|card| {
             let spawns = super::Effect::spawns(&card.effects);
-            let count = spawns.iter().map(|spawn| f64::from(spawn.count.0)).sum::<f64>();
-            let resource = card.resource.clone().filter(|_| spawns.iter().any(|spawn| spawn.unit.as_str() == unit))?;
-            Some(Price { resource, amount: Amount(card.cost.0 / count.max(1.0)) })
-        });
-        asked.min_by(|a, b| a.amount.0.total_cmp(&b.amount.0))
+            let amount =
+                Amount(card.cost.0 / spawns.iter().map(|spawn| f64::from(spawn.count.0)).sum::<f64>().max(1.0));
+            spawns
+                .into_iter()
+                .filter_map(move |spawn| Some((&spawn.unit.0, Price { resource: card.resource.clone()?, amount })))
+        })
+    }
+
+    /// Each unit's own price, or else the least that a card asks for one.
+    pub fn prices(&self) -> BTreeMap<Id, Price> {
+        let mut asked: Vec<_> = self.asking_prices().collect();
+        asked.sort_by(|(_, a), (_, b)| b.amount.0.total_cmp(&a.amount.0));
+        let own = self.units.iter().filter_map(|(id, unit)| Some((id, unit.upgrades.as_ref()?.price.clone()?)));
+        asked.into_iter().chain(own).map(|(id, price)| (id.clone(), price)).collect()
     }
 }

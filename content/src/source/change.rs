@@ -18,6 +18,16 @@ pub enum Change {
 }
 
 impl Change {
+    /// Whether it could make a match go otherwise, or look otherwise.
+    pub fn bears_on_play(&self) -> bool {
+        let key = match self {
+            Self::Value(path, _) => DefKey::split(path).map(|(key, _)| key),
+            Self::File(key, _) => Some(key.clone()),
+            _ => None,
+        };
+        key.is_none_or(|key| !matches!(key.kind, crate::Kind::Project | crate::Kind::Experiment))
+    }
+
     /// The path and value to [`Source::set`] for the same result, unless this changes tiles or art.
     pub fn as_setting(&self) -> Option<(FieldPath, Value)> {
         match self {
@@ -61,7 +71,8 @@ impl Source {
     pub fn first_difference_in_play(&self, other: &Self) -> Option<String> {
         let projects = [self, other].map(|source| crate::Resolved::new(source).project().clone());
         let mut changes = Vec::new();
-        for path in crate::Kind::DEFINITIONS.iter().map(|kind| FieldPath::from(kind.plural())) {
+        let kinds = crate::Kind::DEFINITIONS.iter().filter(|&&kind| kind != crate::Kind::Experiment);
+        for path in kinds.map(|kind| FieldPath::from(kind.plural())) {
             let [own, others] = projects.each_ref().map(|project| project.get(&path).unwrap_or_default());
             diff(&path, &own, &others, &mut changes);
         }

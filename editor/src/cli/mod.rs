@@ -11,7 +11,6 @@ use std::{io::ErrorKind, path::PathBuf, process::ExitCode};
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use sandtable_content::FieldPath;
-use serde_json::Value;
 
 use crate::{origin::Origin, window};
 
@@ -84,18 +83,6 @@ struct Setting {
 fn parse_setting(text: &str) -> Result<Setting, String> {
     let (path, text) = text.split_once('=').ok_or("write PATH=VALUE, as in units.imp.health=80")?;
     Ok(Setting { path: path.trim().into(), text: text.trim().to_owned() })
-}
-
-impl Setting {
-    fn value(&self) -> Value {
-        use sandtable_content::fields::Shape;
-        let wants_text = matches!(self.path.shape().map(Shape::present), Ok(Shape::Text(_) | Shape::Reference(_)));
-        match serde_json::from_str(&self.text) {
-            // A name such as 300 is a bare word, though it reads as JSON.
-            Ok(Value::Number(_) | Value::Bool(_)) if wants_text => self.text.as_str().into(),
-            parsed => parsed.unwrap_or_else(|_| self.text.as_str().into()),
-        }
-    }
 }
 
 /// Exits with 0 for success, 1 for a problem with the input and 2 for a wrong call.

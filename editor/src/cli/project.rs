@@ -52,7 +52,7 @@ pub(super) fn get(project: &Origin, path: &FieldPath) -> Result<()> {
 }
 
 pub(super) fn apply(source: &mut Source, settings: &[Setting]) -> Result<()> {
-    Ok(settings.iter().try_for_each(|setting| source.set(&setting.path, setting.value()))?)
+    Ok(settings.iter().try_for_each(|setting| source.set(&setting.path, setting.path.value_of(&setting.text)))?)
 }
 
 /// All the settings are saved, or none. A project that has errors can be mended this way, but not given more.

@@ -1,7 +1,9 @@
 //! What each kind of unit did over the whole run, and the choice of heatmap.
 
+use std::collections::BTreeMap;
+
 use egui::{RichText, Ui};
-use sandtable_content::{DefKey, Kind};
+use sandtable_content::{DefKey, Id, Kind, defs::Price};
 use sandtable_sim::{
     Author, Rules, Team,
     history::{HeatKind, Tally},
@@ -45,11 +47,11 @@ struct Row {
 }
 
 impl Row {
-    fn new(rules: &Rules, team: Team, author: Author, tally: &Tally) -> Self {
+    fn new(rules: &Rules, prices: &BTreeMap<Id, Price>, team: Team, author: Author, tally: &Tally) -> Self {
         let (key, price) = match author {
             Author::Unit(kind) => {
                 let id = rules.units.id(kind);
-                let price = rules.project.price_of(id).or_else(|| rules.project.card_price_of(id));
+                let price = prices.get(id);
                 (DefKey::new(Kind::Unit, id.clone()), price.map(|price| price.amount.0))
             }
             Author::Card(card) => (
@@ -92,8 +94,12 @@ impl Stats {
             );
         };
         let rules = lock(&frame.record).rules.clone();
-        let mut rows: Vec<_> =
-            frame.totals.tallies().map(|(team, author, tally)| Row::new(&rules, team, author, tally)).collect();
+        let prices = rules.project.prices();
+        let mut rows: Vec<_> = frame
+            .totals
+            .tallies()
+            .map(|(team, author, tally)| Row::new(&rules, &prices, team, author, tally))
+            .collect();
         if rules.units.keys().len() == 0 {
             return advice(
                 ui,

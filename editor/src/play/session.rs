@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use sandtable_content::{Change, DefKey, FieldPath, Id, Project, Source};
+use sandtable_content::{Change, FieldPath, Id, Project, Source};
 use sandtable_render::Flash;
 use sandtable_sim::{
     Command, UnitId,
@@ -38,10 +38,10 @@ fn give_way_to_the_window() {
     let _ = rustix::process::nice(5);
 }
 
-/// The changes that turn one project into another, but for those to its name, notes and pins.
+/// The changes that turn one project into another, but for those to its name, notes, pins and experiments.
 pub(crate) fn changes_in_play(from: &Source, to: &Source) -> Vec<Change> {
     let mut changes = from.changes_to(to);
-    changes.retain(|change| change.as_setting().is_none_or(|(path, _)| !path.starts_with(&DefKey::header().path())));
+    changes.retain(Change::bears_on_play);
     changes
 }
 

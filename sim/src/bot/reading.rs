@@ -2,7 +2,7 @@
 
 use crate::{
     Offer, Rules, UnitKind,
-    rules::{Effect, Filter, Flight, UnitRule},
+    rules::{Effect, Filter, Flight, Tags, UnitRule},
 };
 
 /// What a card is good for.
@@ -68,10 +68,7 @@ pub(super) fn harm(effects: &[Effect], unit: &UnitRule, rules: &Rules) -> f32 {
     let of = |effect: &Effect| {
         let inner = harm(effect.touching(), unit, rules);
         match effect {
-            Effect::Damage { amount, factors } => factors
-                .iter()
-                .filter(|(tags, _)| tags.overlap(unit.tags))
-                .fold(*amount, |amount, (_, factor)| amount * factor),
+            Effect::Damage { .. } => damage_to(std::slice::from_ref(effect), unit.tags),
             Effect::Status { kind, duration } => {
                 rules.statuses[*kind].damage_per_tick * duration.0.min(rules.tick_rate) as f32
             }
@@ -101,13 +98,33 @@ pub(super) fn slowing(effects: &[Effect], rules: &Rules) -> f32 {
 
 /// About how much damage these effects do to one unit.
 pub(crate) fn damage(effects: &[Effect]) -> f32 {
-    let of = |effect: &Effect| match effect {
-        Effect::Damage { amount, .. } => *amount,
+    damage_to(effects, Tags::default())
+}
 
-        Effect::Later(later) => later.times as f32 * damage(&later.effects),
-        other => damage(other.touching()),
+fn damage_to(effects: &[Effect], tags: Tags) -> f32 {
+    let of = |effect: &Effect| match effect {
+        Effect::Damage { amount, factors } => factors
+            .iter()
+            .filter(|(wanted, _)| wanted.overlap(tags))
+            .fold(*amount, |amount, (_, factor)| amount * factor),
+        Effect::Later(later) => later.times as f32 * damage_to(&later.effects, tags),
+        other => damage_to(other.touching(), tags),
     };
     effects.iter().map(of).sum()
+}
+
+impl UnitRule {
+    /// The damage that all its weapons do to one target in a second, at the first tier and level.
+    pub fn damage_rate(&self, rules: &Rules) -> f32 {
+        damage_rate(self, None, rules) + 0.0
+    }
+
+    /// With its best weapon, unless none can hurt the other. A shield takes whole blows.
+    pub fn hits_to_kill(&self, other: &Self) -> Option<u32> {
+        let usable = self.weapons().iter().filter(|weapon| weapon.targets.admits_kind(other));
+        let blow = usable.map(|weapon| damage_to(&weapon.effects, other.tags)).fold(0.0, f32::max);
+        (blow > 0.0).then(|| ((other.shield / blow).ceil() + (other.health / blow).ceil()) as u32)
+    }
 }
 
 /// About how much damage a second a unit does, to a kind of unit or to any.
