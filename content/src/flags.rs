@@ -32,7 +32,7 @@ impl FlagUse {
             "reset_flag" => FlagRole::Resets,
             _ => FlagRole::Reads,
         };
-        Some(Self { flag: Id::new(&reference.name).ok()?, role, path: reference.from.clone() })
+        Some(Self { flag: Id::qualified(&reference.name).ok()?, role, path: reference.from.clone() })
     }
 
     /// The block that it lies in, if it lies in one.

@@ -74,7 +74,7 @@ impl Folder {
             let name = entry.file_name().to_string_lossy();
             !name.starts_with('.')
                 && (entry.depth() > 1
-                    || matches!(&*name, "art" | "project.ron")
+                    || matches!(&*name, "art" | "sounds" | crate::kind::MODS | "project.ron")
                     || crate::Kind::from_plural(&name).is_some())
         };
         let walk = WalkDir::new(&self.root).min_depth(1).follow_links(true).sort_by_file_name();
@@ -93,6 +93,7 @@ impl Folder {
             self.hashes.extend(bytes.iter().map(|bytes| (name.clone(), xxh3_64(bytes))));
             self.saved.add_file(&name, bytes.map(Into::into));
         }
+        self.saved.finish_reading();
     }
 
     /// Writes a project into a folder that is new, or holds only hidden files such as `.git`.
@@ -139,7 +140,7 @@ impl Folder {
         for (name, hash, temporary, target) in staged {
             let done = match temporary {
                 Some(temporary) => temporary.persist(&target).map_err(|error| error.error),
-                None if target.exists() => fs::remove_file(&target),
+                None if target.exists() => fs::remove_file(&target).map(|()| self.remove_emptied_folders(&target)),
                 None => Ok(()),
             };
             done.map_err(|error| FileError::new(&target, error))?;
@@ -148,6 +149,12 @@ impl Folder {
         }
         self.saved = source.clone();
         Ok(())
+    }
+
+    /// So that a mod that was taken out leaves nothing behind.
+    fn remove_emptied_folders(&self, file: &Path) {
+        let within = file.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.root) && *folder != self.root);
+        _ = within.into_iter().try_for_each(fs::remove_dir);
     }
 
     fn require_untouched(&self, name: &str, path: &Path, wanted: Option<u64>) -> io::Result<()> {
@@ -162,6 +169,16 @@ impl Folder {
             "another program changed this file, so nothing was saved; reload the project, or save it in another folder",
         ))
     }
+}
+
+/// Writes a file beside its place, and then swaps it in.
+pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A link is written through, not replaced.
+    let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    if target.exists() && !target.is_file() {
+        return fs::write(target, bytes);
+    }
+    write_beside(&target, bytes)?.persist(&target).map_err(|error| error.error)
 }
 
 fn write_beside(target: &Path, bytes: &[u8]) -> io::Result<TempPath> {

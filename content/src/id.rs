@@ -7,7 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits;
 
-/// The name of a definition, team, layer or placed thing: `[a-z0-9_]+`.
+/// In a mod's files, `base:ID` names the project's thing even if the mod has one of that id.
+pub(crate) const BASE: &str = "base";
+
+/// The mod that a name begins with, or nothing, and the rest of it.
+pub(crate) fn split_owner(name: &str) -> (&str, &str) {
+    name.split_once(':').unwrap_or(("", name))
+}
+
+/// The name of a definition, team, layer or placed thing: `[a-z0-9_]+`. A mod's definition has `MOD:` before that.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Id(Arc<str>);
@@ -15,6 +23,20 @@ pub struct Id(Arc<str>);
 impl Id {
     /// Checks that `text` can be an id, and so a file name on every system.
     pub fn new(text: &str) -> Result<Self, String> {
+        Self::check(text).map(|()| Self(text.into()))
+    }
+
+    /// The same for the id of a definition, which may be a mod's.
+    pub fn qualified(text: &str) -> Result<Self, String> {
+        text.splitn(2, ':').try_for_each(Self::check).map(|()| Self(text.into()))
+    }
+
+    /// The same for the id of a mod.
+    pub fn of_mod(text: &str) -> Result<Self, String> {
+        if text == BASE { Err(format!("a mod cannot have the id `{BASE}`, which names the project")) } else { Self::new(text) }
+    }
+
+    pub(crate) fn check(text: &str) -> Result<(), String> {
         let allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
         if text.is_empty() || !text.chars().all(allowed) {
             let example = Self::from_name(text);
@@ -24,8 +46,33 @@ impl Id {
         } else if is_reserved_on_windows(text) {
             Err(format!("`{text}` cannot be an id, because Windows reserves that file name"))
         } else {
-            Ok(Self(text.into()))
+            Ok(())
         }
+    }
+
+    /// The mod that it belongs to. Empty for the project's own.
+    pub fn owner(&self) -> &str {
+        split_owner(self).0
+    }
+
+    /// Without the mod.
+    pub fn local(&self) -> &str {
+        split_owner(self).1
+    }
+
+    /// The same name in another mod, or with an empty `owner` in the project.
+    pub fn within(&self, owner: &str) -> Self {
+        Self(if owner.is_empty() { self.local().into() } else { format!("{owner}:{}", self.local()).into() })
+    }
+
+    /// For a definition that is nested in the file `stem`.
+    pub(crate) fn generated(stem: &str, hash: u64) -> Self {
+        Self(format!("{}__{:06x}", &stem[..stem.len().min(limits::ID_LENGTH - 8)], hash & 0xff_ffff).into())
+    }
+
+    pub(crate) fn generated_from(&self) -> Option<&str> {
+        let (stem, hash) = self.local().rsplit_once("__")?;
+        (hash.len() == 6 && hash.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(stem)
     }
 
     /// The id closest to a display name or a file name.
@@ -48,16 +95,16 @@ impl Id {
 
     /// This id if it is free, else the first free one of `id_2`, `id_3` and so on.
     pub fn unused(&self, taken: impl Fn(&Id) -> bool) -> Self {
-        let stem = match self.rsplit_once('_') {
+        let stem = match self.local().rsplit_once('_') {
             Some((stem, number)) if number.parse::<u16>().is_ok() => stem,
-            _ => self,
+            _ => self.local(),
         };
         let stem = &stem[..stem.len().min(limits::ID_LENGTH - 8)];
         let mut candidate = self.clone();
         let mut number = 1;
         while taken(&candidate) {
             number += 1;
-            candidate = Self(format!("{stem}_{number}").into());
+            candidate = Self(format!("{stem}_{number}").into()).within(self.owner());
         }
         candidate
     }
@@ -68,11 +115,11 @@ impl Id {
 
     /// How to show the thing with this id: by `name`, or by its id in words if it has none.
     pub fn title(&self, name: &str) -> String {
-        if name.is_empty() { crate::fields::in_words(self) } else { name.to_owned() }
+        if name.is_empty() { crate::fields::in_words(self.generated_from().unwrap_or(self.local())) } else { name.to_owned() }
     }
 }
 
-fn is_reserved_on_windows(text: &str) -> bool {
+pub(crate) fn is_reserved_on_windows(text: &str) -> bool {
     matches!(
         text.as_bytes(),
         b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']

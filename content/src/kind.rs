@@ -91,28 +91,57 @@ impl DefKey {
         Self::new(Kind::Project, Id::default())
     }
 
+    /// The `project.ron` of a mod.
+    pub fn header_of(id: &Id) -> Self {
+        Self::new(Kind::Project, id.clone())
+    }
+
+    /// The mod that the file belongs to. Empty for the project's own.
+    pub fn owner(&self) -> &str {
+        if self.kind == Kind::Project { &self.id } else { self.id.owner() }
+    }
+
+    /// The definition that `path` names as a whole, if it does.
+    pub fn of_definition(path: &FieldPath) -> Option<Self> {
+        Self::split(path).filter(|(key, steps)| steps.is_empty() && key.kind != Kind::Project).map(|(key, _)| key)
+    }
+
     /// The file that `path` lies in, and the steps within it.
     pub fn split(path: &FieldPath) -> Option<(Self, &[Arc<str>])> {
         let (first, rest) = path.steps().split_first()?;
+        if let (MODS, [id, rest @ ..]) = (&**first, rest) {
+            return Some((Self::header_of(&Id::new(id).ok()?), rest));
+        }
         match Kind::from_plural(first)? {
             Kind::Project => Some((Self::header(), rest)),
             kind => {
                 let (id, rest) = rest.split_first()?;
-                Some((Self::new(kind, Id::new(id).ok()?), rest))
+                Some((Self::new(kind, Id::qualified(id).ok()?), rest))
             }
         }
     }
 
     pub fn path(&self) -> FieldPath {
-        let folder = FieldPath::from(self.kind.plural());
-        if self.kind == Kind::Project { folder } else { folder.join(&self.id) }
+        match self.kind {
+            Kind::Project if self.id.is_empty() => self.kind.plural().into(),
+            Kind::Project => FieldPath::from(MODS).join(&self.id),
+            kind => FieldPath::from(kind.plural()).join(&self.id),
+        }
     }
 
     /// Where the file lies within the project's folder.
     pub fn file(&self) -> String {
         match self.kind {
-            Kind::Project => "project.ron".to_owned(),
-            kind => format!("{}/{}.ron", kind.plural(), self.id),
+            Kind::Project => in_folder_of(self.owner(), "project.ron"),
+            kind => in_folder_of(self.owner(), format_args!("{}/{}.ron", kind.plural(), self.id.local())),
         }
     }
+}
+
+/// The folder that holds a project's mods, and the first step of a path into a mod's header.
+pub(crate) const MODS: &str = "mods";
+
+/// Where a mod's file lies in the project's folder.
+pub(crate) fn in_folder_of(owner: &str, file: impl std::fmt::Display) -> String {
+    if owner.is_empty() { file.to_string() } else { format!("{MODS}/{owner}/{file}") }
 }

@@ -4,8 +4,10 @@
 //! [`FieldPath`]. [`Resolved`] turns it into a typed [`Project`] and a list of [`Problem`]s.
 
 pub mod art;
+mod builder;
 mod checks;
 pub mod defs;
+mod embedded;
 pub mod fields;
 mod flags;
 mod folder;
@@ -15,26 +17,32 @@ mod id;
 pub mod import;
 mod kind;
 pub mod limits;
+mod pack;
 mod path;
 mod problem;
 mod project;
 mod resolve;
 mod ron;
+mod shop;
+pub mod sound;
 mod source;
 mod suggest;
 mod template;
 mod text;
 pub mod tiles;
 
+pub use builder::{Builder, Definition, Nameable, Ref};
+pub use embedded::EmbeddedFiles;
 pub use flags::{FlagRole, FlagUse};
 pub use folder::{FileError, Folder};
 pub use id::Id;
 pub use kind::{DefKey, Kind};
+pub use pack::{Pack, PackError};
 pub use path::FieldPath;
 pub use problem::{Problem, Severity};
 pub use project::{Project, Table};
 pub use resolve::{Resolved, Usage};
-pub use source::{Change, EditError, IMAGE_EXTENSIONS, LayerKey, Source};
+pub use source::{Change, EditError, IMAGE_EXTENSIONS, LayerKey, ModChange, Provenance, SOUND_EXTENSIONS, Source};
 pub use suggest::did_you_mean;
 pub use template::template;
 pub use text::{numbered_lines, read_bytes, read_text};

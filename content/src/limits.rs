@@ -26,3 +26,17 @@ pub const NESTING: usize = 64;
 pub const WAVE_FAMILY: usize = 100;
 /// Cells on all the layers of one import, empty ones too.
 pub const IMPORT_CELLS: u64 = 8 * (MAP_SIDE as u64).pow(2);
+/// Mods in one project.
+pub const MODS: usize = 256;
+/// Values that all of a project's definitions inherit, counted once for each heir.
+pub const INHERITED_VALUES: usize = 5_000_000;
+/// Bytes in a sound file.
+pub const SOUND_BYTES: u64 = 16 << 20;
+/// Seconds in a sound.
+pub const SOUND_SECONDS: u64 = 60;
+/// Frames in one second of a sound.
+pub const SOUND_RATE: u32 = 192_000;
+/// Bytes in a pack.
+pub const PACK_BYTES: u64 = 256 << 20;
+/// Elements of an SVG within each other.
+pub const DRAWING_NESTING: usize = 128;

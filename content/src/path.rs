@@ -23,6 +23,11 @@ impl FieldPath {
         path
     }
 
+    /// This path with more steps.
+    pub fn extended(&self, steps: &[Arc<str>]) -> Self {
+        Self(self.0.iter().chain(steps).cloned().collect())
+    }
+
     /// The first `len` steps, or the whole path if it is shorter.
     pub fn prefix(&self, len: usize) -> Self {
         Self(self.0.iter().take(len).cloned().collect())
@@ -70,6 +75,10 @@ pub(crate) fn child<'a>(value: &'a Value, step: &str) -> Option<&'a Value> {
         Value::Array(items) => items.get(step.parse::<usize>().ok()?),
         _ => value.get(step),
     }
+}
+
+pub(crate) fn descend<'a>(value: &'a Value, steps: &[Arc<str>]) -> Option<&'a Value> {
+    steps.iter().try_fold(value, |value, step| child(value, step))
 }
 
 pub(crate) fn child_mut<'a>(value: &'a mut Value, step: &str) -> Option<&'a mut Value> {

@@ -9,12 +9,12 @@ use crate::{
     DefKey, FieldPath, Id, Kind, LayerKey,
     defs::{self, ArtName, Layer},
     did_you_mean,
-    fields::tidy,
+    fields::{EXTENDS, PATCHES, REPLACES, Shape, Target, tidy},
     generation::GeneratedLayer,
     graph::Layout,
-    kind::with_definitions,
+    kind::{MODS, with_definitions},
     path,
-    source::missing,
+    source::{missing, without},
     tiles::{TileLayer, TileRef},
 };
 
@@ -28,12 +28,17 @@ macro_rules! declare_project {
         #[derive(Clone, Debug, Default)]
         pub struct Project {
             pub header: Arc<defs::Header>,
+            /// The header of each mod, whether it is on or off.
+            pub mods: Table<defs::Header>,
+            /// The mods that are on.
+            pub load_order: Vec<Id>,
             $(pub $folder: Table<defs::$def>,)*
             /// As they are painted. [`Self::tiles_of`] adds what is generated.
             pub(crate) layers: BTreeMap<LayerKey, TileLayer>,
             pub(crate) generated: BTreeMap<LayerKey, Arc<GeneratedLayer>>,
             pub(crate) graphs: BTreeMap<Id, Arc<Layout>>,
             pub art: BTreeMap<ArtName, Arc<[u8]>>,
+            pub sounds: BTreeMap<defs::SoundName, Arc<[u8]>>,
             pub(crate) flag_uses: Arc<[crate::FlagUse]>,
         }
 
@@ -52,7 +57,9 @@ macro_rules! declare_project {
             /// Takes a value that has passed validation, or removes the definition.
             pub(crate) fn put(&mut self, key: &DefKey, value: Option<Value>) {
                 match (key.kind, value) {
-                    (Kind::Project, value) => self.header = value.map(typed).unwrap_or_default(),
+                    (Kind::Project, value) if key.id.is_empty() => self.header = value.map(typed).unwrap_or_default(),
+                    (Kind::Project, Some(value)) => _ = self.mods.insert(key.id.clone(), typed(value)),
+                    (Kind::Project, None) => _ = self.mods.remove(&key.id),
                     $(
                         (Kind::$kind, Some(value)) => _ = self.$folder.insert(key.id.clone(), typed(value)),
                         (Kind::$kind, None) => _ = self.$folder.remove(&key.id),
@@ -63,6 +70,7 @@ macro_rules! declare_project {
             /// A definition's name as the editor shows it.
             pub fn title(&self, key: &DefKey) -> String {
                 match key.kind {
+                    Kind::Project if let Some(header) = self.mods.get(&key.id) => key.id.title(&header.name),
                     Kind::Project if self.header.name.is_empty() => "Untitled".to_owned(),
                     Kind::Project => self.header.name.clone(),
                     $(Kind::$kind => key.id.title(self.$folder.get(&key.id).map_or("", |def| &def.name)),)*
@@ -94,7 +102,8 @@ macro_rules! declare_project {
 
             fn definition(&self, key: &DefKey) -> Option<Value> {
                 match key.kind {
-                    Kind::Project => Some(untyped(&self.header)),
+                    Kind::Project if key.id.is_empty() => Some(untyped(&self.header)),
+                    Kind::Project => self.mods.get(&key.id).map(untyped),
                     $(Kind::$kind => self.$folder.get(&key.id).map(untyped),)*
                 }
             }
@@ -111,6 +120,7 @@ macro_rules! declare_project {
 with_definitions!(declare_project);
 
 fn typed<T: DeserializeOwned>(value: Value) -> Arc<T> {
+    let value = without(value, &[EXTENDS, PATCHES, REPLACES]);
     Arc::new(serde_json::from_value(value).expect("validation admits only what the definition's type can hold"))
 }
 
@@ -124,21 +134,34 @@ impl Project {
         let Some((first, steps)) = path.steps().split_first() else {
             return Ok(Kind::all().map(|kind| (kind.plural(), self.table(kind))).collect());
         };
-        let unknown =
-            || format!("{path}: a project has no `{first}`{}", did_you_mean(first, Kind::all().map(Kind::plural)));
-        let (table, steps) = match DefKey::split(path).and_then(|(key, steps)| Some((self.definition(&key)?, steps))) {
-            Some(definition) => definition,
+        let fail = |message| format!("{path}: {message}");
+        let unknown = || fail(format!("a project has no `{first}`{}", did_you_mean(first, Kind::all().map(Kind::plural))));
+        let whole = DefKey::split(path).and_then(|(key, steps)| Some((self.definition(&key)?, steps)));
+        let (mut value, steps) = match whole {
+            Some(whole) => whole,
+            None if &**first == MODS => (untyped(&self.mods), steps),
             None => (self.table(Kind::from_plural(first).ok_or_else(unknown)?), steps),
         };
-        let found = steps
-            .iter()
-            .try_fold(&table, |holder, step| path::child(holder, step).ok_or_else(|| missing(holder, step)));
-        found.cloned().map_err(|message| format!("{path}: {message}"))
+        for (index, step) in steps.iter().enumerate() {
+            // A path leads on through a reference, as it does into a nested definition.
+            let here = || path.prefix(path.steps().len() - steps.len() + index);
+            if let Some(name) = value.as_str()
+                && let Ok(Shape::Reference(Target::Definition(kind))) = here().shape().map(Shape::present)
+            {
+                value = self.get(&FieldPath::from(kind.plural()).join(name))?;
+            }
+            value = match path::child_mut(&mut value, step) {
+                Some(child) => child.take(),
+                None => return Err(fail(missing(&value, step))),
+            };
+        }
+        Ok(value)
     }
 
-    /// The level to open first: `main` if there is one, and a prefab only if there is nothing else.
+    /// The level to open first: of the last mod that has one, `main` if there is one, and a prefab only if there is nothing else.
     pub fn first_level(&self) -> Option<&Id> {
-        self.levels.iter().min_by_key(|(id, level)| (level.prefab, id.as_str() != "main")).map(|(id, _)| id)
+        let rank = |id: &Id| std::cmp::Reverse(self.load_order.iter().position(|owner| owner.as_str() == id.owner()));
+self.levels.iter().min_by_key(|(id, level)| (level.prefab, rank(id), id.local() != "main")).map(|(id, _)| id)
     }
 
     /// The level called `name`, or the first level.
@@ -150,10 +173,11 @@ impl Project {
         }
     }
 
-    /// Whether a match of this level can go on under `other`: its size, tick rate, teams and roads must be the same.
+    /// Whether a match of this level can go on under `other`: its size, tick rate, teams, roads and mods must be the same.
     pub fn allows_tuning_to(&self, other: &Self, level: &Id) -> bool {
         let both = self.levels.get(level).zip(other.levels.get(level));
         both.is_some_and(|(a, b)| (a.size, a.tick_rate) == (b.size, b.tick_rate) && a.teams.keys().eq(b.teams.keys()))
+            && self.load_order == other.load_order
             && self.graph_of(level).map(|graph| &graph.network) == other.graph_of(level).map(|graph| &graph.network)
     }
 

@@ -5,11 +5,14 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde_json::Value;
 
 use crate::{
-    DefKey, FieldPath, LayerKey, Problem, Project, Source, checks,
-    defs::ArtName,
+    DefKey, FieldPath, Id, Kind, LayerKey, Problem, Project, Source, checks,
+    defs::{ArtName, SoundName},
     did_you_mean,
-    fields::{Findings, Reference, Target, validate},
-    generation, graph, ron,
+    fields::{Findings, Reference, Shape, Target, validate},
+    generation, graph,
+    id::split_owner,
+    ron,
+    source::{Scribe, side_by_side},
     tiles::Cell,
 };
 
@@ -20,7 +23,7 @@ pub struct Resolved {
     problems: Vec<Problem>,
     /// For each file, the value that was last validated.
     validated: BTreeMap<DefKey, (Arc<Value>, Arc<Findings>)>,
-    unreadable_images: Vec<Problem>,
+    unusable_assets: Vec<Problem>,
     found_elsewhere: Vec<Problem>,
 }
 
@@ -62,40 +65,89 @@ impl Resolved {
 
     /// Catches up with `source`.
     pub fn update(&mut self, source: &Source) {
+        self.validate_definitions(source);
+        self.take_assets(source);
         let project = Arc::make_mut(&mut self.project);
-        for (key, _) in self.validated.extract_if(.., |key, _| !source.defs.contains_key(key)) {
-            project.put(&key, None);
-        }
-        for (key, file) in &source.defs {
-            if !self.validated.get(key).is_some_and(|(value, _)| Arc::ptr_eq(value, &file.value)) {
-                let (sound, findings) = validate(key.kind.shape(), &file.value, &key.path());
-                project.put(key, sound);
-                self.validated.insert(key.clone(), (file.value.clone(), Arc::new(findings)));
-            }
-        }
-        let references = self.validated.values().flat_map(|(_, findings)| &findings.references);
-        project.flag_uses = references.filter_map(crate::FlagUse::of).collect();
-        project.layers.clone_from(&source.layers);
-        if !project.art.values().map(Arc::as_ptr).eq(source.art.values().map(Arc::as_ptr)) {
-            self.unreadable_images =
-                source.art.iter().filter_map(|(name, bytes)| checks::unreadable_image(name, bytes)).collect();
-        }
-        project.art.clone_from(&source.art);
+        project.load_order = source.load_order().to_vec();
+        project.layers = source.layers_in_force();
 
         let mut problems: Vec<Problem> = source.unreadable.values().map(|file| file.problem.clone()).collect();
         problems.extend(generation::update(project).err());
         graph::update(project, &mut problems);
-        for (_, findings) in self.validated.values() {
-            problems.extend(findings.problems.iter().cloned());
-            problems.extend(findings.references.iter().filter_map(|reference| dangling(reference, source)));
+        let is_mod = source.is_mod();
+        for (key, (_, findings)) in &self.validated {
+            // What a mod names may be its game's.
+            let references = findings.references.iter().filter(|it| !is_mod || it.name.is_empty());
+            let found = findings.problems.iter().cloned().chain(references.filter_map(|it| dangling(it, source)));
+            // A mistake is listed where it is written, and not again for each heir.
+            let is_repeated = |path: &FieldPath| {
+                let heir = source.provenance(path).and_then(|written| written.inherited_from);
+                heir.is_some() && !matches!(path.shape().map(Shape::present), Ok(Shape::Reference(it)) if it.is_in_level())
+            };
+            let is_loaded = key.kind != Kind::Project || key.id.is_empty() || project.load_order.contains(&key.id);
+            problems.extend(found.filter(|problem| is_loaded && !problem.path.as_ref().is_some_and(is_repeated)));
         }
-        problems.extend(self.unreadable_images.iter().cloned());
+        problems.extend(self.unusable_assets.iter().cloned());
         let is_current = |problem: &&Problem| problem.path.as_ref().is_none_or(|path| source.written(path).is_some());
         problems.extend(self.found_elsewhere.iter().filter(is_current).cloned());
-        checks::run(source, project, &mut problems);
-        locate(source, &mut problems);
+        if is_mod {
+            problems.push(needs_its_game(project));
+        } else {
+            checks::run(source, project, &mut problems);
+        }
+        let mut locator = Locator::new(source);
+        problems.iter_mut().for_each(|problem| locator.place_value(problem));
+        problems.extend(source.composition().problems.iter().map(|problem| locator.placed_as_written(problem)));
         problems.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
         self.problems = problems;
+    }
+
+    fn validate_definitions(&mut self, source: &Source) {
+        let mut changed = Vec::new();
+        for (key, known, value) in side_by_side(&self.validated, source.definitions()) {
+            if known.map(|(known, _)| Arc::as_ptr(known)) != value.map(Arc::as_ptr) {
+                changed.push((key.clone(), value.cloned()));
+            }
+        }
+        let project = Arc::make_mut(&mut self.project);
+        let names_a_flag = |(_, findings): &(_, Arc<Findings>)| {
+            findings.references.iter().any(|reference| reference.target == Target::Definition(Kind::Flag))
+        };
+        let mut flags_changed = false;
+        for (key, value) in changed {
+            flags_changed |= self.validated.remove(&key).as_ref().is_some_and(names_a_flag);
+            let checked = value.map(|value| (value.clone(), validate(key.kind.shape(), &value, &key.path())));
+            let Some((value, (sound, findings))) = checked else {
+                project.put(&key, None);
+                continue;
+            };
+            project.put(&key, sound);
+            flags_changed |= names_a_flag(self.validated.entry(key).or_insert((value, findings.into())));
+        }
+        if flags_changed {
+            let references = self.validated.values().flat_map(|(_, findings)| &findings.references);
+            project.flag_uses = references.filter_map(crate::FlagUse::of).collect();
+        }
+    }
+
+    fn take_assets(&mut self, source: &Source) {
+        fn is_same<N: Eq>(a: &BTreeMap<N, Arc<[u8]>>, b: &BTreeMap<N, Arc<[u8]>>) -> bool {
+            a.keys().eq(b.keys()) && a.values().map(Arc::as_ptr).eq(b.values().map(Arc::as_ptr))
+        }
+        let project = Arc::make_mut(&mut self.project);
+        let (art, sounds) = (source.loaded(&source.art), source.loaded(&source.sounds));
+        if !is_same(&art, &project.art) || !is_same(&sounds, &project.sounds) {
+            let images = art.iter().filter_map(|(name, bytes)| checks::unreadable_image(name, bytes));
+            let unplayable = sounds.iter().filter_map(|(name, bytes)| checks::unplayable_sound(name, bytes));
+            self.unusable_assets = images.chain(unplayable).collect();
+            (project.art, project.sounds) = (art, sounds);
+        }
+    }
+
+    /// The problems but for the one that a mod has on its own: that it cannot be played without its game.
+    pub fn problems_of_its_own(&self) -> impl Iterator<Item = &Problem> {
+        let excused = needs_its_game(&self.project);
+        self.problems.iter().filter(move |problem| (&problem.path, &problem.message) != (&excused.path, &excused.message))
     }
 
     /// Everything that refers to the definition or map entry at `path`.
@@ -109,34 +161,69 @@ impl Resolved {
     }
 }
 
+fn needs_its_game(project: &Project) -> Problem {
+    let needs: Vec<_> = project.header.dependencies.iter().map(|id| format!("`{}`", id.0)).collect();
+    let cause = format!(
+        "this is a mod, and needs {}; add it to that project in the Mods panel, or with --mod",
+        needs.join(" and ")
+    );
+    Problem::error("project.dependencies".into(), cause)
+}
+
 fn dangling(Reference { from, target, name }: &Reference, source: &Source) -> Option<Problem> {
+    let is_loaded = || source.composition().order.rank(split_owner(name).0).is_some();
+    let missing_asset = |file| Problem::warning(from.clone(), format!("{file} is missing"));
     let exists = match target {
-        Target::Definition(kind) => crate::Id::new(name).is_ok_and(|id| source.has(&DefKey::new(*kind, id))),
-        Target::Team | Target::Placed | Target::Block | Target::Region => {
-            source.written(&target.collection(from).join(name)).is_some()
-        }
-        Target::Art => source.art.contains_key(&ArtName(name.clone())),
+        Target::Definition(kind) => Id::qualified(name).is_ok_and(|id| source.has(&DefKey::new(*kind, id))),
+        Target::Art => source.art.contains_key(&ArtName(name.clone())) && is_loaded(),
+        Target::Sound => source.sounds.contains_key(&SoundName(name.clone())) && is_loaded(),
+        // The load order reports these.
+        Target::Mod => true,
+        _ => source.written(&target.collection(from).join(name)).is_some(),
     };
     let noun = target.noun();
     let unknown = || format!("there is no {noun} `{name}`{}", did_you_mean(name, source.choices(*target, from)));
-    match target {
-        _ if exists => None,
-        _ if name.is_empty() => Some(Problem::error(from.clone(), format!("choose a {noun}"))),
-        // A missing picture is drawn as a placeholder, and changes nothing about play.
-        Target::Art => Some(Problem::warning(from.clone(), format!("art/{name} is missing"))),
-        _ => Some(Problem::error(from.clone(), unknown())),
-    }
+    (!exists).then(|| match target {
+        // Without it there is a placeholder or silence, and play is the same.
+        Target::Sound if name.is_empty() => Problem::warning(from.clone(), format!("choose a {noun}")),
+        _ if name.is_empty() => Problem::error(from.clone(), format!("choose a {noun}")),
+        Target::Art => missing_asset(ArtName(name.clone()).file()),
+        Target::Sound => missing_asset(SoundName(name.clone()).file()),
+        Target::Definition(kind) => Problem::error(from.clone(), source.why_missing(*kind, name)),
+        _ => Problem::error(from.clone(), unknown()),
+    })
 }
 
-/// Gives each problem the line that its value has, or will have once the project is saved.
-fn locate(source: &Source, problems: &mut [Problem]) {
-    let mut parsed = BTreeMap::new();
-    for problem in problems {
-        let Some((key, steps)) = problem.path.as_ref().and_then(DefKey::split) else { continue };
-        let root = parsed
-            .entry(key)
-            .or_insert_with_key(|key| ron::parse(&source.defs.get(key)?.text(key.kind), key.kind.shape()).ok());
-        if let Some(root) = root {
+/// Gives problems the file and line that their values have, or will have once the project is saved.
+struct Locator<'a> {
+    source: &'a Source,
+    scribe: Scribe<'a>,
+    parsed: BTreeMap<DefKey, Option<ron::Node>>,
+}
+
+impl<'a> Locator<'a> {
+    fn new(source: &'a Source) -> Self {
+        Self { source, scribe: Scribe::new(source), parsed: BTreeMap::new() }
+    }
+
+    fn place_value(&mut self, problem: &mut Problem) {
+        if let Some(written) = problem.path.as_ref().and_then(|path| self.source.provenance(path)) {
+            self.place(problem, written.file, written.steps.steps());
+        }
+    }
+
+    fn placed_as_written(&mut self, problem: &Problem) -> Problem {
+        let mut placed = problem.clone();
+        if let Some((file, steps)) = problem.path.as_ref().and_then(DefKey::split) {
+            self.place(&mut placed, file, steps);
+        }
+        placed
+    }
+
+    fn place(&mut self, problem: &mut Problem, file: DefKey, steps: &[Arc<str>]) {
+        problem.file = file.file();
+        let parse = |key: &DefKey| ron::parse(&self.scribe.definition(key)?, key.kind.shape()).ok();
+        if let Some(root) = self.parsed.entry(file).or_insert_with_key(parse) {
             problem.line = root.line_of(steps);
         }
     }

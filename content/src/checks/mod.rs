@@ -1,6 +1,7 @@
 //! Checks that look at more than one value. Types, ranges and references are checked by `fields`.
 
 mod experiments;
+mod assets;
 mod graph;
 mod level;
 mod logic;
@@ -9,7 +10,9 @@ mod waves;
 
 use std::collections::BTreeSet;
 
-use crate::{DefKey, Kind, Problem, Project, Source, defs::ArtName, did_you_mean, limits, text::image_size};
+pub(crate) use assets::{require_image_within_limit, unplayable_sound, unreadable_image};
+
+use crate::{DefKey, Kind, Problem, Project, Source, limits};
 
 pub(crate) fn run(source: &Source, project: &Project, problems: &mut Vec<Problem>) {
     project.levels.iter().for_each(|(id, level)| level::run(project, id, level, problems));
@@ -43,9 +46,7 @@ fn painted_tiles(source: &Source, project: &Project, problems: &mut Vec<Problem>
             layer.palette().map(|tile| tile.definition()).filter(|definition| !source.has(definition)).collect();
         for definition in unknown {
             let Some(cell) = layer.find(|tile| tile.definition() == definition) else { continue };
-            let hint = did_you_mean(&definition.id, source.ids(definition.kind));
-            let message = format!("there is no {} `{}`{hint}", definition.kind.noun(), definition.id);
-            problems.push(Problem::at_cell(key, cell, &message));
+            problems.push(Problem::at_cell(key, cell, &source.why_missing(definition.kind, &definition.id)));
         }
         let is_unlisted = match project.levels.get(&key.level) {
             Some(level) => level.layers.iter().all(|layer| layer.id != key.layer),
@@ -57,22 +58,4 @@ fn painted_tiles(source: &Source, project: &Project, problems: &mut Vec<Problem>
             problems.push(Problem { severity: crate::Severity::Warning, ..Problem::at_cell(key, cell, &message) });
         }
     }
-}
-
-/// Looks only as far as an image's size, or a drawing's XML.
-pub(crate) fn unreadable_image(name: &ArtName, bytes: &[u8]) -> Option<Problem> {
-    let cause = if name.is_drawing() {
-        let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-        roxmltree::Document::parse_with_options(&String::from_utf8_lossy(bytes), options).err()?.to_string()
-    } else {
-        match image_size(bytes) {
-            Ok(size) if size.iter().all(|&side| side <= limits::IMAGE_SIDE) => return None,
-            Ok(_) => format!("it is larger than the limit of {} pixels a side", limits::IMAGE_SIDE),
-            Err(error) => error.to_string(),
-        }
-    };
-    Some(Problem {
-        severity: crate::Severity::Warning,
-        ..Problem::in_file(&name.file(), 1, format!("this image cannot be drawn: {cause}"))
-    })
 }

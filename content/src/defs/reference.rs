@@ -42,12 +42,31 @@ references! {
     FlagId => "flags",
     BlockId => "blocks",
     RegionId => "regions",
+    ModId => "mods",
 }
 
-/// The name of an image file in the project's `art` folder.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct ArtName(pub String);
+macro_rules! asset_names {
+    ($($(#[$doc:meta])* $name:ident => $target:literal,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(transparent)]
+        pub struct $name(pub String);
 
-inline_schema!(ArtName, json_schema!({"type": "string", "x-ref": "art"}));
+        impl AsRef<str> for $name {
+            fn as_ref(&self) -> &str {
+                &self.0
+            }
+        }
+
+        inline_schema!($name, json_schema!({"type": "string", "x-ref": $target}));
+    )*};
+}
+
+asset_names! {
+    /// The name of an image file in the project's `art` folder, or `MOD:` and that of one in a mod's.
+    ArtName => "art",
+    /// The name of a sound file in the project's `sounds` folder, or `MOD:` and that of one in a mod's.
+    SoundName => "sounds",
+}
+
 inline_schema!(Id, json_schema!({"type": "string", "format": "id"}));

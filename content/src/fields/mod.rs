@@ -12,10 +12,20 @@ use std::{ops::Deref, sync::LazyLock};
 
 use serde_json::{Map, Value};
 
+pub(crate) use overlay::{ADDED, TAKEN};
 pub use reference_page::reference_page;
 pub(crate) use validate::{Findings, Reference, validate};
 
 use crate::{FieldPath, Id, Kind, did_you_mean, tiles::SheetCell};
+
+/// The field of every definition that names another to start from.
+pub const EXTENDS: &str = "extends";
+/// The field that makes a mod's file a change to the definition that it names.
+pub const PATCHES: &str = "patches";
+/// The field that puts a mod's file in the place of the definition that it names.
+pub const REPLACES: &str = "replaces";
+/// The field in which a nested definition may spell out its id.
+pub const NESTED_ID: &str = "id";
 
 static TABLE: LazyLock<schema::FieldTable> = LazyLock::new(schema::FieldTable::build);
 
@@ -58,7 +68,7 @@ pub enum TextStyle {
 }
 
 /// What a reference names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Target {
     Definition(Kind),
     /// A team of the level that the reference is in.
@@ -70,6 +80,9 @@ pub enum Target {
     /// A region of the level that the reference is in.
     Region,
     Art,
+    Sound,
+    /// A mod, or the project that it is for.
+    Mod,
 }
 
 /// What the keys of a map are.
@@ -148,7 +161,14 @@ impl Target {
             Self::Block => "block",
             Self::Region => "region",
             Self::Art => "image",
+Self::Sound => "sound",
+Self::Mod => "mod",
         }
+    }
+
+    /// Whether it names something of the level that the reference is in.
+    pub(crate) fn is_in_level(self) -> bool {
+        !matches!(self, Self::Definition(_) | Self::Art | Self::Sound | Self::Mod)
     }
 
     /// The collection that a reference standing at `from` looks in.
@@ -160,6 +180,8 @@ impl Target {
             Self::Block => from.prefix(2).join("blocks"),
             Self::Region => from.prefix(2).join("regions"),
             Self::Art => "art".into(),
+Self::Sound => "sounds".into(),
+Self::Mod => crate::kind::MODS.into(),
         }
     }
 }
@@ -167,7 +189,7 @@ impl Target {
 impl Keys {
     pub(crate) fn check(self, key: &str) -> Result<(), String> {
         match self {
-            Self::Ids => Id::new(key).map(drop),
+            Self::Ids => Id::check(key),
             Self::Names if key.is_empty() => Err("a name cannot be empty".into()),
             Self::Names => Ok(()),
             Self::SheetCells => key.parse::<SheetCell>().map(drop),
@@ -176,12 +198,47 @@ impl Keys {
     }
 }
 
+/// Is given what a reference may name, the reference, and the steps to it.
+type Visit<'a> = dyn FnMut(Target, &mut Value, &FieldPath) + 'a;
+
 impl Shape {
     /// The shape of what is there when an optional value is present.
     pub fn present(&self) -> &Shape {
         match self {
             Self::Optional(inner) => inner,
             shape => shape,
+        }
+    }
+
+    /// The shape of fields that are written here. In place of a reference, they are a nested definition.
+    pub(crate) fn spelled_out(&self) -> &Shape {
+        match self.present() {
+            Self::Reference(Target::Definition(kind)) => kind.shape(),
+            shape => shape,
+        }
+    }
+
+    /// Visits each reference in a value that may be sparse or wrong, then those in whatever is nested there.
+    pub(crate) fn each_reference(&self, value: &mut Value, visit: &mut Visit) {
+        self.references_at(value, &mut FieldPath::default(), visit);
+    }
+
+    fn references_at(&self, value: &mut Value, steps: &mut FieldPath, visit: &mut Visit) {
+        if let Self::Reference(target) = self.present() {
+            visit(*target, value, steps);
+        }
+        let mut enter = |step: &str, value: &mut Value| {
+            let may_refer = |shape: &&Self| !matches!(shape.present(), Self::Number(_) | Self::Text(_) | Self::Pair(_));
+            if let Some(shape) = self.child(step).ok().filter(may_refer) {
+                steps.push(step);
+                shape.references_at(value, steps, visit);
+                steps.pop();
+            }
+        };
+        match value {
+            Value::Array(items) => items.iter_mut().enumerate().for_each(|(index, it)| enter(&index.to_string(), it)),
+            Value::Object(entries) => entries.iter_mut().for_each(|(key, it)| enter(key, it)),
+            _ => {}
         }
     }
 
@@ -205,6 +262,7 @@ impl Shape {
                 Err(_) => Err(format!("this is a list, so a number from 0 must follow, not `{step}`")),
             },
             Self::Map(keys, item) => keys.check(step).map(|()| &**item),
+            Self::Reference(Target::Definition(kind)) => kind.shape().child(step),
             _ => Err(format!("this is a single value, so it has no `{step}`")),
         }
     }
@@ -229,9 +287,13 @@ impl Shape {
 
     /// `value` with every field left out that is `null` or has its default.
     pub(crate) fn without_defaults(&self, value: Value) -> Value {
-        let inner =
-            |step: &str, value: Value| self.child(step).map_or(value.clone(), |shape| shape.without_defaults(value));
-        match tidy(value) {
+        let inner = |step: &str, value: Value| match self.child(step) {
+            Ok(shape) => shape.without_defaults(value),
+            Err(_) => value,
+        };
+        match value {
+            // A nested definition may extend another, and then its defaults matter.
+            _ if matches!(self.present(), Self::Reference(_)) => tidy(value),
             Value::Array(items) => items.into_iter().map(|item| inner("0", item)).collect(),
             Value::Object(entries) => {
                 let entries = entries.into_iter().map(|(key, value)| (inner(&key, value), key));
@@ -240,7 +302,7 @@ impl Shape {
                     .map(|(value, key)| (key, value))
                     .collect()
             }
-            scalar => scalar,
+            scalar => tidy(scalar),
         }
     }
 

@@ -3,7 +3,7 @@
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value};
 
-use super::{Field, Group, GroupRef, Keys, Number, Shape, Target, TextStyle, in_words, tidy};
+use super::{EXTENDS, PATCHES, REPLACES, Field, Group, GroupRef, Keys, Number, Shape, Target, TextStyle, in_words, tidy};
 use crate::Kind;
 
 pub(super) struct FieldTable {
@@ -17,11 +17,28 @@ impl FieldTable {
         let mut generator = SchemaSettings::draft2020_12().into_generator();
         let roots: Vec<Value> = Kind::all().map(|kind| kind.schema(&mut generator).to_value()).collect();
         let named = Named(generator.take_definitions(false));
-        Self {
-            files: roots.iter().map(|root| named.shape(root)).collect(),
-            groups: named.0.iter().map(|(name, schema)| named.group(name, schema)).collect(),
+        let files: Vec<_> = roots.iter().map(|root| named.shape(root)).collect();
+        let mut groups: Vec<_> = named.0.iter().map(|(name, schema)| named.group(name, schema)).collect();
+        for &kind in Kind::DEFINITIONS {
+            let Shape::Record(GroupRef(index)) = files[kind as usize] else { panic!("a definition is a struct") };
+            groups[index].fields.splice(..0, composing_fields(kind));
         }
+        Self { files, groups }
     }
+}
+
+/// Every definition has these. They are used up on resolving, so the typed definitions lack them.
+fn composing_fields(kind: Kind) -> [Field; 3] {
+    let noun = kind.noun();
+    [
+        (PATCHES, format!("In a mod: the {noun} that this file changes a few fields of.")),
+        (REPLACES, format!("In a mod: the {noun} that this file takes the place of.")),
+        (EXTENDS, format!("Another {noun} to start from. Every field but the name is that one's until it is set here.")),
+    ]
+    .map(|(name, doc)| {
+        let shape = Shape::Optional(Box::new(Shape::Reference(Target::Definition(kind))));
+        describe(name, &serde_json::json!({"description": doc, "x-hidden": name != EXTENDS}), shape)
+    })
 }
 
 /// The schema of each struct and enum, by name. Panics here are mistakes in `defs`, not in input.
@@ -98,6 +115,8 @@ fn text_shape(schema: &Value) -> Shape {
         (Some("blocks"), _) => Shape::Reference(Target::Block),
         (Some("regions"), _) => Shape::Reference(Target::Region),
         (Some("art"), _) => Shape::Reference(Target::Art),
+        (Some("sounds"), _) => Shape::Reference(Target::Sound),
+        (Some("mods"), _) => Shape::Reference(Target::Mod),
         (Some(kind), _) => {
             Shape::Reference(Target::Definition(Kind::from_plural(kind).expect("references name a kind")))
         }

@@ -68,7 +68,7 @@ impl Walk {
             (Shape::Optional(inner), _) => return self.checked(inner, value),
             (Shape::Number(number), Value::Number(_)) => check_number(number, value.as_f64().unwrap_or(f64::NAN))?,
             (Shape::Text(TextStyle::Color), Value::String(text)) => _ = Color::try_from(text.clone())?,
-            (Shape::Text(TextStyle::Id), Value::String(text)) => _ = Id::new(text)?,
+            (Shape::Text(TextStyle::Id), Value::String(text)) => Id::check(text)?,
             (Shape::Text(_), Value::String(_)) => {}
             (Shape::Reference(target), Value::String(name)) => {
                 self.findings.references.push(Reference {
@@ -77,6 +77,8 @@ impl Walk {
                     name: name.clone(),
                 });
             }
+            // A nested definition is checked once it has been lifted out.
+            (Shape::Reference(Target::Definition(_)), Value::Object(_)) => {}
             (Shape::Pair(item), Value::Array(items)) if items.len() == 2 => {
                 return items.iter().map(|number| self.checked(item, number)).collect();
             }

@@ -7,6 +7,6 @@ mod parse;
 mod patch;
 mod print;
 
-pub(crate) use parse::parse;
+pub(crate) use parse::{Node, parse};
 pub(crate) use patch::patch;
-pub(crate) use print::print;
+pub(crate) use print::{ordered, print};

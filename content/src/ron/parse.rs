@@ -97,7 +97,7 @@ fn node(expr: &Expr, shape: Option<&Shape>) -> Result<Node, SyntaxError> {
                 }
             };
             let inside = open.end_offset..inside.end;
-            if let Some(Shape::Record(_)) = shape {
+            if let Some(Shape::Record(_)) = shape.map(Shape::spelled_out) {
                 record(inside, fields, shape)?
             } else {
                 let content = record(inside, fields, shape.and_then(|shape| shape.child(&name).ok()))?;

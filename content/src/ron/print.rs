@@ -2,14 +2,14 @@
 
 use serde_json::{Map, Value};
 
-use crate::fields::{Keys, Shape, variant_of};
+use crate::fields::{Keys, NESTED_ID, Shape, variant_of};
 
 pub(super) const INDENT: &str = "    ";
 const LINE_WIDTH: usize = 100;
 
 /// `depth` is the indentation of the line on which the value begins. At 0, fields get a line each.
 pub(crate) fn print(value: &Value, shape: Option<&Shape>, depth: usize) -> String {
-    let shape = shape.map(Shape::present);
+    let shape = shape.map(Shape::spelled_out);
     if let (Some(choice @ Shape::Choice(_)), Some((name, held))) = (shape, variant_of(value))
         && let Some(variant) = choice.field(name)
     {
@@ -30,8 +30,9 @@ pub(crate) fn print(value: &Value, shape: Option<&Shape>, depth: usize) -> Strin
             let parts = ordered(entries, shape)
                 .map(|(key, value)| print_entry(key, value, shape, !is_record, depth + 1))
                 .collect();
+            let is_map = !is_record && !matches!(shape, Some(Shape::List(_)));
             // An entry of a map has a line to itself, so that git can merge two that were added apart.
-            enclose(if is_record { ['(', ')'] } else { ['{', '}'] }, parts, depth, depth == 0 || !is_record)
+            enclose(if is_record { ['(', ')'] } else { ['{', '}'] }, parts, depth, depth == 0 || is_map)
         }
     }
 }
@@ -47,7 +48,9 @@ pub(super) fn child<'a>(shape: Option<&'a Shape>, step: &str) -> Option<&'a Shap
 
 /// Sorts fields as they are declared, and the entries of a map by key.
 pub(super) fn rank<'a>(key: &'a str, shape: Option<&Shape>) -> (usize, &'a str) {
-    match shape.map(Shape::present) {
+    match shape.map(Shape::spelled_out) {
+        Some(Shape::Record(group)) if key == NESTED_ID && group.field(key).is_none() => (0, ""),
+        Some(Shape::List(_)) => (key.parse().unwrap_or(usize::MAX), key),
         Some(Shape::Record(group)) => {
             (group.fields.iter().position(|field| field.name == key).unwrap_or(usize::MAX), key)
         }
@@ -56,7 +59,7 @@ pub(super) fn rank<'a>(key: &'a str, shape: Option<&Shape>) -> (usize, &'a str) 
     }
 }
 
-pub(super) fn ordered<'a>(
+pub(crate) fn ordered<'a>(
     entries: &'a Map<String, Value>,
     shape: Option<&Shape>,
 ) -> impl Iterator<Item = (&'a String, &'a Value)> + use<'a> {

@@ -1,11 +1,11 @@
 //! The difference between two states of a project, which is all that undo and live tuning need.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::{BTreeMap, BTreeSet}, sync::Arc};
 
 use serde_json::Value;
 
-use super::{DefFile, LayerKey, Source};
-use crate::{DefKey, FieldPath, defs::ArtName, path, tiles::TileLayer};
+use super::{DefFile, LayerKey, Source, without};
+use crate::{DefKey, FieldPath, defs::{ArtName, SoundName}, fields::EXTENDS, path, tiles::TileLayer};
 
 /// What to put in one place of a project. `None` removes what is there.
 #[derive(Clone, Debug)]
@@ -15,6 +15,7 @@ pub enum Change {
     File(DefKey, Option<DefFile>),
     Layer(LayerKey, Option<TileLayer>),
     Art(ArtName, Option<Arc<[u8]>>),
+    Sound(SoundName, Option<Arc<[u8]>>),
 }
 
 impl Change {
@@ -28,14 +29,14 @@ impl Change {
         key.is_none_or(|key| !matches!(key.kind, crate::Kind::Project | crate::Kind::Experiment))
     }
 
-    /// The path and value to [`Source::set`] for the same result, unless this changes tiles or art.
+    /// The path and value to [`Source::set`] for the same result, unless this changes tiles or an asset.
     pub fn as_setting(&self) -> Option<(FieldPath, Value)> {
         match self {
             Self::Value(path, value) => Some((path.clone(), value.clone().unwrap_or_default())),
             Self::File(key, file) => {
                 Some((key.path(), file.as_ref().map(|file| (*file.value).clone()).unwrap_or_default()))
             }
-            Self::Layer(..) | Self::Art(..) => None,
+            Self::Layer(..) | Self::Art(..) | Self::Sound(..) => None,
         }
     }
 }
@@ -59,12 +60,62 @@ impl Source {
                 changes.push(Change::Layer(key.clone(), new.cloned()));
             }
         }
-        for (name, old, new) in side_by_side(&self.art, &other.art) {
-            if old.map(Arc::as_ptr).map(<*const [u8]>::addr) != new.map(Arc::as_ptr).map(<*const [u8]>::addr) {
-                changes.push(Change::Art(name.clone(), new.cloned()));
+        changes.extend(changed_assets(&self.art, &other.art).map(|(name, bytes)| Change::Art(name, bytes)));
+        changes.extend(changed_assets(&self.sounds, &other.sounds).map(|(name, bytes)| Change::Sound(name, bytes)));
+        changes
+    }
+
+    /// The changes between what the two come to, as settings for a match that is under way.
+    ///
+    /// The match's copy of the project may keep its values in other files, so an heir is given whole.
+    pub fn changes_in_effect(&self, other: &Self) -> Vec<Change> {
+        let compositions = [self, other].map(Self::composition);
+        if compositions.iter().all(|composition| composition.is_trivial()) {
+            return self.changes_to(other);
+        }
+        let flat = other.flattened();
+        let mut changes = self.flattened().changes_to(&flat);
+        let key_of = |change: &Change| Some(DefKey::split(&change.as_setting()?.0)?.0);
+        let mut changed: BTreeSet<DefKey> = changes.iter().filter_map(key_of).collect();
+        let mut heirs = BTreeSet::new();
+        while let Some(parent) = changed.pop_first() {
+            let having_heirs = compositions.iter().filter(|composition| composition.parents.contains(&parent));
+            for (key, stack) in having_heirs.flat_map(|composition| &composition.made) {
+                if stack.parent.as_ref().is_some_and(|(key, _)| *key == parent) && heirs.insert(key.clone()) {
+                    changed.insert(key.clone());
+                }
             }
         }
+        // One that stops extending would otherwise go on following its parent in the match.
+        let is_freed = |key: &&DefKey| self.value_of(key).map(|it| &it[EXTENDS]) != other.value_of(key).map(|it| &it[EXTENDS]);
+        heirs.extend(compositions[0].made.keys().filter(is_freed).cloned());
+        changes.retain(|change| key_of(change).is_none_or(|key| !heirs.contains(&key)));
+        changes.extend(heirs.into_iter().map(|key| Change::File(key.clone(), flat.defs.get(&key).cloned())));
         changes
+    }
+
+    /// The same files, but that each nested definition has one of its own, and mods that are off are left out.
+    pub(crate) fn lifted(&self) -> Self {
+        let is_loaded = |owner: &str| self.composition().order.rank(owner).is_some();
+        let parts = self.defs.keys().filter(|key| is_loaded(key.owner())).flat_map(|file| self.parts_of(file));
+        let mut layers = self.layers.clone();
+        layers.retain(|key, _| is_loaded(key.level.owner()));
+        Self { defs: parts.map(|part| (part.key, DefFile::new(part.body))).collect(), layers, ..self.flattened() }
+    }
+
+    /// The same definitions and tiles, with each definition standing by itself in a file of its own.
+    pub(crate) fn flattened(&self) -> Self {
+        let flat = |value: &Arc<Value>| match value.get(EXTENDS) {
+            Some(_) => DefFile::new(without(Value::clone(value), &[EXTENDS])),
+            None => DefFile::new(value.clone()),
+        };
+        Self {
+            defs: self.definitions().map(|(key, value)| (key.clone(), flat(value))).collect(),
+            layers: self.layers_in_force(),
+            art: self.loaded(&self.art),
+            sounds: self.loaded(&self.sounds),
+            ..Self::default()
+        }
     }
 
     /// A value or a tile file in which two projects differ. Comments, layout, spelled-out defaults and art do not count.
@@ -78,7 +129,8 @@ impl Source {
         }
         let value = changes.iter().find_map(Change::as_setting).map(|(path, _)| path.to_string());
         value.or_else(|| {
-            self.files_changed_since(other).into_iter().map(|(file, _)| file).find(|file| file.ends_with(".tiles"))
+            let files = self.flattened().files_changed_since(&other.flattened());
+files.into_iter().map(|(file, _)| file).find(|file| file.ends_with(".tiles"))
         })
     }
 
@@ -87,11 +139,12 @@ impl Source {
     /// # Panics
     /// If the change was not worked out by [`Self::changes_to`] for this state of the project.
     pub fn swap(&mut self, change: &mut Change) {
+        self.composed.forget();
         match change {
             Change::Value(path, value) => {
                 let place = DefKey::split(path).and_then(|(key, steps)| {
                     let (last, steps) = steps.split_last()?;
-                    let root = Arc::make_mut(&mut self.defs.get_mut(&key)?.value);
+                    let root = self.defs.get_mut(&key)?.value_mut();
                     Some((steps.iter().try_fold(root, |value, step| path::child_mut(value, step))?, last))
                 });
                 let (holder, step) = place.expect("a change lies within a value that exists");
@@ -104,8 +157,18 @@ impl Source {
             Change::File(key, file) => swap_entry(&mut self.defs, key, file),
             Change::Layer(key, layer) => swap_entry(&mut self.layers, key, layer),
             Change::Art(name, bytes) => swap_entry(&mut self.art, name, bytes),
+Change::Sound(name, bytes) => swap_entry(&mut self.sounds, name, bytes),
         }
     }
+}
+
+fn changed_assets<'a, N: Ord + Clone>(
+    old: &'a BTreeMap<N, Arc<[u8]>>,
+    new: &'a BTreeMap<N, Arc<[u8]>>,
+) -> impl Iterator<Item = (N, Option<Arc<[u8]>>)> {
+    let address = |bytes: Option<&Arc<[u8]>>| bytes.map(|bytes| Arc::as_ptr(bytes).addr());
+    let changed = side_by_side(old, new).filter(move |(_, old, new)| address(*old) != address(*new));
+    changed.map(|(name, _, new)| (name.clone(), new.cloned()))
 }
 
 fn swap_entry<K: Ord + Clone, V>(map: &mut BTreeMap<K, V>, key: &K, value: &mut Option<V>) {
@@ -116,16 +179,22 @@ fn swap_entry<K: Ord + Clone, V>(map: &mut BTreeMap<K, V>, key: &K, value: &mut 
 }
 
 /// Every key of either map, in order, with what each map holds under it.
-pub(super) fn side_by_side<'a, K: Ord, V>(
-    old: &'a BTreeMap<K, V>,
-    new: &'a BTreeMap<K, V>,
-) -> impl Iterator<Item = (&'a K, Option<&'a V>, Option<&'a V>)> {
-    let (mut old, mut new) = (old.iter().peekable(), new.iter().peekable());
+pub(crate) fn side_by_side<'a, K: Ord + 'a, A, B>(
+    old: impl IntoIterator<Item = (&'a K, A)>,
+    new: impl IntoIterator<Item = (&'a K, B)>,
+) -> impl Iterator<Item = (&'a K, Option<A>, Option<B>)> {
+    let (mut old, mut new) = (old.into_iter().peekable(), new.into_iter().peekable());
     std::iter::from_fn(move || {
-        let key = old.peek().into_iter().chain(new.peek()).map(|(key, _)| *key).min()?;
-        let value = |(_, value)| value;
-        Some((key, old.next_if(|entry| entry.0 == key).map(value), new.next_if(|entry| entry.0 == key).map(value)))
+        let key = old.peek().map(|it| it.0).into_iter().chain(new.peek().map(|it| it.0)).min()?;
+        Some((key, old.next_if(|it| it.0 == key).map(|it| it.1), new.next_if(|it| it.0 == key).map(|it| it.1)))
     })
+}
+
+/// The settings that turn one value at `path` into another.
+pub(crate) fn changed_values(path: &FieldPath, old: &Value, new: &Value) -> Vec<(FieldPath, Value)> {
+    let mut changes = Vec::new();
+    diff(path, old, new, &mut changes);
+    changes.iter().filter_map(Change::as_setting).collect()
 }
 
 fn diff(path: &FieldPath, old: &Value, new: &Value, changes: &mut Vec<Change>) {

@@ -26,7 +26,7 @@ impl Source {
         let shared: BTreeSet<&str> = others.filter_map(|user| self.written(user)?.as_str()).collect();
         flags.retain(|flag| !shared.contains(flag.last()));
         for flag in flags {
-            let id = Id::from_name(flag.last()).unused(|id| self.holds(&flag.parent().join(id)));
+            let id = self.unused_id(Kind::Flag, &Id::qualified(flag.last()).map_err(EditError)?);
             self.duplicate(&flag, &id)?;
             self.remove(&flag.parent().join(&id).join("name"))?;
             copy_of.insert(flag.clone(), flag.parent().join(id));

@@ -1,14 +1,14 @@
 //! Creating, copying, renaming and deleting things, with everything that refers to them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::{EditError, LayerKey, Source};
+use super::{EditError, LayerKey, Source, without};
 use crate::{
     DefKey, FieldPath, Id, Kind, Project,
-    fields::{Shape, Target, validate},
-    tiles::TileRef,
+    fields::{EXTENDS, Reference, Shape, Target, validate},
+    tiles::{TileLayer, TileRef},
 };
 
 impl Source {
@@ -16,7 +16,13 @@ impl Source {
     pub fn choices(&self, target: Target, from: &FieldPath) -> Vec<String> {
         let mut names: Vec<String> = match target {
             Target::Definition(kind) => self.ids(kind).map(Id::to_string).collect(),
-            Target::Art => self.art.keys().map(|name| name.0.clone()).collect(),
+            Target::Art => self.loaded(&self.art).into_keys().map(|name| name.0).collect(),
+            Target::Sound => self.loaded(&self.sounds).into_keys().map(|name| name.0).collect(),
+            Target::Mod => {
+                let others = self.held_mods().map(Id::as_str).filter(|id| from.steps().get(1).is_none_or(|own| **own != **id));
+                let game = self.header_field(&DefKey::header(), "id").as_str().filter(|_| !from.starts_with(&"project".into()));
+                others.chain(game).map(str::to_owned).collect()
+            }
             Target::Team | Target::Placed | Target::Block | Target::Region => {
                 let entries = self.written(&target.collection(from)).and_then(Value::as_object);
                 entries.into_iter().flat_map(|entries| entries.keys().cloned()).collect()
@@ -43,42 +49,40 @@ impl Source {
         let copy = path.parent().join(id);
         self.require_free(&copy)?;
         let missing = || EditError(format!("there is no {path}"));
-        let (key, steps) = DefKey::split(&copy).ok_or_else(missing)?;
-        if !steps.is_empty() {
-            let value = self.written(path).cloned().ok_or_else(missing)?;
-            return self.put(&key, steps, Some(value)).map_err(EditError);
+        let value = self.written(path).ok_or_else(missing)?;
+        match DefKey::of_definition(path) {
+            Some(key) => self.duplicate_definition(&key, &DefKey::new(key.kind, id.clone())),
+            None => self.put_at(&copy, Some(value.clone())),
         }
-        let (original, _) = DefKey::split(path).ok_or_else(missing)?;
-        let file = self.defs.get(&original).cloned().ok_or_else(missing)?;
-        for layer in self.layers_of(&original)? {
-            let tiles = self.layers[&layer].clone();
-            *self.layer_mut(&LayerKey { level: id.clone(), ..layer })? = tiles;
-        }
-        self.defs.insert(key, file);
-        Ok(())
     }
 
     /// Renames a definition or an entry of a map, and every reference to it.
     pub fn rename(&mut self, path: &FieldPath, id: &Id) -> Result<(), EditError> {
+        if let Some(key) = DefKey::of_definition(path).filter(|key| self.value_of(key).is_some()) {
+            self.require_free(&path.parent().join(id))?;
+            return self.rename_definition(&key, &DefKey::new(key.kind, id.clone()));
+        }
         self.duplicate(path, id)?;
         for from in self.references_to(std::slice::from_ref(path)) {
             self.set(&from, id.as_str())?;
         }
-        self.replace_tiles(path, |tile| match tile {
-            TileRef::Tile(_) => Some(TileRef::Tile(id.clone())),
-            TileRef::Sheet(_, cell) => Some(TileRef::Sheet(id.clone(), *cell)),
-        })?;
         self.remove(path)
     }
 
     /// Removes a value or a definition, with its tiles. References to it are left dangling.
     pub fn remove(&mut self, path: &FieldPath) -> Result<(), EditError> {
-        if let Some((key, [])) = DefKey::split(path) {
-            for layer in self.layers_of(&key)? {
-                self.layers.remove(&layer);
-            }
-        }
+        DefKey::of_definition(path).iter().try_for_each(|key| self.require_readable_tiles(key))?;
         self.set(path, Value::Null)
+    }
+
+    /// Makes a definition stop extending another, and keep the values and tiles that it has.
+    pub fn detach(&mut self, key: &DefKey) -> Result<(), EditError> {
+        let Some(value) = self.value_of(key) else { return Ok(()) };
+        let value = without(Value::clone(value), &[EXTENDS]);
+        for layer in self.layers_in_force().keys().filter(|it| key.kind == Kind::Level && it.level == key.id) {
+            self.layer_mut(layer)?;
+        }
+        self.put_at(&key.path(), Some(value))
     }
 
     /// Removes a thing, its painted cells, and whatever makes no sense without it, such as a
@@ -99,15 +103,18 @@ impl Source {
                 |path: &FieldPath| path.steps().iter().map(|step| (step.len(), step.clone())).collect::<Vec<_>>();
             gone.sort_by_cached_key(order);
             gone.dedup();
-            gone.iter().rev().try_for_each(|path| self.set(path, Value::Null))?;
+            gone.iter().rev().try_for_each(|path| match DefKey::of_definition(&path.parent()) {
+                Some(heir) if path.last() == EXTENDS => self.detach(&heir),
+                _ => self.set(path, Value::Null),
+            })?;
         }
         Ok(())
     }
 
     /// Removes a layer from its level, with its tiles.
     pub fn remove_layer(&mut self, key: &LayerKey) -> Result<(), EditError> {
-        self.layer_mut(key)?;
-        self.layers.remove(key);
+        let home = self.home_of(key)?;
+        self.layers.remove(&home);
         let list = DefKey::new(Kind::Level, key.level.clone()).path().join("layers");
         self.rearrange(&list, |layers| layers.retain(|layer| layer["id"] != key.layer.as_str()))
     }
@@ -127,37 +134,34 @@ impl Source {
         let only: Option<BTreeSet<DefKey>> = paths.iter().map(holder).collect();
         let named: BTreeSet<&FieldPath> = paths.iter().collect();
         let all = self
-            .defs
-            .iter()
+            .definitions()
             .filter(|(key, _)| only.as_ref().is_none_or(|only| only.contains(key)))
-            .flat_map(|(key, file)| validate(key.kind.shape(), &file.value, &key.path()).1.references);
-        all.filter(|reference| named.contains(&reference.named())).map(|reference| reference.from).collect()
+            .flat_map(|(key, value)| validate(key.kind.shape(), value, &key.path()).1.references);
+        // An inherited reference goes with the one that it comes from, unless it names something of the heir's.
+        let follows = |it: &Reference| matches!(it.target, Target::Definition(_)) && self.is_inherited(&it.from);
+        all.filter(|it| named.contains(&it.named()) && !follows(it)).map(|reference| reference.from).collect()
     }
 
-    fn replace_tiles(
+    pub(super) fn replace_tiles(
         &mut self,
         definition: &FieldPath,
         replacement: impl Fn(&TileRef) -> Option<TileRef>,
     ) -> Result<(), EditError> {
-        let Some((definition, [])) = DefKey::split(definition) else { return Ok(()) };
+        let Some(definition) = DefKey::of_definition(definition) else { return Ok(()) };
         let is_affected = |tile: &TileRef| tile.definition() == definition;
-        let affected: Vec<LayerKey> = self
-            .layers
-            .iter()
-            .filter(|(_, layer)| layer.palette().any(is_affected))
-            .map(|(key, _)| key.clone())
-            .collect();
-        affected
-            .iter()
-            .try_for_each(|key| self.layer_mut(key)?.replace(|tile| is_affected(tile).then(|| replacement(tile))))
-    }
-
-    fn layers_of(&self, key: &DefKey) -> Result<Vec<LayerKey>, EditError> {
-        if key.kind != Kind::Level {
-            return Ok(Vec::new());
+        let repaint = |layer: &mut TileLayer| layer.replace(|tile| is_affected(tile).then(|| replacement(tile)));
+        let affected = |layers: BTreeMap<LayerKey, TileLayer>| {
+            layers.into_iter().filter(|(_, layer)| layer.palette().any(is_affected) && layer.find(is_affected).is_some())
+        };
+        for (key, mut layer) in affected(self.layers.clone()) {
+            if !self.is_out_of_reach(key.level.owner()) {
+                self.require_readable(&key.file_prefix())?;
+                repaint(&mut layer)?;
+                self.layers.insert(key, layer);
+            }
         }
-        self.require_readable(&format!("levels/{}/", key.id))?;
-        Ok(self.layers.keys().filter(|layer| layer.level == key.id).cloned().collect())
+        // What is left belongs to others than the mod that is being edited, which paints over it.
+        affected(self.layers_in_force()).try_for_each(|(key, _)| repaint(self.layer_mut(&key)?))
     }
 
     /// Whether there is a definition or a value at `path`.
@@ -168,8 +172,9 @@ impl Source {
         }
     }
 
-    fn require_free(&self, path: &FieldPath) -> Result<(), EditError> {
-        if self.holds(path) { Err(EditError(format!("`{}` is already taken", path.last()))) } else { Ok(()) }
+    pub(crate) fn require_free(&self, path: &FieldPath) -> Result<(), EditError> {
+        let is_taken = DefKey::of_definition(path).map_or_else(|| self.holds(path), |key| self.is_taken(&key));
+if is_taken { Err(EditError(format!("`{}` is already taken", path.last()))) } else { Ok(()) }
     }
 }
 

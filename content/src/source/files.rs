@@ -2,32 +2,53 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{DefFile, LayerKey, Source, Unreadable, change::side_by_side};
+use super::{
+    DefFile, IMAGE_EXTENSIONS, LayerKey, SOUND_EXTENSIONS, Source, Unreadable,
+    change::side_by_side,
+    namespace::{Namespace, Spelling},
+};
 use crate::{
     DefKey, Id, Kind, Problem,
-    defs::ArtName,
+    defs::{ArtName, SoundName},
+    embedded::require_safe_path,
+    kind::{MODS, in_folder_of},
     limits, ron, text,
     tiles::{self, BAND_ROWS, TileLayer},
 };
-
-/// The kinds of file that a project's art folder can hold.
-pub const IMAGE_EXTENSIONS: [&str; 5] = ["png", "svg", "jpg", "jpeg", "bmp"];
 
 /// What a file is to a project.
 pub(crate) enum FileRole {
     Definition(DefKey),
     Band(LayerKey, u32),
     Art(ArtName),
+    Sound(SoundName),
 }
 
 impl FileRole {
     /// Gives nothing for a file that is none of ours, and fails for one that is ours but misnamed.
     pub fn of(path: &str) -> Result<Option<Self>, String> {
+        let [MODS, owner, within] = path.splitn(3, '/').collect::<Vec<_>>()[..] else { return Self::in_folder(path) };
+        let Some(role) = Self::in_folder(within)? else { return Ok(None) };
+        let owner = Id::of_mod(owner)?;
+        Ok(Some(match role {
+            Self::Definition(key) if key.kind == Kind::Project => Self::Definition(DefKey::header_of(&owner)),
+            Self::Definition(key) => Self::Definition(DefKey::new(key.kind, key.id.within(&owner))),
+            Self::Band(key, band) => Self::Band(key.in_level(&key.level.within(&owner)), band),
+            Self::Art(name) => Self::Art(ArtName(format!("{owner}:{}", name.0))),
+            Self::Sound(name) => Self::Sound(SoundName(format!("{owner}:{}", name.0))),
+        }))
+    }
+
+    fn in_folder(path: &str) -> Result<Option<Self>, String> {
+        let asset = |folder: &str| require_safe_path(path).map(|()| path[folder.len() + 1..].to_owned());
         let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
         let lowered = extension.to_lowercase();
         let role = match (&stem.split('/').collect::<Vec<_>>()[..], &*lowered) {
             (["art", _, ..], extension) if IMAGE_EXTENSIONS.contains(&extension) => {
-                return Ok(Some(Self::Art(ArtName(path["art/".len()..].to_owned()))));
+                return Ok(Some(Self::Art(ArtName(asset("art")?))));
+            }
+            (["sounds", _, ..], extension) if SOUND_EXTENSIONS.contains(&extension) => {
+                return Ok(Some(Self::Sound(SoundName(asset("sounds")?))));
             }
             (["project"], "ron") => Self::Definition(DefKey::header()),
             ([folder, id], "ron") => match Kind::DEFINITIONS.iter().find(|kind| kind.plural() == *folder) {
@@ -53,7 +74,7 @@ impl FileRole {
 
 impl LayerKey {
     pub(super) fn file_prefix(&self) -> String {
-        format!("levels/{}/{}.", self.level, self.layer)
+        in_folder_of(self.level.owner(), format_args!("levels/{}/{}.", self.level.local(), self.layer))
     }
 
     pub(crate) fn file(&self, band: u32) -> String {
@@ -61,19 +82,38 @@ impl LayerKey {
     }
 }
 
-impl DefFile {
-    /// The text that saving would write.
-    pub(crate) fn text(&self, kind: Kind) -> String {
-        if let Some((text, _)) =
-            self.original.as_ref().zip(self.as_read.as_ref()).filter(|(_, read)| Arc::ptr_eq(read, &self.value))
-        {
-            return text.to_string();
+/// Gives the text that saving would write, with the names as each mod's files spell them.
+pub(crate) struct Scribe<'a> {
+    source: &'a Source,
+    namespaces: BTreeMap<String, Namespace>,
+}
+
+impl<'a> Scribe<'a> {
+    pub fn new(source: &'a Source) -> Self {
+        Self { source, namespaces: BTreeMap::new() }
+    }
+
+    fn namespace(&mut self, owner: &str) -> Option<&Namespace> {
+        (!owner.is_empty())
+            .then(|| &*self.namespaces.entry(owner.to_owned()).or_insert_with(|| self.source.namespace(owner)))
+    }
+
+    pub fn definition(&mut self, key: &DefKey) -> Option<String> {
+        let (DefFile { original, as_read, value, .. }, shape) = (self.source.defs.get(key)?, key.kind.shape());
+        if let Some(text) = original.as_ref().filter(|_| as_read.as_ref().is_some_and(|read| Arc::ptr_eq(read, value))) {
+            return Some(text.to_string());
         }
-        let parsed = self.original.as_ref().and_then(|text| Some((text, ron::parse(text, kind.shape()).ok()?)));
-        match parsed {
-            Some((text, root)) => ron::patch(text, &root, &self.value, kind.shape()),
-            None => ron::print(&self.value, Some(kind.shape()), 0) + "\n",
-        }
+        let relative = self.namespace(key.id.owner()).map(|names| names.respelled(Spelling::Relative, key, value, false));
+        let value = relative.as_ref().unwrap_or(value);
+        Some(match original.as_ref().and_then(|text| Some((text, ron::parse(text, shape).ok()?))) {
+            Some((text, root)) => ron::patch(text, &root, value, shape),
+            None => ron::print(value, Some(shape), 0) + "\n",
+        })
+    }
+
+    fn layer(&mut self, key: &LayerKey, tiles: &TileLayer) -> TileLayer {
+        let relative = self.namespace(key.level.owner()).map(|names| names.respelled_tiles(Spelling::Relative, tiles));
+        relative.unwrap_or_else(|| tiles.clone())
     }
 }
 
@@ -84,9 +124,16 @@ impl Source {
         for (path, bytes) in files {
             source.add_file(path.as_ref(), Ok(bytes.into()));
         }
+        source.finish_reading();
         source
     }
 
+    /// Adds a definition that comes from no text. Its names must be absolute.
+    pub(crate) fn add_definition(&mut self, key: DefKey, value: serde_json::Value) {
+        self.defs.insert(key, DefFile::new(value));
+    }
+
+    /// [`Self::finish_reading`] must follow the last one.
     pub(crate) fn add_file(&mut self, path: &str, bytes: Result<Arc<[u8]>, String>) {
         let read = bytes.clone().map_err(|cause| (1, cause)).and_then(|bytes| self.read_file(path, bytes));
         if let Err((line, cause)) = read {
@@ -107,13 +154,14 @@ impl Source {
                 if !value.is_object() {
                     return Err((root.line, format!("a {} file holds fields in ( )", key.kind.noun())));
                 }
-                let value = Arc::new(value);
-                self.defs.insert(key, DefFile { original: Some(text.into()), as_read: Some(value.clone()), value });
+                let file = DefFile::new(value);
+                self.defs.insert(key, DefFile { original: Some(text.into()), as_read: Some(file.value.clone()), ..file });
             }
             Some(FileRole::Band(key, band)) => {
                 tiles::text::read_band(self.layers.entry(key).or_default(), band, &text()?)?
             }
             Some(FileRole::Art(name)) => _ = self.art.insert(name, bytes),
+Some(FileRole::Sound(name)) => _ = self.sounds.insert(name, bytes),
             None => {}
         }
         Ok(())
@@ -133,17 +181,23 @@ impl Source {
                 files.push((path, new.map(String::into_bytes)));
             }
         };
+        let (mut old_scribe, mut scribe) = (Scribe::new(saved), Scribe::new(self));
         for (key, old, new) in side_by_side(&saved.defs, &self.defs) {
             if !old.zip(new).is_some_and(|(old, new)| Arc::ptr_eq(&old.value, &new.value)) {
-                compare(key.file(), old.map(|file| file.text(key.kind)), new.map(|file| file.text(key.kind)));
+                compare(key.file(), old_scribe.definition(key), scribe.definition(key));
             }
         }
         let empty = TileLayer::default();
         for (key, old, new) in side_by_side(&saved.layers, &self.layers) {
             let (old, new) = (old.unwrap_or(&empty), new.unwrap_or(&empty));
+            let mut spelled = None;
             for band in (0..old.band_count().max(new.band_count())).filter(|&band| !old.shares_band(new, band)) {
+                let (old, new) = spelled.get_or_insert_with(|| (old_scribe.layer(key, old), scribe.layer(key, new)));
                 compare(key.file(band), tiles::text::write_band(old, band), tiles::text::write_band(new, band));
             }
+        }
+        for (name, _, new) in side_by_side(&saved.sounds, &self.sounds).filter(|(_, old, new)| old != new) {
+            files.push((name.file(), new.map(|bytes| bytes.to_vec())));
         }
         for (name, _, new) in side_by_side(&saved.art, &self.art).filter(|(_, old, new)| old != new) {
             files.push((name.file(), new.map(|bytes| bytes.to_vec())));

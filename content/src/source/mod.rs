@@ -1,21 +1,47 @@
 //! The project as it was written: sparse, commented and possibly wrong.
 
+mod assets;
 mod change;
+mod clashes;
+mod composition;
 mod copies;
 mod definitions;
 mod files;
+mod layers;
+mod load_order;
+mod mods;
+mod namespace;
+mod nesting;
+mod provenance;
+mod renaming;
+mod routing;
+mod stack;
 mod values;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
 
 use serde_json::Value;
 
+pub use assets::{IMAGE_EXTENSIONS, SOUND_EXTENSIONS};
 pub use change::Change;
-pub(crate) use files::FileRole;
-pub use files::IMAGE_EXTENSIONS;
+pub(crate) use change::{changed_values, side_by_side};
+pub(crate) use files::{FileRole, Scribe};
+pub use mods::ModChange;
+pub(crate) use nesting::depth;
+pub use provenance::Provenance;
+pub(crate) use stack::without;
 pub(crate) use values::missing;
 
-use crate::{DefKey, FieldPath, Id, Kind, Problem, defs::ArtName, path, tiles::TileLayer};
+use crate::{
+    DefKey, FieldPath, Id, Kind, Problem,
+    defs::{ArtName, SoundName},
+    path,
+    tiles::TileLayer,
+};
+use nesting::Part;
 
 /// Why an edit was not made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,14 +55,20 @@ pub struct LayerKey {
     pub layer: Id,
 }
 
-/// Everything in a project's folder. A clone shares all of it, and so is cheap.
+/// Everything in a project's folder, with its mods. A clone shares all of it, and so is cheap.
+///
+/// It is read and edited as it comes out: with mods loaded, `extends` followed and nested definitions lifted out.
 #[derive(Clone, Debug, Default)]
 pub struct Source {
+    /// As the files have them. Whoever changes this must tell `composed`.
     pub(crate) defs: BTreeMap<DefKey, DefFile>,
     pub(crate) layers: BTreeMap<LayerKey, TileLayer>,
     pub(crate) art: BTreeMap<ArtName, Arc<[u8]>>,
+    pub(crate) sounds: BTreeMap<SoundName, Arc<[u8]>>,
     /// By path. No edit may touch what these files would have defined.
     pub(crate) unreadable: BTreeMap<String, Unreadable>,
+    composed: composition::Composed,
+    edited_mod: Option<Id>,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +78,34 @@ pub struct DefFile {
     /// What that text holds. While the value is still this one, the text needs no patching.
     as_read: Option<Arc<Value>>,
     pub(crate) value: Arc<Value>,
+    /// Nothing if the file is plain.
+    parts: OnceLock<Option<Arc<[Part]>>>,
+}
+
+impl DefFile {
+    pub(crate) fn new(value: impl Into<Arc<Value>>) -> Self {
+        Self { original: None, as_read: None, value: value.into(), parts: OnceLock::new() }
+    }
+
+    fn empty() -> Self {
+        Self::new(Value::Null)
+    }
+
+    fn value_mut(&mut self) -> &mut Value {
+        self.parts.take();
+        Arc::make_mut(&mut self.value)
+    }
+
+    fn replace(&mut self, value: Value) {
+        self.parts.take();
+        self.value = value.into();
+    }
+
+    /// `key` must be the one that it is kept under.
+    fn parts(&self, key: &DefKey) -> Option<&[Part]> {
+        let lift = || (!nesting::is_plain(key.kind, &self.value)).then(|| nesting::lift(key, &self.value).into());
+        self.parts.get_or_init(lift).as_deref()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -58,45 +118,38 @@ pub(crate) struct Unreadable {
 impl Source {
     /// The ids of one kind, in order.
     pub fn ids(&self, kind: Kind) -> impl Iterator<Item = &Id> {
-        let keys = self.defs.range(DefKey::new(kind, Id::default())..).map(|(key, _)| key);
+        let keys = self.definitions_from(DefKey::new(kind, Id::default())).map(|(key, _)| key);
         keys.take_while(move |key| key.kind == kind).map(|key| &key.id)
     }
 
-    /// Whether a file stands for this definition, readable or not.
-    pub fn has(&self, key: &DefKey) -> bool {
-        self.defs.contains_key(key) || (!self.unreadable.is_empty() && self.unreadable.contains_key(&key.file()))
+    /// Every header and definition, in order.
+    pub(crate) fn definitions(&self) -> impl Iterator<Item = (&DefKey, &Arc<Value>)> {
+        self.definitions_from(DefKey::header())
     }
 
-    /// What is written at `path`. A field that is left to its default gives nothing.
+    fn definitions_from(&self, first: DefKey) -> impl Iterator<Item = (&DefKey, &Arc<Value>)> {
+        let composition = self.composition();
+        side_by_side(self.defs.range(&first..), composition.made.range(&first..)).filter_map(|(key, file, stack)| {
+            let plain = || file.filter(|_| !composition.hidden.contains(key)).map(|file| &file.value);
+            Some((key, stack.map(|stack| stack.value()).or_else(plain)?))
+        })
+    }
+
+    pub(crate) fn value_of(&self, key: &DefKey) -> Option<&Arc<Value>> {
+        let composition = self.composition();
+        let plain = || self.defs.get(key).filter(|_| !composition.hidden.contains(key)).map(|file| &file.value);
+        composition.made.get(key).map(|stack| stack.value()).or_else(plain)
+    }
+
+    /// Whether there is such a definition, readable or not.
+    pub fn has(&self, key: &DefKey) -> bool {
+        self.value_of(key).is_some() || (!self.unreadable.is_empty() && self.unreadable.contains_key(&key.file()))
+    }
+
+    /// What is written at `path`, there or wherever it comes from. A field that is left to its default gives nothing.
     pub fn written(&self, path: &FieldPath) -> Option<&Value> {
         let (key, steps) = DefKey::split(path)?;
-        steps.iter().try_fold(&*self.defs.get(&key)?.value, |value, step| path::child(value, step))
-    }
-
-    /// The tiles of a layer, ready to paint on.
-    pub fn layer_mut(&mut self, key: &LayerKey) -> Result<&mut TileLayer, EditError> {
-        self.require_readable(&key.file_prefix())?;
-        Ok(self.layers.entry(key.clone()).or_default())
-    }
-
-    /// Adds an image to the art folder, under `name` or, if another image has that, one like it.
-    pub fn add_art(&mut self, name: &str, bytes: Vec<u8>) -> Result<ArtName, EditError> {
-        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-        let name_for = |id: &Id| ArtName(format!("{id}.{}", extension.to_lowercase()));
-        let taken = |id: &Id| {
-            let name = name_for(id);
-            // Some file systems take names that differ in letter case to be one file.
-            self.art
-                .iter()
-                .any(|(other, held)| other.0.eq_ignore_ascii_case(&name.0) && (*other != name || **held != bytes))
-                || self.unreadable.contains_key(&name.file())
-        };
-        let name = name_for(&Id::from_name(stem).unused(taken));
-        if !matches!(FileRole::of(&name.file()), Ok(Some(FileRole::Art(_)))) {
-            return Err(EditError(format!("{}: an image must be a PNG, SVG, JPEG or BMP file", name.0)));
-        }
-        self.art.entry(name.clone()).or_insert_with(|| bytes.into());
-        Ok(name)
+        path::descend(self.value_of(&key)?, steps)
     }
 
     /// Fails if a file whose path begins with `prefix` could not be read.
@@ -107,16 +160,5 @@ impl Source {
             }
             None => Ok(()),
         }
-    }
-}
-
-impl ArtName {
-    /// Whether it is an SVG rather than pixels.
-    pub fn is_drawing(&self) -> bool {
-        self.0.to_lowercase().ends_with(".svg")
-    }
-
-    pub(crate) fn file(&self) -> String {
-        format!("art/{}", self.0)
     }
 }

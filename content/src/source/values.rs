@@ -4,57 +4,60 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{DefFile, EditError, Source};
+use super::{EditError, Source, stack::inheritance};
 use crate::{
     DefKey, FieldPath, Id, Kind, did_you_mean,
-    fields::{Shape, tidy, validate, variant_of},
+    fields::{EXTENDS, PATCHES, REPLACES, Shape, tidy, validate, variant_of},
     path,
 };
 
 impl Source {
     /// Sets a value, after checking its type and range. References are checked on resolving.
     ///
-    /// `null` removes what is there, so that a field has its default again.
+    /// `null` removes what is there, so that a field has its default again, even if it would inherit another value.
+    /// The value is written where it takes effect: in the definition's file, or in a mod's if that has the last word.
     pub fn set(&mut self, path: &FieldPath, value: impl Into<Value>) -> Result<(), EditError> {
         let fail = |message: String| EditError(format!("{path}: {message}"));
-        let (key, steps) = DefKey::split(path).ok_or_else(|| fail(why_no_file(path)))?;
-        self.require_readable(&key.file())?;
-        let value = match tidy(value.into()) {
-            // What is written can be removed even where no such field exists.
-            Value::Null if self.written(path).is_some() => None,
-            Value::Null => path.shape().map(|_| None).map_err(fail)?,
-            value => Some(checked(path, &value).map_err(EditError)?),
+        let value = tidy(value.into());
+        // What is written can be removed even where no such field exists.
+        if value.is_null() && self.written(path).is_some() {
+            return self.put_at(path, None);
+        }
+        let path = &self.past_nesting(path).map_err(fail)?;
+        let value = match (value, DefKey::of_definition(path)) {
+            (Value::Null, _) => path.shape().map(|_| None).map_err(fail)?,
+            (value, Some(key)) if let Some(below) = self.laid_under(key.kind, &value) => {
+                checked(path, &key.kind.shape().merged(&below, &value, path, &mut Vec::new())).map_err(EditError)?;
+                Some(value)
+            }
+            (_, None) if path.steps().len() == 3 && matches!(path.last(), PATCHES | REPLACES) => {
+                return Err(fail("only a mod's file has this; it is made when the mod is edited".into()));
+            }
+            (value, _) => Some(checked(path, &value).map_err(EditError)?),
         };
-        self.put(&key, steps, value).map_err(fail)
+        self.put_at(path, value)
+    }
+
+    /// What a whole definition would be laid over, if it extends or patches another.
+    fn laid_under(&self, kind: Kind, value: &Value) -> Option<Value> {
+        let name = [PATCHES, EXTENDS].into_iter().find_map(|field| value.get(field)?.as_str())?;
+        let other = Id::qualified(name).ok().and_then(|id| self.value_of(&DefKey::new(kind, id)));
+        Some(other.map_or(Value::Null, |other| inheritance(other)))
     }
 
     /// Like [`Self::set`], but unchecked: a designer must be able to reorder a list that holds a mistake.
     pub fn rearrange(&mut self, list: &FieldPath, change: impl FnOnce(&mut Vec<Value>)) -> Result<(), EditError> {
-        let (key, steps) = DefKey::split(list).ok_or_else(|| EditError(why_no_file(list)))?;
         let mut items = self.written(list).and_then(Value::as_array).cloned().unwrap_or_default();
         change(&mut items);
-        self.put(&key, steps, Some(tidy(items.into()))).map_err(|message| EditError(format!("{list}: {message}")))
+        self.put_at(list, Some(tidy(items.into())))
     }
 
-    pub(super) fn put(&mut self, key: &DefKey, steps: &[Arc<str>], value: Option<Value>) -> Result<(), String> {
-        match (self.defs.get_mut(key), steps, value) {
-            (_, [], None) if key.kind == Kind::Project => return Err("a project needs its project.ron".into()),
-            (_, [], None) => _ = self.defs.remove(key),
-            (Some(file), [], Some(value)) => file.value = Arc::new(value),
-            (None, [], Some(value)) => {
-                _ = self.defs.insert(key.clone(), DefFile { original: None, as_read: None, value: Arc::new(value) })
-            }
-            (Some(file), _, value) => write(key.kind.shape(), Arc::make_mut(&mut file.value), steps, value)?,
-            (None, ..) => {
-                return Err(format!(
-                    "there is no {} `{}`{}",
-                    key.kind.noun(),
-                    key.id,
-                    did_you_mean(&key.id, self.ids(key.kind))
-                ));
-            }
-        }
-        Ok(())
+    /// Sets a value unchecked.
+    pub(super) fn put_at(&mut self, path: &FieldPath, value: Option<Value>) -> Result<(), EditError> {
+        let fail = |message: String| EditError(format!("{path}: {message}"));
+        let (key, steps) = DefKey::split(path).ok_or_else(|| fail(why_no_file(path)))?;
+        self.require_readable(&key.file())?;
+        self.put(&key, steps, value).map_err(fail)
     }
 }
 
@@ -71,7 +74,7 @@ fn why_no_file(path: &FieldPath) -> String {
     match (Kind::from_plural(first), path.steps().get(1)) {
         (None, _) => format!("a project has no `{first}`{}", did_you_mean(first, Kind::all().map(Kind::plural))),
         (Some(kind), None) => format!("name one {}, as in {first}.ID", kind.noun()),
-        (Some(_), Some(id)) => Id::new(id).err().unwrap_or_default(),
+        (Some(_), Some(id)) => Id::qualified(id).err().unwrap_or_default(),
     }
 }
 
@@ -85,7 +88,7 @@ fn checked(path: &FieldPath, value: &Value) -> Result<Value, String> {
 }
 
 /// Changes nothing when it fails.
-fn write(shape: &Shape, holder: &mut Value, steps: &[Arc<str>], value: Option<Value>) -> Result<(), String> {
+pub(super) fn write(shape: &Shape, holder: &mut Value, steps: &[Arc<str>], value: Option<Value>) -> Result<(), String> {
     let [step, rest @ ..] = steps else { unreachable!("whole files are handled by `put`") };
     if let (Shape::Choice(_), Some((present, _))) = (shape.present(), variant_of(holder))
         && (present != &**step || (rest.is_empty() && value.is_none()))

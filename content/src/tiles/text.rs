@@ -123,11 +123,11 @@ fn parse_word(tileset: &str, word: &str) -> Result<(Option<Stamp>, usize), Strin
     })?;
     let tile = match name {
         "." => return Ok((None, count)),
-        _ if !name.contains(',') => TileRef::Tile(Id::new(name)?),
+        _ if !name.contains(',') => TileRef::Tile(Id::qualified(name)?),
         _ if tileset.is_empty() => {
             return Err(format!("`{word}` needs its tileset, as in sheet/3,0; tiles are set apart by spaces"));
         }
-        _ => TileRef::Sheet(Id::new(tileset)?, name.parse()?),
+        _ => TileRef::Sheet(Id::qualified(tileset)?, name.parse()?),
     };
     Ok((Some(Stamp { tile, flips }), count))
 }

@@ -4,14 +4,10 @@ use sandtable_content::{
 };
 use serde_json::{Value, json};
 
-use crate::{problems, project, seeded, text};
+use crate::{get, problems, project, seeded, text};
 
 fn id(text: &str) -> Id {
     Id::new(text).unwrap()
-}
-
-fn get(source: &Source, path: &str) -> Value {
-    Resolved::new(source).project().get(&path.into()).unwrap()
 }
 
 #[test]
@@ -131,7 +127,7 @@ fn ids_that_some_system_could_not_store_are_refused() {
 }
 
 /// Every path that the inspector would show for what `source` holds.
-fn editable_paths(source: &Source) -> Vec<FieldPath> {
+pub fn editable_paths(source: &Source) -> Vec<FieldPath> {
     let mut paths: Vec<FieldPath> = Kind::DEFINITIONS
         .iter()
         .flat_map(|&kind| source.ids(kind).map(move |id| FieldPath::from(kind.plural()).join(id)))
@@ -139,7 +135,7 @@ fn editable_paths(source: &Source) -> Vec<FieldPath> {
     let mut next = 0;
     while let Some(path) = paths.get(next).cloned() {
         match (path.shape().unwrap().present(), source.written(&path)) {
-            (Shape::Record(group), Some(_)) => paths.extend(group.fields.iter().map(|field| path.join(&field.name))),
+            (Shape::Record(group), Some(_)) => { let shown = group.fields.iter().filter(|field| !matches!(&*field.name, "patches" | "replaces")); paths.extend(shown.map(|field| path.join(&field.name))) }
             (Shape::List(_), Some(Value::Array(items))) => {
                 paths.extend((0..=items.len()).map(|index| path.join(index)))
             }
@@ -152,14 +148,15 @@ fn editable_paths(source: &Source) -> Vec<FieldPath> {
 }
 
 /// Makes one edit of the kind that `choice` picks. Some are refused, which is part of the test.
-fn edit(source: &mut Source, choice: u8, pick: usize) {
-    let paths = editable_paths(source);
+pub fn edit(source: &mut Source, choice: u8, pick: usize, is_wanted: impl Fn(&FieldPath) -> bool) {
+    let paths: Vec<_> = editable_paths(source).into_iter().filter(is_wanted).collect();
     let path = &paths[pick % paths.len()];
+    let new_id = |stem: &str| id(&format!("{stem}_{pick}")).within(Id::qualified(&path.steps()[1]).unwrap().owner());
     let mut draft = source.clone();
     let result = match choice {
         0 => draft.remove(path),
-        1 => draft.rename(&path.prefix(2), &id(&format!("renamed_{pick}"))),
-        2 => draft.duplicate(&path.prefix(2), &id(&format!("copy_{pick}"))),
+        1 => draft.rename(&path.prefix(2), &new_id("renamed")),
+        2 => draft.duplicate(&path.prefix(2), &new_id("copy")),
         3 => draft.remove_with_uses(&path.prefix(2)),
         4 => draft.layer_mut(&LayerKey { level: id("main"), layer: id("ground") }).and_then(|layer| {
             let slot = layer.slot_for(Some(&TileRef::Tile(id("wall")).into()))?;
@@ -193,7 +190,7 @@ proptest! {
         let mut steps = Vec::new();
         for (choice, pick) in edits {
             let before = source.clone();
-            edit(&mut source, choice, pick);
+            edit(&mut source, choice, pick, |_| true);
             steps.push(source.changes_to(&before));
         }
         let end = source.files();
@@ -209,7 +206,7 @@ proptest! {
         let mut source = if is_commented { commented_template() } else { template("tower-defense").unwrap() };
         let mut kept_current = Resolved::new(&source);
         for (choice, pick) in edits {
-            edit(&mut source, choice, pick);
+            edit(&mut source, choice, pick, |_| true);
             kept_current.update(&source);
         }
         let reopened = Resolved::new(&Source::from_files(source.files()));

@@ -3,10 +3,13 @@
 mod card_sets;
 mod checking;
 mod editing;
+mod extending;
 mod generating;
 mod graphs;
 mod importing;
+mod mods;
 mod overlays;
+mod packs;
 mod properties;
 mod saving;
 mod tiles;
@@ -31,4 +34,12 @@ fn problems(source: &Source) -> Vec<String> {
 /// What saving would write.
 fn text(source: &Source, file: &str) -> String {
     String::from_utf8(source.files().remove(file).unwrap_or_else(|| panic!("there is no {file}"))).unwrap()
+}
+
+fn get(source: &Source, path: &str) -> serde_json::Value {
+    Resolved::new(source).project().get(&path.into()).unwrap()
+}
+
+fn set(source: &mut Source, path: &str, value: impl Into<serde_json::Value>) {
+    source.set(&path.into(), value).unwrap();
 }

@@ -40,7 +40,7 @@ fn give_way_to_the_window() {
 
 /// The changes that turn one project into another, but for those to its name, notes, pins and experiments.
 pub(crate) fn changes_in_play(from: &Source, to: &Source) -> Vec<Change> {
-    let mut changes = from.changes_to(to);
+    let mut changes = from.changes_in_effect(to);
     changes.retain(Change::bears_on_play);
     changes
 }
