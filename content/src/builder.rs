@@ -123,7 +123,7 @@ impl Builder {
         let game_id = game.written(&"project.id".into()).and_then(Value::as_str).map(Id::from_name);
         let has_ids = header.id.is_some() && game_id.is_some();
         let unlisted = game_id.map(defs::ModId).filter(|id| !header.dependencies.contains(id));
-header.dependencies.splice(..0, unlisted);
+        header.dependencies.splice(..0, unlisted);
         let empty = Self::new(header);
         let mut builder = Self { source: game, ..empty };
         builder.edit(|source| {
@@ -176,7 +176,9 @@ header.dependencies.splice(..0, unlisted);
     /// Names a definition of the game, or of one of its mods.
     pub fn existing<T: Definition>(&mut self, id: &str) -> Ref<T> {
         let name = Ref(Id::qualified(id).unwrap_or_default(), PhantomData);
-        self.edit(|source| source.has(&name.key()).then_some(()).ok_or_else(|| EditError(source.why_missing(T::KIND, id))));
+        self.edit(|source| {
+            source.has(&name.key()).then_some(()).ok_or_else(|| EditError(source.why_missing(T::KIND, id)))
+        });
         name
     }
 
@@ -193,12 +195,15 @@ header.dependencies.splice(..0, unlisted);
         let path = name.key().path();
         let read = |source: &mut Source| {
             let value = source.written(&path).ok_or_else(|| EditError(source.why_missing(T::KIND, &name.0)))?;
-            serde_json::from_value::<T>(without(value.clone(), &[EXTENDS])).map_err(|error| EditError(format!("{path}: {error}")))
+            serde_json::from_value::<T>(without(value.clone(), &[EXTENDS]))
+                .map_err(|error| EditError(format!("{path}: {error}")))
         };
         let Some(mut definition) = self.edit(read) else { return };
         let before = tidy(json!(definition));
         change(&mut definition);
-        changed_values(&path, &before, &tidy(json!(definition))).into_iter().for_each(|(path, value)| self.set(&path, value));
+        changed_values(&path, &before, &tidy(json!(definition)))
+            .into_iter()
+            .for_each(|(path, value)| self.set(&path, value));
     }
 
     /// Puts another definition in the place of one of the game's.
@@ -223,9 +228,16 @@ header.dependencies.splice(..0, unlisted);
     }
 
     /// Paints cells on one of the layers that a level lists.
-    pub fn paint(&mut self, level: &Ref<defs::Level>, layer: &str, tile: &Ref<defs::Tile>, cells: impl IntoIterator<Item = Cell>) {
+    pub fn paint(
+        &mut self,
+        level: &Ref<defs::Level>,
+        layer: &str,
+        tile: &Ref<defs::Tile>,
+        cells: impl IntoIterator<Item = Cell>,
+    ) {
         self.edit(|source| {
-            let tiles = source.layer_mut(&LayerKey { level: level.0.clone(), layer: Id::new(layer).map_err(EditError)? })?;
+            let tiles =
+                source.layer_mut(&LayerKey { level: level.0.clone(), layer: Id::new(layer).map_err(EditError)? })?;
             let slot = tiles.slot_for(Some(&TileRef::Tile(tile.0.clone()).into()))?;
             cells.into_iter().try_for_each(|cell| match cell.iter().all(|&axis| axis < crate::limits::MAP_SIDE) {
                 true => Ok(tiles.set(cell, slot)),

@@ -45,7 +45,9 @@ impl EmbeddedFiles {
         let mut files = Self::default();
         for (path, bytes) in source.files() {
             match FileRole::of(&path) {
-                Ok(Some(FileRole::Art(_) | FileRole::Sound(_))) => files.base64.insert(path, BASE64_STANDARD.encode(bytes)),
+                Ok(Some(FileRole::Art(_) | FileRole::Sound(_))) => {
+                    files.base64.insert(path, BASE64_STANDARD.encode(bytes))
+                }
                 _ => files.text.insert(path, String::from_utf8_lossy(&bytes).into_owned()),
             };
         }
@@ -68,9 +70,13 @@ impl EmbeddedFiles {
                 match FileRole::of(path)?.ok_or("a project has no such file")? {
                     // Some file systems take names that differ in letter case to be one file.
                     _ if !seen.insert(path.to_lowercase()) => return Err("this is given twice".to_owned()),
-                    FileRole::Definition(key) if source.defs.contains_key(&key) => return Err("this is given twice".into()),
+                    FileRole::Definition(key) if source.defs.contains_key(&key) => {
+                        return Err("this is given twice".into());
+                    }
                     FileRole::Art(name) => checks::require_image_within_limit(&name, &bytes)?,
-                    FileRole::Sound(_) if let Err(SoundError::TooLarge(cause)) = sound::length(&bytes) => return Err(cause),
+                    FileRole::Sound(_) if let Err(SoundError::TooLarge(cause)) = sound::length(&bytes) => {
+                        return Err(cause);
+                    }
                     _ => {}
                 }
                 source.add_file(path, Ok(bytes.into()));

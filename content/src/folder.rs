@@ -153,7 +153,8 @@ impl Folder {
 
     /// So that a mod that was taken out leaves nothing behind.
     fn remove_emptied_folders(&self, file: &Path) {
-        let within = file.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.root) && *folder != self.root);
+        let within =
+            file.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.root) && *folder != self.root);
         _ = within.into_iter().try_for_each(fs::remove_dir);
     }
 

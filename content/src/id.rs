@@ -33,7 +33,11 @@ impl Id {
 
     /// The same for the id of a mod.
     pub fn of_mod(text: &str) -> Result<Self, String> {
-        if text == BASE { Err(format!("a mod cannot have the id `{BASE}`, which names the project")) } else { Self::new(text) }
+        if text == BASE {
+            Err(format!("a mod cannot have the id `{BASE}`, which names the project"))
+        } else {
+            Self::new(text)
+        }
     }
 
     pub(crate) fn check(text: &str) -> Result<(), String> {
@@ -115,7 +119,11 @@ impl Id {
 
     /// How to show the thing with this id: by `name`, or by its id in words if it has none.
     pub fn title(&self, name: &str) -> String {
-        if name.is_empty() { crate::fields::in_words(self.generated_from().unwrap_or(self.local())) } else { name.to_owned() }
+        if name.is_empty() {
+            crate::fields::in_words(self.generated_from().unwrap_or(self.local()))
+        } else {
+            name.to_owned()
+        }
     }
 }
 

@@ -77,13 +77,18 @@ impl Pack {
             let is_overlay = [EXTENDS, PATCHES, REPLACES].iter().any(|field| file.value.get(field).is_some());
             let shape = key.kind.shape();
             // By way of the typed definition, so that how a value was spelled makes no difference.
-            let typed = resolved.project().get(&key.path()).ok().filter(|_| !is_overlay && !source.is_changed_by_mod(&key));
-            let mut value = in_order(shape, &typed.map_or_else(|| Value::clone(&file.value), |it| shape.without_defaults(it)));
+            let typed =
+                resolved.project().get(&key.path()).ok().filter(|_| !is_overlay && !source.is_changed_by_mod(&key));
+            let mut value =
+                in_order(shape, &typed.map_or_else(|| Value::clone(&file.value), |it| shape.without_defaults(it)));
             match key.kind {
                 Kind::Project if key.id.is_empty() => {
                     let loaded: Vec<_> = source.load_order().iter().map(|id| json!({"id": id})).collect();
                     project = without(value, &[MODS]);
-                    project.as_object_mut().filter(|_| !loaded.is_empty()).map(|it| it.insert(MODS.into(), loaded.into()));
+                    project
+                        .as_object_mut()
+                        .filter(|_| !loaded.is_empty())
+                        .map(|it| it.insert(MODS.into(), loaded.into()));
                 }
                 Kind::Project if source.load_order().contains(&key.id) => {
                     value = without(value, if source.is_mod() { &[] } else { &["removes"] });
@@ -131,7 +136,10 @@ impl Pack {
         let explain = |error: serde_json::Error| match () {
             () if !Self::is_in(text) => PackError::NotAPack,
             () if error.is_eof() => PackError::Truncated(error.line()),
-            () => PackError::Refused(format!("the pack is damaged: {}", error.to_string().replace("recursion limit exceeded", "values nest more than 128 deep"))),
+            () => PackError::Refused(format!(
+                "the pack is damaged: {}",
+                error.to_string().replace("recursion limit exceeded", "values nest more than 128 deep")
+            )),
         };
         match serde_json::from_str(text).map_err(explain)? {
             Version { sandtable_pack: format } if format > FORMAT.into() => Err(PackError::NewerFormat(format)),
@@ -177,9 +185,7 @@ impl Pack {
         let mut generator = SchemaSettings::draft2020_12().into_generator();
         let header = Kind::Project.schema(&mut generator);
         let id = format!("[a-z0-9_]{{1,{}}}", limits::ID_LENGTH);
-        let by_id = |pattern: String, each: Value| {
-            json!({"type": "object", "propertyNames": {"pattern": pattern}, "additionalProperties": each})
-        };
+        let by_id = |pattern: String, each: Value| json!({"type": "object", "propertyNames": {"pattern": pattern}, "additionalProperties": each});
         let mut tables = |description: &str, each: &dyn Fn(Value) -> Value| {
             let table = |kind: &Kind| {
                 let each = each(kind.schema(&mut generator).to_value());
@@ -188,10 +194,12 @@ impl Pack {
             let properties: Map<_, _> = Kind::DEFINITIONS.iter().map(table).collect();
             json!({"description": description, "type": "object", "properties": properties, "additionalProperties": false})
         };
-        let definitions = tables("Every definition that stands by itself. A field that is left out has its default.", &|it| it);
-        let overlays = tables("A mod's changes to definitions that it may not hold, with only the fields that differ.", &|_| {
-            json!({"type": "object", "anyOf": ([EXTENDS, PATCHES, REPLACES].map(|field| json!({"required": [field]})))})
-        });
+        let definitions =
+            tables("Every definition that stands by itself. A field that is left out has its default.", &|it| it);
+        let overlays = tables(
+            "A mod's changes to definitions that it may not hold, with only the fields that differ.",
+            &|_| json!({"type": "object", "anyOf": ([EXTENDS, PATCHES, REPLACES].map(|field| json!({"required": [field]})))}),
+        );
         let files = generator.subschema_for::<EmbeddedFiles>();
         tidy(json!({
             "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -221,7 +229,9 @@ fn in_order(shape: &Shape, value: &Value) -> Value {
     let inner = |step: &str, value| in_order(shape.child(step).unwrap_or(&Shape::Nothing), value);
     match value {
         Value::Array(items) => items.iter().map(|item| inner("0", item)).collect(),
-        Value::Object(entries) => ron::ordered(entries, Some(shape)).map(|(key, it)| (key.clone(), inner(key, it))).collect(),
+        Value::Object(entries) => {
+            ron::ordered(entries, Some(shape)).map(|(key, it)| (key.clone(), inner(key, it))).collect()
+        }
         scalar => scalar.clone(),
     }
 }

@@ -39,6 +39,8 @@ macro_rules! declare_project {
             pub(crate) graphs: BTreeMap<Id, Arc<Layout>>,
             pub art: BTreeMap<ArtName, Arc<[u8]>>,
             pub sounds: BTreeMap<defs::SoundName, Arc<[u8]>>,
+            /// What [`Self::prices`] gives.
+            pub(crate) known_prices: Arc<BTreeMap<Id, defs::Price>>,
             pub(crate) flag_uses: Arc<[crate::FlagUse]>,
         }
 
@@ -135,7 +137,8 @@ impl Project {
             return Ok(Kind::all().map(|kind| (kind.plural(), self.table(kind))).collect());
         };
         let fail = |message| format!("{path}: {message}");
-        let unknown = || fail(format!("a project has no `{first}`{}", did_you_mean(first, Kind::all().map(Kind::plural))));
+        let unknown =
+            || fail(format!("a project has no `{first}`{}", did_you_mean(first, Kind::all().map(Kind::plural))));
         let whole = DefKey::split(path).and_then(|(key, steps)| Some((self.definition(&key)?, steps)));
         let (mut value, steps) = match whole {
             Some(whole) => whole,
@@ -161,7 +164,7 @@ impl Project {
     /// The level to open first: of the last mod that has one, `main` if there is one, and a prefab only if there is nothing else.
     pub fn first_level(&self) -> Option<&Id> {
         let rank = |id: &Id| std::cmp::Reverse(self.load_order.iter().position(|owner| owner.as_str() == id.owner()));
-self.levels.iter().min_by_key(|(id, level)| (level.prefab, rank(id), id.local() != "main")).map(|(id, _)| id)
+        self.levels.iter().min_by_key(|(id, level)| (level.prefab, rank(id), id.local() != "main")).map(|(id, _)| id)
     }
 
     /// The level called `name`, or the first level.

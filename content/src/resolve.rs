@@ -82,7 +82,8 @@ impl Resolved {
             // A mistake is listed where it is written, and not again for each heir.
             let is_repeated = |path: &FieldPath| {
                 let heir = source.provenance(path).and_then(|written| written.inherited_from);
-                heir.is_some() && !matches!(path.shape().map(Shape::present), Ok(Shape::Reference(it)) if it.is_in_level())
+                heir.is_some()
+                    && !matches!(path.shape().map(Shape::present), Ok(Shape::Reference(it)) if it.is_in_level())
             };
             let is_loaded = key.kind != Kind::Project || key.id.is_empty() || project.load_order.contains(&key.id);
             problems.extend(found.filter(|problem| is_loaded && !problem.path.as_ref().is_some_and(is_repeated)));
@@ -114,6 +115,7 @@ impl Resolved {
             findings.references.iter().any(|reference| reference.target == Target::Definition(Kind::Flag))
         };
         let mut flags_changed = false;
+        let prices_changed = changed.iter().any(|(key, _)| matches!(key.kind, Kind::Unit | Kind::Card));
         for (key, value) in changed {
             flags_changed |= self.validated.remove(&key).as_ref().is_some_and(names_a_flag);
             let checked = value.map(|value| (value.clone(), validate(key.kind.shape(), &value, &key.path())));
@@ -123,6 +125,9 @@ impl Resolved {
             };
             project.put(&key, sound);
             flags_changed |= names_a_flag(self.validated.entry(key).or_insert((value, findings.into())));
+        }
+        if prices_changed {
+            project.known_prices = project.prices().into();
         }
         if flags_changed {
             let references = self.validated.values().flat_map(|(_, findings)| &findings.references);
@@ -147,7 +152,9 @@ impl Resolved {
     /// The problems but for the one that a mod has on its own: that it cannot be played without its game.
     pub fn problems_of_its_own(&self) -> impl Iterator<Item = &Problem> {
         let excused = needs_its_game(&self.project);
-        self.problems.iter().filter(move |problem| (&problem.path, &problem.message) != (&excused.path, &excused.message))
+        self.problems
+            .iter()
+            .filter(move |problem| (&problem.path, &problem.message) != (&excused.path, &excused.message))
     }
 
     /// Everything that refers to the definition or map entry at `path`.

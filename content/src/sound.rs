@@ -61,7 +61,10 @@ fn open(bytes: &[u8]) -> Result<(Reader<'_>, Format), SoundError> {
         _ => return Err(SoundError::Unreadable("it is neither a WAV nor an Ogg Vorbis file".into())),
     };
     if !(1..=limits::SOUND_RATE).contains(&format.rate) || !(1..=8).contains(&format.channels) {
-        return Err(SoundError::TooLarge(format!("a sound has at most 8 channels, at up to {} Hz", limits::SOUND_RATE)));
+        return Err(SoundError::TooLarge(format!(
+            "a sound has at most 8 channels, at up to {} Hz",
+            limits::SOUND_RATE
+        )));
     }
     format.require_short(format.frames)?;
     Ok((reader, format))
@@ -103,7 +106,9 @@ impl Clip {
                 let full_scale = 2f32.powi(i32::from(reader.spec().bits_per_sample) - 1);
                 let samples: Result<Vec<f32>, _> = match reader.spec().sample_format {
                     SampleFormat::Float => reader.into_samples().collect(),
-                    SampleFormat::Int => reader.into_samples().map(|it| it.map(|it: i32| it as f32 / full_scale)).collect(),
+                    SampleFormat::Int => {
+                        reader.into_samples().map(|it| it.map(|it: i32| it as f32 / full_scale)).collect()
+                    }
                 };
                 frames.extend(format.stereo(&samples.map_err(unreadable)?));
             }

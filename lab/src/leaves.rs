@@ -74,7 +74,9 @@ pub(crate) fn used_by(project: &Project, level: &Id) -> Vec<Leaf> {
                 (shape, name) => (shape, std::slice::from_ref(name)),
             };
             if let Shape::Reference(Target::Definition(kind)) = shape {
-                keys.extend(names.iter().filter_map(|name| Some(DefKey::new(*kind, Id::new(name.as_str()?).ok()?))));
+                keys.extend(
+                    names.iter().filter_map(|name| Some(DefKey::new(*kind, Id::qualified(name.as_str()?).ok()?))),
+                );
             }
             leaves.push(leaf);
         }

@@ -12,7 +12,9 @@ pub(crate) fn unreadable_image(name: &ArtName, bytes: &[u8]) -> Option<Problem> 
     let damage = || match name.is_drawing() {
         true => {
             let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-            roxmltree::Document::parse_with_options(&String::from_utf8_lossy(bytes), options).err().map(|it| it.to_string())
+            roxmltree::Document::parse_with_options(&String::from_utf8_lossy(bytes), options)
+                .err()
+                .map(|it| it.to_string())
         }
         false => image_size(bytes).err().map(|error| error.to_string()),
     };
@@ -25,7 +27,9 @@ pub(crate) fn require_image_within_limit(name: &ArtName, bytes: &[u8]) -> Result
         Err(format!("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20))
     } else if name.is_drawing() && xml_depth(bytes) > limits::DRAWING_NESTING {
         Err(format!("its elements nest more than {} deep", limits::DRAWING_NESTING))
-    } else if !name.is_drawing() && image_size(bytes).is_ok_and(|size| size.iter().any(|&side| side > limits::IMAGE_SIDE)) {
+    } else if !name.is_drawing()
+        && image_size(bytes).is_ok_and(|size| size.iter().any(|&side| side > limits::IMAGE_SIDE))
+    {
         Err(format!("it is larger than the limit of {} pixels a side", limits::IMAGE_SIDE))
     } else {
         Ok(())

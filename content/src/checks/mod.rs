@@ -1,7 +1,7 @@
 //! Checks that look at more than one value. Types, ranges and references are checked by `fields`.
 
-mod experiments;
 mod assets;
+mod experiments;
 mod graph;
 mod level;
 mod logic;

@@ -95,12 +95,7 @@ impl Upgrades {
 impl crate::Project {
     /// What upgrading and selling a unit are reckoned from, unless nothing gives it a price.
     pub fn price_of(&self, unit: &str) -> Option<Price> {
-        self.units.get(unit)?.upgrades.as_ref()?.price.clone().or_else(|| self.card_price_of(unit))
-    }
-
-    fn card_price_of(&self, unit: &str) -> Option<Price> {
-        let asked = self.asking_prices().filter(|(id, _)| id.as_str() == unit);
-        asked.map(|(_, price)| price).min_by(|a, b| a.amount.0.total_cmp(&b.amount.0))
+        self.units.get(unit)?.upgrades.as_ref().and(self.known_prices.get(unit).cloned())
     }
 
     /// What each card asks for one of each unit that it puts down.

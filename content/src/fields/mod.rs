@@ -161,8 +161,8 @@ impl Target {
             Self::Block => "block",
             Self::Region => "region",
             Self::Art => "image",
-Self::Sound => "sound",
-Self::Mod => "mod",
+            Self::Sound => "sound",
+            Self::Mod => "mod",
         }
     }
 
@@ -180,8 +180,8 @@ Self::Mod => "mod",
             Self::Block => from.prefix(2).join("blocks"),
             Self::Region => from.prefix(2).join("regions"),
             Self::Art => "art".into(),
-Self::Sound => "sounds".into(),
-Self::Mod => crate::kind::MODS.into(),
+            Self::Sound => "sounds".into(),
+            Self::Mod => crate::kind::MODS.into(),
         }
     }
 }

@@ -3,7 +3,9 @@
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value};
 
-use super::{EXTENDS, PATCHES, REPLACES, Field, Group, GroupRef, Keys, Number, Shape, Target, TextStyle, in_words, tidy};
+use super::{
+    EXTENDS, Field, Group, GroupRef, Keys, Number, PATCHES, REPLACES, Shape, Target, TextStyle, in_words, tidy,
+};
 use crate::Kind;
 
 pub(super) struct FieldTable {
@@ -33,7 +35,10 @@ fn composing_fields(kind: Kind) -> [Field; 3] {
     [
         (PATCHES, format!("In a mod: the {noun} that this file changes a few fields of.")),
         (REPLACES, format!("In a mod: the {noun} that this file takes the place of.")),
-        (EXTENDS, format!("Another {noun} to start from. Every field but the name is that one's until it is set here.")),
+        (
+            EXTENDS,
+            format!("Another {noun} to start from. Every field but the name is that one's until it is set here."),
+        ),
     ]
     .map(|(name, doc)| {
         let shape = Shape::Optional(Box::new(Shape::Reference(Target::Definition(kind))));

@@ -82,7 +82,10 @@ impl Source {
     }
 
     /// The assets of the project and of the mods that are on.
-    pub(crate) fn loaded<N: Ord + Clone + AsRef<str>>(&self, assets: &BTreeMap<N, Arc<[u8]>>) -> BTreeMap<N, Arc<[u8]>> {
+    pub(crate) fn loaded<N: Ord + Clone + AsRef<str>>(
+        &self,
+        assets: &BTreeMap<N, Arc<[u8]>>,
+    ) -> BTreeMap<N, Arc<[u8]>> {
         let mut loaded = assets.clone();
         loaded.retain(|name, _| self.composition().order.rank(split_owner(name.as_ref()).0).is_some());
         loaded

@@ -1,11 +1,20 @@
 //! The difference between two states of a project, which is all that undo and live tuning need.
 
-use std::{collections::{BTreeMap, BTreeSet}, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use serde_json::Value;
 
 use super::{DefFile, LayerKey, Source, without};
-use crate::{DefKey, FieldPath, defs::{ArtName, SoundName}, fields::EXTENDS, path, tiles::TileLayer};
+use crate::{
+    DefKey, FieldPath,
+    defs::{ArtName, SoundName},
+    fields::EXTENDS,
+    path,
+    tiles::TileLayer,
+};
 
 /// What to put in one place of a project. `None` removes what is there.
 #[derive(Clone, Debug)]
@@ -87,7 +96,8 @@ impl Source {
             }
         }
         // One that stops extending would otherwise go on following its parent in the match.
-        let is_freed = |key: &&DefKey| self.value_of(key).map(|it| &it[EXTENDS]) != other.value_of(key).map(|it| &it[EXTENDS]);
+        let is_freed =
+            |key: &&DefKey| self.value_of(key).map(|it| &it[EXTENDS]) != other.value_of(key).map(|it| &it[EXTENDS]);
         heirs.extend(compositions[0].made.keys().filter(is_freed).cloned());
         changes.retain(|change| key_of(change).is_none_or(|key| !heirs.contains(&key)));
         changes.extend(heirs.into_iter().map(|key| Change::File(key.clone(), flat.defs.get(&key).cloned())));
@@ -130,7 +140,7 @@ impl Source {
         let value = changes.iter().find_map(Change::as_setting).map(|(path, _)| path.to_string());
         value.or_else(|| {
             let files = self.flattened().files_changed_since(&other.flattened());
-files.into_iter().map(|(file, _)| file).find(|file| file.ends_with(".tiles"))
+            files.into_iter().map(|(file, _)| file).find(|file| file.ends_with(".tiles"))
         })
     }
 
@@ -157,7 +167,7 @@ files.into_iter().map(|(file, _)| file).find(|file| file.ends_with(".tiles"))
             Change::File(key, file) => swap_entry(&mut self.defs, key, file),
             Change::Layer(key, layer) => swap_entry(&mut self.layers, key, layer),
             Change::Art(name, bytes) => swap_entry(&mut self.art, name, bytes),
-Change::Sound(name, bytes) => swap_entry(&mut self.sounds, name, bytes),
+            Change::Sound(name, bytes) => swap_entry(&mut self.sounds, name, bytes),
         }
     }
 }

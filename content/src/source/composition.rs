@@ -169,7 +169,8 @@ impl Composer<'_> {
                         self.result.removed.insert(key, remover.clone());
                     }
                     Some(key) => {
-                        let cause = format!("mod `{remover}` removes {} `{}`, but there is none", key.kind.noun(), key.id);
+                        let cause =
+                            format!("mod `{remover}` removes {} `{}`, but there is none", key.kind.noun(), key.id);
                         self.result.problems.push(Problem::warning(place, cause));
                     }
                 }
@@ -188,7 +189,9 @@ impl Composer<'_> {
             let (mut line, mut seen) = (vec![first], BTreeSet::new());
             while let Some((key, parts)) = line.last() {
                 seen.insert(key.clone());
-                let Some(next) = Self::parent_of(key, parts).and_then(|key| self.stacks.remove_entry(&key)) else { break };
+                let Some(next) = Self::parent_of(key, parts).and_then(|key| self.stacks.remove_entry(&key)) else {
+                    break;
+                };
                 line.push(next);
             }
             self.report_circle(&line, &seen);
@@ -226,7 +229,9 @@ impl Composer<'_> {
             return;
         }
         let link = |(key, parts): &&(DefKey, Vec<Part>)| match setter(parts).map(|part| part.file.id) {
-            Some(file) if file.owner() != key.id.owner() => format!("`{}`, by mod `{}`, extends ", key.id, file.owner()),
+            Some(file) if file.owner() != key.id.owner() => {
+                format!("`{}`, by mod `{}`, extends ", key.id, file.owner())
+            }
             _ => format!("`{}` extends ", key.id),
         };
         let links: String = circle.iter().take(LISTED).map(link).collect();

@@ -19,8 +19,12 @@ impl Source {
             Target::Art => self.loaded(&self.art).into_keys().map(|name| name.0).collect(),
             Target::Sound => self.loaded(&self.sounds).into_keys().map(|name| name.0).collect(),
             Target::Mod => {
-                let others = self.held_mods().map(Id::as_str).filter(|id| from.steps().get(1).is_none_or(|own| **own != **id));
-                let game = self.header_field(&DefKey::header(), "id").as_str().filter(|_| !from.starts_with(&"project".into()));
+                let others =
+                    self.held_mods().map(Id::as_str).filter(|id| from.steps().get(1).is_none_or(|own| **own != **id));
+                let game = self
+                    .header_field(&DefKey::header(), "id")
+                    .as_str()
+                    .filter(|_| !from.starts_with(&"project".into()));
                 others.chain(game).map(str::to_owned).collect()
             }
             Target::Team | Target::Placed | Target::Block | Target::Region => {
@@ -151,7 +155,9 @@ impl Source {
         let is_affected = |tile: &TileRef| tile.definition() == definition;
         let repaint = |layer: &mut TileLayer| layer.replace(|tile| is_affected(tile).then(|| replacement(tile)));
         let affected = |layers: BTreeMap<LayerKey, TileLayer>| {
-            layers.into_iter().filter(|(_, layer)| layer.palette().any(is_affected) && layer.find(is_affected).is_some())
+            layers
+                .into_iter()
+                .filter(|(_, layer)| layer.palette().any(is_affected) && layer.find(is_affected).is_some())
         };
         for (key, mut layer) in affected(self.layers.clone()) {
             if !self.is_out_of_reach(key.level.owner()) {
@@ -174,7 +180,7 @@ impl Source {
 
     pub(crate) fn require_free(&self, path: &FieldPath) -> Result<(), EditError> {
         let is_taken = DefKey::of_definition(path).map_or_else(|| self.holds(path), |key| self.is_taken(&key));
-if is_taken { Err(EditError(format!("`{}` is already taken", path.last()))) } else { Ok(()) }
+        if is_taken { Err(EditError(format!("`{}` is already taken", path.last()))) } else { Ok(()) }
     }
 }
 

@@ -100,10 +100,12 @@ impl<'a> Scribe<'a> {
 
     pub fn definition(&mut self, key: &DefKey) -> Option<String> {
         let (DefFile { original, as_read, value, .. }, shape) = (self.source.defs.get(key)?, key.kind.shape());
-        if let Some(text) = original.as_ref().filter(|_| as_read.as_ref().is_some_and(|read| Arc::ptr_eq(read, value))) {
+        if let Some(text) = original.as_ref().filter(|_| as_read.as_ref().is_some_and(|read| Arc::ptr_eq(read, value)))
+        {
             return Some(text.to_string());
         }
-        let relative = self.namespace(key.id.owner()).map(|names| names.respelled(Spelling::Relative, key, value, false));
+        let relative =
+            self.namespace(key.id.owner()).map(|names| names.respelled(Spelling::Relative, key, value, false));
         let value = relative.as_ref().unwrap_or(value);
         Some(match original.as_ref().and_then(|text| Some((text, ron::parse(text, shape).ok()?))) {
             Some((text, root)) => ron::patch(text, &root, value, shape),
@@ -155,13 +157,14 @@ impl Source {
                     return Err((root.line, format!("a {} file holds fields in ( )", key.kind.noun())));
                 }
                 let file = DefFile::new(value);
-                self.defs.insert(key, DefFile { original: Some(text.into()), as_read: Some(file.value.clone()), ..file });
+                self.defs
+                    .insert(key, DefFile { original: Some(text.into()), as_read: Some(file.value.clone()), ..file });
             }
             Some(FileRole::Band(key, band)) => {
                 tiles::text::read_band(self.layers.entry(key).or_default(), band, &text()?)?
             }
             Some(FileRole::Art(name)) => _ = self.art.insert(name, bytes),
-Some(FileRole::Sound(name)) => _ = self.sounds.insert(name, bytes),
+            Some(FileRole::Sound(name)) => _ = self.sounds.insert(name, bytes),
             None => {}
         }
         Ok(())

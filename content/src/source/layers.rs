@@ -66,7 +66,8 @@ impl Source {
         let is_plain = !self.composition().made.contains_key(&level) && !self.is_out_of_reach(key.level.owner());
         if !is_plain && self.value_of(&level).is_some() {
             let stack = self.stack_to_edit(&level);
-            let within_reach: Vec<_> = stack.parts().filter(|part| !self.is_out_of_reach(part.file.id.owner())).collect();
+            let within_reach: Vec<_> =
+                stack.parts().filter(|part| !self.is_out_of_reach(part.file.id.owner())).collect();
             let has_tiles = within_reach.iter().rfind(|part| self.painted(&key.in_level(&part.key.id)).is_some());
             let part = *has_tiles.unwrap_or(&within_reach[0]);
             if !self.defs.contains_key(&part.file) {

@@ -87,7 +87,10 @@ impl Sorter<'_> {
                 }
                 (None, None) => {
                     let known = self.source.held_mods().filter(|held| *held != id).map(Id::as_str).chain(game);
-                    format!("mod `{id}` needs `{name}`, which is neither this project nor one of its mods{}", did_you_mean(name, known))
+                    format!(
+                        "mod `{id}` needs `{name}`, which is neither this project nor one of its mods{}",
+                        did_you_mean(name, known)
+                    )
                 }
             };
             self.problems.push(Problem::error(header.path().join("dependencies").join(index), cause));

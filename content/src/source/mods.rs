@@ -96,8 +96,10 @@ impl Source {
         let added: Vec<(Id, bool)> = std::iter::once((id.clone(), true)).chain(other.mods()).collect();
         let is_held = |id: &Id| self.has(&DefKey::header_of(id)) || self.is_mod_folder_used(id);
         let is_twice = |index: usize| index > 0 && added[index].0 == id;
-        if let Some((_, (twice, _))) = added.iter().enumerate().find(|(index, (id, _))| is_held(id) || is_twice(*index)) {
-            let name = |source: &Self, header| source.header_field(&header, "name").as_str().unwrap_or(twice).to_owned();
+        if let Some((_, (twice, _))) = added.iter().enumerate().find(|(index, (id, _))| is_held(id) || is_twice(*index))
+        {
+            let name =
+                |source: &Self, header| source.header_field(&header, "name").as_str().unwrap_or(twice).to_owned();
             let [old, new] = [name(self, DefKey::header_of(twice)), name(other, DefKey::header())];
             return Err(EditError(format!("two mods have the id `{twice}`: “{old}” and “{new}”; give one another id")));
         } else if let Some(file) = other.unreadable.values().next() {
@@ -137,7 +139,8 @@ impl Source {
             self.defs.insert(key, DefFile { original: file.original.clone(), ..DefFile::new(value) });
         }
         for (key, layer) in &other.layers {
-            self.layers.insert(key.in_level(&moved_id(&key.level)), namespace.respelled_tiles(Spelling::Absolute, layer));
+            self.layers
+                .insert(key.in_level(&moved_id(&key.level)), namespace.respelled_tiles(Spelling::Absolute, layer));
         }
         self.art.extend(other.art.iter().map(|(name, bytes)| (ArtName(moved(&name.0)), bytes.clone())));
         self.sounds.extend(other.sounds.iter().map(|(name, bytes)| (SoundName(moved(&name.0)), bytes.clone())));
@@ -159,7 +162,8 @@ impl Source {
     pub fn mod_alone(&self, id: &Id) -> Self {
         let folder = format!("mods/{id}/");
         let files = self.files().into_iter();
-        let mut alone = Self::from_files(files.filter_map(|(path, it)| Some((path.strip_prefix(&folder)?.to_owned(), it))));
+        let mut alone =
+            Self::from_files(files.filter_map(|(path, it)| Some((path.strip_prefix(&folder)?.to_owned(), it))));
         // Here the folder's name is its id. A header that cannot be read is reported when the mod is checked.
         _ = alone.set(&"project.id".into(), id.as_str());
         alone
@@ -176,7 +180,10 @@ impl Source {
         };
         let removals = self.header_field(&DefKey::header_of(id), "removes").as_array().into_iter().flatten();
         let removed = removals.filter_map(|path| DefKey::of_definition(&path.as_str()?.into()));
-        files.map(of_file).chain(removed.map(|definition| ModChange { verb: "removes", definition, file: None })).collect()
+        files
+            .map(of_file)
+            .chain(removed.map(|definition| ModChange { verb: "removes", definition, file: None }))
+            .collect()
     }
 
     /// Takes back one of [`changes_by`](Self::changes_by).
@@ -192,9 +199,11 @@ impl Source {
     /// Makes the edited mod replace a definition whole, as it now is, so that later changes to the original pass it by.
     pub fn replace_in_mod(&mut self, key: &DefKey) -> Result<(), EditError> {
         let fail = || EditError(format!("{}: only a mod that loads after a definition can replace it", key.path()));
-        let edited = self.edited_mod().filter(|_| self.value_of(key).is_some() && key.kind != Kind::Project).ok_or_else(fail)?;
+        let edited =
+            self.edited_mod().filter(|_| self.value_of(key).is_some() && key.kind != Kind::Project).ok_or_else(fail)?;
         let stack = self.stack_to_edit(key);
-        let stage = stack.stages[1..].iter().find(|stage| stage.part.file.id.owner() == edited.as_str()).ok_or_else(fail)?;
+        let stage =
+            stack.stages[1..].iter().find(|stage| stage.part.file.id.owner() == edited.as_str()).ok_or_else(fail)?;
         let mut body = without(Value::clone(&stage.result), &[EXTENDS]);
         body[REPLACES] = key.id.as_str().into();
         self.store_part(&stage.part, Some(body)).map_err(EditError)

@@ -97,7 +97,8 @@ impl Source {
         let owners: BTreeSet<String> = ids.map(Id::owner).filter(|it| !it.is_empty()).map(str::to_owned).collect();
         for owner in owners {
             let namespace = self.namespace(&owner);
-            for (key, file) in self.defs.iter_mut().filter(|(key, it)| key.id.owner() == owner && it.original.is_some()) {
+            for (key, file) in self.defs.iter_mut().filter(|(key, it)| key.id.owner() == owner && it.original.is_some())
+            {
                 file.replace(namespace.respelled(Spelling::Absolute, key, &file.value, false));
                 file.as_read = Some(Arc::clone(&file.value));
             }

@@ -125,7 +125,9 @@ fn nest(parts: &[Part]) -> Value {
         }
         own.key.kind.shape().each_reference(&mut value, &mut |target, held, steps| {
             let (Target::Definition(kind), Some(name)) = (target, held.as_str()) else { return };
-            let Some(&part) = waiting.get(&(kind, name)).filter(|part| may_move || part.steps == *steps) else { return };
+            let Some(&part) = waiting.get(&(kind, name)).filter(|part| may_move || part.steps == *steps) else {
+                return;
+            };
             *held = Value::clone(&part.body);
             if part.is_pinned || part.steps != *steps {
                 held[NESTED_ID] = part.key.id.local().into();
@@ -238,7 +240,11 @@ impl Source {
         self.require_readable(&key.file())?;
         let mut parts = self.parts_of(&written.file);
         let moved = self.parts_of(&key).into_iter();
-        parts.extend(moved.map(|part| Part { steps: written.steps.extended(part.steps.steps()), is_pinned: true, ..part }));
+        parts.extend(moved.map(|part| Part {
+            steps: written.steps.extended(part.steps.steps()),
+            is_pinned: true,
+            ..part
+        }));
         self.store(&parts).map_err(|cause| fail(&cause))?;
         self.defs.remove(&key);
         Ok(())
@@ -247,8 +253,10 @@ impl Source {
     /// Gives a nested definition a file of its own, and a readable id if it had a generated one.
     pub fn extract(&mut self, key: &DefKey) -> Result<DefKey, EditError> {
         let not_nested = || EditError(format!("{} is not written inside another definition", key.path()));
-        let (file, steps) = self.nested_in(key).map(|(file, steps)| (file.clone(), steps.clone())).ok_or_else(not_nested)?;
-        let (moved, kept): (Vec<_>, Vec<_>) = self.parts_of(&file).into_iter().partition(|part| part.steps.starts_with(&steps));
+        let (file, steps) =
+            self.nested_in(key).map(|(file, steps)| (file.clone(), steps.clone())).ok_or_else(not_nested)?;
+        let (moved, kept): (Vec<_>, Vec<_>) =
+            self.parts_of(&file).into_iter().partition(|part| part.steps.starts_with(&steps));
         let moved: Vec<_> = moved.into_iter().map(|part| Part { is_pinned: true, ..part }).collect();
         self.store(&moved).and_then(|()| self.store(&kept)).map_err(EditError)?;
         let Some(stem) = key.id.generated_from() else { return Ok(key.clone()) };

@@ -28,7 +28,9 @@ impl Source {
                 DefFile { original: file.original.clone(), ..DefFile::new(value) }
             }
             _ => DefFile::new(match stack.below(0) {
-                Some(inherited) => original.kind.shape().difference(&inherited, stack.value(), None).unwrap_or(json!({})),
+                Some(inherited) => {
+                    original.kind.shape().difference(&inherited, stack.value(), None).unwrap_or(json!({}))
+                }
                 None => Value::clone(stack.value()),
             }),
         };

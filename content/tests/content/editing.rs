@@ -135,7 +135,10 @@ pub fn editable_paths(source: &Source) -> Vec<FieldPath> {
     let mut next = 0;
     while let Some(path) = paths.get(next).cloned() {
         match (path.shape().unwrap().present(), source.written(&path)) {
-            (Shape::Record(group), Some(_)) => { let shown = group.fields.iter().filter(|field| !matches!(&*field.name, "patches" | "replaces")); paths.extend(shown.map(|field| path.join(&field.name))) }
+            (Shape::Record(group), Some(_)) => {
+                let shown = group.fields.iter().filter(|field| !matches!(&*field.name, "patches" | "replaces"));
+                paths.extend(shown.map(|field| path.join(&field.name)))
+            }
             (Shape::List(_), Some(Value::Array(items))) => {
                 paths.extend((0..=items.len()).map(|index| path.join(index)))
             }

@@ -7,7 +7,11 @@ const IMP: (&str, &str) =
     ("units/imp.ron", r#"(name: "Imp", health: 40, movement: (speed: 2), weapons: [(range: 3), (range: 1)])"#);
 
 fn family() -> Source {
-    project(&[IMP, ("units/big.ron", "(\n    extends: \"imp\",\n    health: 90,\n)\n"), ("units/huge.ron", r#"(extends: "big")"#)])
+    project(&[
+        IMP,
+        ("units/big.ron", "(\n    extends: \"imp\",\n    health: 90,\n)\n"),
+        ("units/huge.ron", r#"(extends: "big")"#),
+    ])
 }
 
 #[test]
@@ -46,13 +50,19 @@ fn a_circle_of_extends_names_everyone_in_it() {
     set(&mut source, "units.imp.extends", "huge");
     assert_eq!(
         problems(&source),
-        ["units/big.ron:2: error: units.big.extends: these extend each other in a circle: `big` extends `imp` extends `huge` extends `big`"]
+        [
+            "units/big.ron:2: error: units.big.extends: these extend each other in a circle: `big` extends `imp` extends `huge` extends `big`"
+        ]
     );
 }
 
 #[test]
 fn a_mistake_is_listed_once_where_it_is_written() {
-    let source = project(&[("units/imp.ron", "(\nhealth: -1)"), ("units/big.ron", r#"(extends: "imp")"#), ("units/lost.ron", r#"(extends: "imps", weapons: {"0": (range: 2)})"#)]);
+    let source = project(&[
+        ("units/imp.ron", "(\nhealth: -1)"),
+        ("units/big.ron", r#"(extends: "imp")"#),
+        ("units/lost.ron", r#"(extends: "imps", weapons: {"0": (range: 2)})"#),
+    ]);
     let found = problems(&source);
     assert_eq!(found.len(), 2, "{found:?}");
     assert!(found[0].starts_with("units/imp.ron:2: error: units.imp.health: -1 is out of range"));

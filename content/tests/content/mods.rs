@@ -80,7 +80,8 @@ fn while_a_mod_is_edited_the_game_stays_as_it_is() {
     let wall = layer.slot_for(Some(&TileRef::Tile(id("wall")).into())).unwrap();
     layer.set([5, 5], wall);
 
-    let changed: Vec<_> = source.files().into_iter().filter(|(path, now)| game.files().get(path) != Some(now)).collect();
+    let changed: Vec<_> =
+        source.files().into_iter().filter(|(path, now)| game.files().get(path) != Some(now)).collect();
     assert!(changed.iter().all(|(path, _)| path == "project.ron" || path.starts_with("mods/mine/")));
     assert_eq!(
         text(&source, "mods/mine/units/bolt_tower.ron"),
@@ -152,7 +153,10 @@ fn what_goes_wrong_between_mods_names_the_mods_and_the_id() {
             "mods/a/units/x.ron:1: error: units.a:x.extends: there is no unit `snow:yeti`, because mod `snow` is not loaded",
         ),
         (
-            &[("a/units/yeti.ron", r#"(extends: "imp")"#), ("b/units/imp.ron", r#"(patches: "imp", extends: "a:yeti")"#)],
+            &[
+                ("a/units/yeti.ron", r#"(extends: "imp")"#),
+                ("b/units/imp.ron", r#"(patches: "imp", extends: "a:yeti")"#),
+            ],
             "mods/a/units/yeti.ron:1: error: units.a:yeti.extends: these extend each other in a circle: `a:yeti` extends `imp`, by mod `b`, extends `a:yeti`",
         ),
     ];
@@ -179,7 +183,8 @@ fn two_mods_cannot_share_an_id() {
 
 #[test]
 fn a_whole_game_with_mods_of_its_own_loads_as_a_mod() {
-    let inner = modded(&[("a/units/imp.ron", r#"(patches: "imp", health: 55)"#), ("a/units/yeti.ron", r#"(extends: "imp")"#)]);
+    let inner =
+        modded(&[("a/units/imp.ron", r#"(patches: "imp", health: 55)"#), ("a/units/yeti.ron", r#"(extends: "imp")"#)]);
     let mut source = template("tower-defense").unwrap();
     source.add_mod(&inner, "").unwrap();
     for source in [Source::from_files(source.files()), source] {

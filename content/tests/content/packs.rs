@@ -7,7 +7,8 @@ use crate::{get, project};
 /// A mono WAV file of 16-bit samples.
 fn wave(rate: u32, samples: &[i16]) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
-    let spec = hound::WavSpec { channels: 1, sample_rate: rate, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let spec =
+        hound::WavSpec { channels: 1, sample_rate: rate, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
     let mut writer = hound::WavWriter::new(&mut bytes, spec).unwrap();
     samples.iter().for_each(|sample| writer.write_sample(*sample).unwrap());
     writer.finalize().unwrap();
@@ -32,7 +33,10 @@ fn a_pack_unpacks_to_the_same_project_and_that_packs_to_the_same_bytes() {
 #[test]
 fn how_content_is_spelled_makes_no_difference_to_its_pack() {
     let plain = project(&[("units/a.ron", "(health: 5, flying: true)"), ("units/b.ron", "(health: 5, flying: true)")]);
-    let fancy = project(&[("units/a.ron", "// Hm.\r\n(flying: true, shield: 0, health: 5.0)"), ("units/b.ron", r#"(extends: "a")"#)]);
+    let fancy = project(&[
+        ("units/a.ron", "// Hm.\r\n(flying: true, shield: 0, health: 5.0)"),
+        ("units/b.ron", r#"(extends: "a")"#),
+    ]);
     assert_eq!(packed(&fancy), packed(&plain));
 }
 

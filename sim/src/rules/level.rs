@@ -162,7 +162,13 @@ impl Compiler<'_> {
             level: team.level.0 as u8,
             unit_cap: team.unit_cap.map(|cap| cap.0 as usize),
             resources,
-            deck: team.deck.iter().map(|id| self.cards.key(id)).collect(),
+            deck: team
+                .deck
+                .iter()
+                .map(|id| &id.0)
+                .chain(self.project.joining_shop(team))
+                .map(|id| self.cards.key(id))
+                .collect(),
             hand_size: team.hand_size.map(|size| size.0 as usize),
             bot: team.bot.as_ref().map(|bot| BotRule {
                 style: bot.style,

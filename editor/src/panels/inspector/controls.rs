@@ -94,7 +94,7 @@ impl Form<'_> {
         let (path, project) = (&entry.path, self.editor.project());
         let present = entry.value.as_str().unwrap_or_default();
         let key = |name: &str| match target {
-            Target::Definition(kind) => Some(DefKey::new(kind, Id::new(name).ok()?)),
+            Target::Definition(kind) => Some(DefKey::new(kind, Id::qualified(name).ok()?)),
             _ => None,
         };
         let level = DefKey::split(path).and_then(|(level, _)| project.levels.get(&level.id));
