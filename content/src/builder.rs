@@ -239,10 +239,13 @@ impl Builder {
             let tiles =
                 source.layer_mut(&LayerKey { level: level.0.clone(), layer: Id::new(layer).map_err(EditError)? })?;
             let slot = tiles.slot_for(Some(&TileRef::Tile(tile.0.clone()).into()))?;
-            cells.into_iter().try_for_each(|cell| match cell.iter().all(|&axis| axis < crate::limits::MAP_SIDE) {
-                true => Ok(tiles.set(cell, slot)),
-                false => Err(EditError(format!("cell {cell:?} is past the largest level"))),
-            })
+            for cell in cells {
+                if cell.iter().any(|&axis| axis >= crate::limits::MAP_SIDE) {
+                    return Err(EditError(format!("cell {cell:?} is past the largest level")));
+                }
+                tiles.set(cell, slot);
+            }
+            Ok(())
         });
     }
 

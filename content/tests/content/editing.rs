@@ -78,7 +78,7 @@ fn a_rename_updates_every_reference() {
     assert_eq!(get(&source, "cards.bolt_tower.effects.0.spawn.unit"), "archer");
     assert_eq!(
         get(&source, "levels.first.units.d4k9s2mq"),
-        json!({"unit": "archer", "team": "keep", "at": [22.5, 7.5], "patrol": null})
+        json!({"unit": "archer", "team": "keep", "at": [22.5, 7.5], "patrol": null, "properties": {}})
     );
     assert_eq!(get(&source, "levels.first.end_conditions.0.team"), "keep");
     assert!(text(&source, "levels/first/ground.0.tiles").contains("lane*7"));

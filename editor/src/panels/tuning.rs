@@ -2,7 +2,11 @@
 
 use egui::{Align, Layout, RichText, Ui};
 use egui_material_icons::icons::{ICON_CLOSE, ICON_UNDO};
-use sandtable_content::{Change, DefKey, FieldPath, Source, fields::Shape};
+use sandtable_content::{
+    Change, DefKey, FieldPath, Source,
+    defs::{ArtName, SoundName},
+    fields::Shape,
+};
 use serde_json::Value;
 
 use super::{inspector::Form, scrolling};
@@ -93,7 +97,9 @@ fn changes(ui: &mut Ui, editor: &mut Editor) {
             }
             Change::File(key, _) => (editor.describe(&key.path()), "Made, deleted or replaced".to_owned()),
             Change::Layer(key, _) => (format!("Layer {} of {}", key.layer, key.level), "Painted".to_owned()),
-            Change::Art(name, _) => (name.0.clone(), "Added or replaced".to_owned()),
+            Change::Art(ArtName(name), _) | Change::Sound(SoundName(name), _) => {
+                (name.clone(), "Added or replaced".to_owned())
+            }
         };
         if heading(ui, &name, ICON_UNDO, "Revert") {
             editor.edit(&format!("Revert {name}"), |source| {
