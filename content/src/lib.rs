@@ -16,6 +16,7 @@ pub mod graph;
 mod id;
 pub mod import;
 mod kind;
+pub mod layout;
 pub mod limits;
 mod pack;
 mod path;

@@ -71,7 +71,10 @@ impl TileLayer {
     }
 
     pub fn stamp_at(&self, cell: Cell) -> Option<Stamp> {
-        let slot = self.slot(cell);
+        self.stamp_of(self.slot(cell))
+    }
+
+    pub fn stamp_of(&self, slot: Slot) -> Option<Stamp> {
         Some(Stamp { tile: self.tile(slot)?.clone(), flips: slot.flips() })
     }
 

@@ -7,5 +7,5 @@ mod stamp;
 pub(crate) mod text;
 
 pub use layer::{BAND_ROWS, Cell, Slot, TileLayer};
-pub use paint::cells_on_line;
+pub use paint::{CellSet, Form, Ink, Motion, Pattern, Stroke, cells_on_line};
 pub use stamp::{Flips, SheetCell, Stamp, TileRef};

@@ -52,12 +52,24 @@ impl Flips {
 }
 
 impl TileRef {
+    /// Whether its picture turns with the map. A kind of ground has no left and right, and stays upright.
+    pub fn turns(&self) -> bool {
+        matches!(self, Self::Sheet(..))
+    }
+
     /// The definition that this comes from.
     pub fn definition(&self) -> DefKey {
         match self {
             Self::Tile(id) => DefKey::new(Kind::Tile, id.clone()),
             Self::Sheet(id, _) => DefKey::new(Kind::Tileset, id.clone()),
         }
+    }
+}
+
+impl Stamp {
+    /// As it lies after the map around it is flipped.
+    pub fn turned(self, flips: Flips) -> Self {
+        if self.tile.turns() { Self { flips: self.flips.then(flips), ..self } } else { self }
     }
 }
 

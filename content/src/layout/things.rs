@@ -1,0 +1,261 @@
+//! Placed things as values: where they lie, moving them, and pointing their references elsewhere.
+
+use std::collections::BTreeSet;
+
+use glam::{DVec2, UVec2};
+use serde_json::{Map, Value, json};
+
+use crate::{
+    DefKey, EditError, FieldPath, Id, Kind, Source,
+    defs::{Level, NodeId},
+    fields::{Field, Group, Shape, Target, tidy},
+    tiles::{Flips, Motion},
+};
+
+/// The maps of a level whose entries have a place.
+fn collections() -> impl Iterator<Item = (&'static str, &'static Shape)> {
+    let Shape::Record(level) = Kind::Level.shape() else { unreachable!("a level is a record") };
+    level.get().fields.iter().filter_map(|field| match &field.shape {
+        Shape::Map(_, item) if item.field("at").is_some_and(|at| at.is_place) => Some((field.name.as_str(), &**item)),
+        _ => None,
+    })
+}
+
+pub(super) fn level_path(level: &Id) -> FieldPath {
+    DefKey::new(Kind::Level, level.clone()).path()
+}
+
+/// A unit, spawnpoint, exit, region, note, block, mob or node, as it is written.
+#[derive(Clone, Debug)]
+pub struct Placed {
+    pub collection: &'static str,
+    pub id: String,
+    pub value: Value,
+    shape: &'static Shape,
+    /// The tiles in a map unit of its level, in which a node's place is written.
+    scale: f64,
+}
+
+impl Placed {
+    pub(super) fn all(source: &Source, id: &Id, level: &Level) -> Vec<Self> {
+        let (path, scale) = (level_path(id), level.graph.scale.0);
+        let of = |(collection, shape): (&'static str, &'static Shape)| {
+            let entries = source.written(&path.join(collection)).and_then(Value::as_object).into_iter().flatten();
+            entries.map(move |(id, value)| Self { collection, id: id.clone(), value: value.clone(), shape, scale })
+        };
+        collections().flat_map(of).collect()
+    }
+
+    pub fn at(source: &Source, path: &FieldPath, level: &Level) -> Option<Self> {
+        let (collection, shape) = collections().find(|(name, _)| *name == path.parent().last())?;
+        let value = source.written(path)?.clone();
+        Some(Self { collection, id: path.last().to_owned(), value, shape, scale: level.graph.scale.0 })
+    }
+
+    pub fn path(&self, level: &Id) -> FieldPath {
+        level_path(level).join(self.collection).join(&self.id)
+    }
+
+    pub(super) fn key(&self) -> (&'static str, String) {
+        (self.collection, self.id.clone())
+    }
+
+    /// Its top left and bottom right corners in tiles, which are one point unless it has a size.
+    pub fn area(&self) -> [DVec2; 2] {
+        let Shape::Record(group) = self.shape else { unreachable!("it has a field `at`") };
+        let scale = if self.collection == "nodes" { self.scale } else { 1.0 };
+        let at = pair(&self.value["at"]).unwrap_or_default() * scale;
+        match self.door_size() {
+            Some(size) => [at.floor(), at.floor() + size],
+            None => [at, at + self.value.as_object().and_then(|entries| size_in(group, entries)).unwrap_or_default()],
+        }
+    }
+
+    /// Whether any of it is on a level of this size.
+    pub fn is_within(&self, size: UVec2) -> bool {
+        let [low, high] = self.area();
+        low.cmplt(size.as_dvec2()).all() && (low.cmpge(DVec2::ZERO) | high.cmpgt(DVec2::ZERO)).all()
+    }
+
+    /// A door fills cells to the right and down from its own.
+    fn door_size(&self) -> Option<DVec2> {
+        let does = &self.value["does"];
+        (does == "door" || does.get("door").is_some()).then(|| pair(&does["door"]["size"]).unwrap_or(DVec2::ONE))
+    }
+
+    /// As it would be written after the motion, in `level`.
+    pub fn moved(&self, motion: Motion, level: &Level) -> Self {
+        let mut moved = Self { scale: level.graph.scale.0, ..self.clone() };
+        Carrier { motion, scales: [self.scale, moved.scale] }.carry(self.shape, &mut moved.value);
+        if self.door_size().is_some() && motion.flips != Flips::default() {
+            let [low, high] = motion.area(self.area());
+            moved.value["at"] = written(low + 0.5);
+            if let Some(door) = moved.value["does"].get_mut("door").filter(|door| door.is_object()) {
+                door["size"] = written(high - low);
+            }
+        }
+        moved
+    }
+
+    /// Gives each reference to a team or a placed thing the name that `renamed` has for its collection and id.
+    pub(super) fn redirect(&mut self, renamed: &impl Fn(&'static str, &str) -> Option<String>) {
+        visit(self.shape, &mut self.value, &mut |shape, value| {
+            let Shape::Reference(target) = shape else { return };
+            let name = collection_of(*target).zip(value.as_str()).and_then(|(all, name)| renamed(all, name));
+            name.into_iter().for_each(|name| *value = name.into());
+        });
+        for road in self.value.get_mut("roads").and_then(Value::as_array_mut).into_iter().flatten() {
+            let number = renamed("nodes", &road.to_string()).and_then(|number| number.parse::<u32>().ok());
+            number.into_iter().for_each(|number| *road = number.into());
+        }
+    }
+
+    pub(super) fn references(&self) -> Vec<(Target, String)> {
+        let mut references = Vec::new();
+        visit(self.shape, &mut self.value.clone(), &mut |shape, value| {
+            if let (Shape::Reference(target), Some(name)) = (shape, value.as_str()) {
+                references.push((*target, name.to_owned()));
+            }
+        });
+        references
+    }
+}
+
+/// The map of a level that such a reference looks in.
+pub(super) fn collection_of(target: Target) -> Option<&'static str> {
+    match target {
+        Target::Team => Some("teams"),
+        Target::Placed => Some("units"),
+        Target::Block => Some("blocks"),
+        Target::Region => Some("regions"),
+        _ => None,
+    }
+}
+
+/// Hands out ids for new things of one level: the next numbers for nodes, and random ones for the rest.
+pub(super) struct NewIds {
+    last_node: u32,
+}
+
+impl NewIds {
+    pub fn new(source: &Source, level: &Id) -> Self {
+        Self { last_node: source.next_node(level).0 - 1 }
+    }
+
+    pub fn next(&mut self, collection: &str) -> String {
+        if collection != "nodes" {
+            return Id::random().to_string();
+        }
+        self.last_node += 1;
+        self.last_node.to_string()
+    }
+}
+
+impl Source {
+    /// One past the highest number among a level's placed nodes.
+    pub fn next_node(&self, level: &Id) -> NodeId {
+        let numbers = self.nodes(level).filter_map(|(number, _)| number.parse::<NodeId>().ok());
+        NodeId(numbers.max().map_or(1, |highest| highest.0 + 1))
+    }
+
+    fn nodes(&self, level: &Id) -> impl Iterator<Item = (&String, &Value)> {
+        self.written(&level_path(level).join("nodes")).and_then(Value::as_object).into_iter().flatten()
+    }
+
+    /// Removes each road for which `is_cut` holds, given the node that lists it and the one that it leads to.
+    pub fn cut_roads(&mut self, level: &Id, is_cut: impl Fn(NodeId, NodeId) -> bool) -> Result<(), EditError> {
+        let shortened = |(number, node): (&String, &Value)| {
+            let (from, roads) = (number.parse().ok()?, node["roads"].as_array()?);
+            let is_kept = |to: &&Value| to.as_u64().is_none_or(|to| !is_cut(from, NodeId(to as u32)));
+            let kept: Vec<Value> = roads.iter().filter(is_kept).cloned().collect();
+            (kept.len() < roads.len()).then_some((from, kept))
+        };
+        let mut changed = self.nodes(level).filter_map(shortened).collect::<Vec<_>>().into_iter();
+        changed.try_for_each(|(from, kept)| self.set(&level_path(level).join("nodes").join(from).join("roads"), kept))
+    }
+
+    /// Moves placed things of `level`, each with its patrol and whatever other places it names.
+    pub fn move_things(&mut self, level: &Level, things: &[FieldPath], motion: Motion) -> Result<(), EditError> {
+        for path in things {
+            let Some(thing) = Placed::at(self, path, level) else { continue };
+            self.repeat_change(path, &thing.value, &thing.moved(motion, level).value)?;
+        }
+        Ok(())
+    }
+
+    /// Removes placed things of one level, with the roads, wires and mobs that make no sense without them.
+    pub fn remove_things(&mut self, level: &Id, things: Vec<FieldPath>) -> Result<(), EditError> {
+        let nodes = things.iter().filter(|path| path.parent().last() == "nodes");
+        let nodes: BTreeSet<NodeId> = nodes.filter_map(|path| path.last().parse().ok()).collect();
+        self.cut_roads(level, |_, to| nodes.contains(&to))?;
+        things.iter().try_for_each(|path| self.remove(path))?;
+        self.remove_uses(things)
+    }
+}
+
+/// Moves every place within a value.
+pub(super) struct Carrier {
+    pub motion: Motion,
+    /// The tiles in a map unit, before and after.
+    pub scales: [f64; 2],
+}
+
+impl Carrier {
+    pub fn carry(&self, shape: &Shape, value: &mut Value) {
+        visit(shape, value, &mut |shape, value| {
+            let (Shape::Record(group), Value::Object(entries)) = (shape, value) else { return };
+            for field in group.fields.iter().filter(|field| field.is_place) {
+                self.carry_field(group, field, entries);
+            }
+            if self.motion.flips.mirrors() && group.field("anticlockwise").is_some() {
+                entries.insert("anticlockwise".into(), (entries.get("anticlockwise") != Some(&json!(true))).into());
+            }
+        });
+    }
+
+    fn carry_field(&self, group: &Group, field: &Field, entries: &mut Map<String, Value>) {
+        let is_in_tiles = |number: &Shape| matches!(number, Shape::Number(number) if number.unit == "tiles");
+        let [from, to] = match field.shape.present() {
+            Shape::Pair(number) if !is_in_tiles(number) => self.scales,
+            _ => [1.0; 2],
+        };
+        let (size, place) = (size_in(group, entries), entries.get(&field.name).unwrap_or(&field.default));
+        let area = |at: DVec2| self.motion.area([at * from, at * from + size.unwrap_or_default()]);
+        let corner = |place: &Value| pair(place).map_or(place.clone(), |at| written(area(at)[0] / to));
+        let moved = match (field.shape.present(), place) {
+            (Shape::List(_), Value::Array(places)) if !places.is_empty() => places.iter().map(corner).collect(),
+            (Shape::Pair(_), Value::Array(_)) => corner(place),
+            _ => return,
+        };
+        entries.insert(field.name.clone(), moved);
+        if let Some(size) = size.filter(|_| self.motion.flips.has(Flips::DIAGONAL)) {
+            entries.insert("size".into(), written(DVec2::new(size.y, size.x)));
+        }
+    }
+}
+
+/// Calls `each` with every value within `value`, and with that itself.
+fn visit(shape: &Shape, value: &mut Value, each: &mut impl FnMut(&Shape, &mut Value)) {
+    each(shape.present(), value);
+    let children: Vec<(&str, &mut Value)> = match value {
+        Value::Array(items) => items.iter_mut().map(|item| ("0", item)).collect(),
+        Value::Object(entries) => entries.iter_mut().map(|(key, child)| (key.as_str(), child)).collect(),
+        _ => return,
+    };
+    for (step, child) in children {
+        shape.child(step).into_iter().for_each(|shape| visit(shape, child, each));
+    }
+}
+
+fn size_in(group: &Group, entries: &Map<String, Value>) -> Option<DVec2> {
+    pair(entries.get("size").unwrap_or(&group.field("size")?.default))
+}
+
+fn pair(value: &Value) -> Option<DVec2> {
+    Some(DVec2::new(value[0].as_f64()?, value[1].as_f64()?))
+}
+
+/// Without the noise that arithmetic leaves in the last digits.
+fn written(pair: DVec2) -> Value {
+    tidy(json!((pair * 1e5).round() / 1e5))
+}
