@@ -6,6 +6,7 @@ use crate::{
     actions::Action,
     bars,
     document::Document,
+    dropping::Dropping,
     editor::Editor,
     files::Dialogs,
     panels::{self, Panel, PanelMemory, Panels},
@@ -18,6 +19,7 @@ pub struct App {
     editor: Editor,
     layout: DockState<Panel>,
     memory: PanelMemory,
+    dropping: Dropping,
     title: String,
     /// The text field that had the keyboard at the end of the last frame.
     typing_in: Option<egui::Id>,
@@ -30,10 +32,15 @@ impl App {
             viewport::install(gpu);
         }
         let stored = context.storage.and_then(|storage| eframe::get_value(storage, LAYOUT_KEY));
+        let mut editor = Editor::new(&context.egui_ctx, document, dialogs);
+        context.storage.into_iter().for_each(|storage| editor.load_preferences(storage));
+        // Those keys zoom the map.
+        context.egui_ctx.options_mut(|options| options.zoom_with_keyboard = false);
         Self {
-            editor: Editor::new(&context.egui_ctx, document, dialogs),
+            editor,
             layout: stored.filter(panels::is_complete).unwrap_or_else(panels::default_layout),
             memory: PanelMemory::default(),
+            dropping: Dropping::default(),
             title: String::new(),
             typing_in: None,
         }
@@ -63,6 +70,7 @@ impl App {
     pub fn is_waiting(&self) -> bool {
         self.editor.files.is_busy()
             || !self.editor.actions.is_empty()
+            || self.dropping.is_waiting()
             || self.editor.play.session.as_ref().is_some_and(|session| session.is_behind())
     }
 
@@ -121,7 +129,7 @@ impl eframe::App for App {
         editor.drop_what_is_gone();
         editor.viewport.is_covered = editor.prompt.is_some() || egui::Popup::is_any_open(&ctx);
         if !editor.viewport.is_covered {
-            editor.actions.extend(Action::pressed(&ctx, self.typing_in.is_some(), editor.hero().is_some()));
+            editor.read_keys(self.typing_in.is_some());
         }
         let revision = editor.document.revision();
 
@@ -135,6 +143,8 @@ impl eframe::App for App {
             .show_leaf_collapse_buttons(false);
         dock.show_inside(ui, &mut Panels { editor, memory: &mut self.memory });
         prompts::show(&ctx, editor);
+        self.dropping.show(&ctx, editor);
+        editor.remember_project();
         editor.notices.show(&ctx, editor.viewport.rect);
 
         let has_news = editor.actions.iter().any(|action| !matches!(action, Action::Save | Action::Quit))
@@ -153,5 +163,6 @@ impl eframe::App for App {
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
         eframe::set_value(storage, LAYOUT_KEY, &self.layout);
+        self.editor.save_preferences(storage);
     }
 }

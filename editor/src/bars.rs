@@ -1,6 +1,7 @@
 //! The menu and transport bar above the panels, and the status bar below them.
 
 use egui::{Align, Layout, RichText, Ui};
+use egui_material_icons::icons::ICON_HISTORY;
 use sandtable_content::{DefKey, Kind};
 
 use crate::{
@@ -8,14 +9,14 @@ use crate::{
     editor::Editor,
     panels::Panel,
     play::Speed,
-    widgets::{action_button, action_item, clock, counted, named, problem_icon},
+    widgets::{action_button, action_item, clock, counted, named, problem_icon, with_icon},
 };
 
 pub(crate) fn top(ui: &mut Ui, editor: &mut Editor) {
     egui::Panel::top("top bar").show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.set_height(26.0);
-            ui.allocate_ui(egui::vec2(290.0, 26.0), |ui| egui::MenuBar::new().ui(ui, |ui| menus(ui, editor)));
+            ui.allocate_ui(egui::vec2(340.0, 26.0), |ui| egui::MenuBar::new().ui(ui, |ui| menus(ui, editor)));
             for action in [Action::Undo, Action::Redo] {
                 action_button(ui, editor, action);
             }
@@ -29,15 +30,34 @@ pub(crate) fn top(ui: &mut Ui, editor: &mut Editor) {
 
 fn menus(ui: &mut Ui, editor: &mut Editor) {
     ui.spacing_mut().button_padding.x = 6.0;
-    for menu in Menu::ALL {
+    for menu in Menu::ALL.into_iter().filter(|&menu| menu != Menu::Nudge) {
         let title = format!("{menu:?}");
         let button = ui.menu_button(&title, |ui| {
             for &action in Action::ALL.iter().filter(|action| action.describe().menu == menu) {
                 action_item(ui, editor, action);
+                if action == Action::Open {
+                    recent_projects(ui, editor);
+                }
             }
         });
         named(button.response, &format!("{title} menu"));
     }
+}
+
+fn recent_projects(ui: &mut Ui, editor: &mut Editor) {
+    let menu = ui.menu_button(with_icon(ICON_HISTORY, "Open recent"), |ui| {
+        for folder in editor.preferences.recent.clone() {
+            if ui.button(folder.display().to_string()).clicked() {
+                editor.open_recent(folder);
+            }
+        }
+        if editor.preferences.recent.is_empty() {
+            ui.weak("Projects that you open or save are listed here.");
+        } else if ui.button("Clear this list").clicked() {
+            editor.preferences.recent.clear();
+        }
+    });
+    named(menu.response, "Open recent");
 }
 
 fn level_picker(ui: &mut Ui, editor: &mut Editor) {
@@ -83,6 +103,7 @@ pub(crate) fn status(ui: &mut Ui, editor: &mut Editor, frame_seconds: Option<f32
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let mut facts = Vec::new();
             facts.extend(editor.viewport.cursor.map(|at| format!("cell {}, {}", at.x.floor(), at.y.floor())));
+            facts.extend(editor.dragged_size().map(|size| format!("{} × {}", size.x, size.y)));
             if let Some(frame) = editor.play.live().and_then(|session| session.frame.as_ref()) {
                 let tick = frame.world.tick();
                 facts.push(format!("{} (tick {})", clock(frame.rules.seconds(tick)), tick.0));

@@ -34,6 +34,8 @@ impl fmt::Display for Step {
 struct Gesture {
     label: String,
     before: Source,
+    /// With what the designer has done so far, but without its echoes.
+    plain: Source,
 }
 
 pub struct Document {
@@ -108,20 +110,39 @@ impl Document {
         label: &str,
         change: impl FnOnce(&mut Source) -> Result<T, EditError>,
     ) -> Result<T, EditError> {
+        self.continue_with_echo(label, change, |_, _| Ok(()))
+    }
+
+    /// `echo` takes the project from before the whole step and from after it, and adds what follows from that.
+    pub fn continue_with_echo<T>(
+        &mut self,
+        label: &str,
+        change: impl FnOnce(&mut Source) -> Result<T, EditError>,
+        echo: impl FnOnce(&Source, &mut Source) -> Result<(), EditError>,
+    ) -> Result<T, EditError> {
         if self.gesture.as_ref().is_some_and(|gesture| gesture.label != label) {
             self.end_gesture();
         }
-        let mut draft = self.source.clone();
-        let result = change(&mut draft)?;
-        let before = std::mem::replace(&mut self.source, draft);
-        self.gesture.get_or_insert_with(|| Gesture { label: label.to_owned(), before });
+        let (before, mut plain) = match &self.gesture {
+            Some(gesture) => (gesture.before.clone(), gesture.plain.clone()),
+            None => (self.source.clone(), self.source.clone()),
+        };
+        let result = change(&mut plain)?;
+        let mut echoed = plain.clone();
+        echo(&before, &mut echoed)?;
+        (self.source, self.gesture) = (echoed, Some(Gesture { label: label.to_owned(), before, plain }));
         self.refresh();
         Ok(result)
     }
 
+    /// The next change of the step in progress takes the place of those so far.
+    pub fn restart_gesture(&mut self) {
+        self.gesture.iter_mut().for_each(|gesture| gesture.plain = gesture.before.clone());
+    }
+
     /// Records the step in progress, unless it ended where it began.
     pub fn end_gesture(&mut self) {
-        let Some(Gesture { label, mut before }) = self.gesture.take() else { return };
+        let Some(Gesture { label, mut before, .. }) = self.gesture.take() else { return };
         let changes = before.changes_to(&self.source);
         if !changes.is_empty() {
             self.record.edit(&mut before, Step { label, changes });

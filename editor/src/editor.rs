@@ -11,13 +11,15 @@ use sandtable_sim::{Rules, UnitId, UnitKind};
 use crate::{
     actions::Action,
     document::Document,
+    echo::Echo,
     files::{Dialogs, Files},
     notices::Notices,
     panels::Panel,
     play::Play,
+    preferences::Preferences,
     prompts::Prompt,
     thumbnails::Thumbnails,
-    tools::Tools,
+    tools::{Clipboard, Tools},
     viewport::Viewport,
 };
 
@@ -45,7 +47,12 @@ pub(crate) struct Editor {
     pub selection: Selection,
     /// A field that the inspector should unfold and scroll to.
     pub reveal: Option<FieldPath>,
+    /// A text field that should take the keyboard.
+    pub wants_typing: Option<FieldPath>,
     pub tools: Tools,
+    pub clipboard: Option<Clipboard>,
+    pub echo: Echo,
+    pub preferences: Preferences,
     pub viewport: Viewport,
     pub play: Play,
     pub files: Files,
@@ -68,7 +75,11 @@ impl Editor {
             level: Id::default(),
             selection: Selection::Nothing,
             reveal: None,
+            wants_typing: None,
             tools: Tools::default(),
+            clipboard: None,
+            echo: Echo::default(),
+            preferences: Preferences::default(),
             viewport: Viewport::default(),
             play: Play::default(),
             files: Files::new(dialogs),
@@ -131,7 +142,7 @@ impl Editor {
     pub fn show_level(&mut self, level: &Id) {
         if self.level != *level {
             self.play.stop();
-            self.level = level.clone();
+            (self.level, self.tools.cells) = (level.clone(), None);
             self.viewport.forget_level();
             if matches!(self.selection, Selection::Things(_)) {
                 self.selection = Selection::Nothing;
@@ -141,7 +152,10 @@ impl Editor {
 
     /// Makes one undoable step, or tells the designer why not.
     pub fn edit<T>(&mut self, label: &str, change: impl FnOnce(&mut Source) -> Result<T, EditError>) -> Option<T> {
-        self.document.edit(label, change).map_err(|error| self.notices.error(error)).ok()
+        self.document.end_gesture();
+        let result = self.continue_gesture(label, change);
+        self.document.end_gesture();
+        result
     }
 
     /// Adds to the stroke, drag or typing in progress, or tells the designer why not.
@@ -150,7 +164,8 @@ impl Editor {
         label: &str,
         change: impl FnOnce(&mut Source) -> Result<T, EditError>,
     ) -> Option<T> {
-        self.document.continue_gesture(label, change).map_err(|error| self.notices.error(error)).ok()
+        let echoes = self.echoes();
+        self.document.continue_with_echo(label, change, echoes).map_err(|error| self.notices.error(error)).ok()
     }
 
     /// Shows the value at `path`: in the inspector, and on the map if it is placed there.
@@ -163,6 +178,7 @@ impl Editor {
             key.kind == Kind::Level && steps.first().is_some_and(|step| &**step == "regions");
         self.viewport.shows_logic |=
             key.kind == Kind::Level && steps.first().is_some_and(|step| matches!(&**step, "blocks" | "mobs"));
+        self.viewport.shows_notes |= key.kind == Kind::Level && steps.first().is_some_and(|step| &**step == "notes");
         let within = path.prefix(4);
         self.selection = match (key.kind, steps) {
             (Kind::Level, _) if let Some(thing) = self.things().find(|thing| thing.path == within) => {

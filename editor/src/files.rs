@@ -85,7 +85,7 @@ impl Editor {
         }
     }
 
-    fn in_background<T: Send + 'static>(
+    pub fn in_background<T: Send + 'static>(
         &mut self,
         work: impl FnOnce() -> Result<T> + Send + 'static,
         then: impl FnOnce(&mut Self, T) + Send + 'static,
@@ -191,7 +191,7 @@ impl Editor {
         self.ask(Question::MapToImport, Self::import);
     }
 
-    fn import(&mut self, path: PathBuf) {
+    pub fn import(&mut self, path: PathBuf) {
         let (mut source, revision, map) = (self.document.source().clone(), self.document.revision(), path.clone());
         self.in_background(
             move || Ok((import(&map, &mut source)?, source)),

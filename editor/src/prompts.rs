@@ -22,6 +22,7 @@ pub(crate) enum Prompt {
         preset: Preset,
     },
     Delete(FieldPath, Vec<Usage>),
+    Dialog(crate::dialogs::Dialog),
 }
 
 pub(crate) enum Naming {
@@ -62,6 +63,7 @@ pub(crate) fn show(ctx: &egui::Context, editor: &mut Editor) {
             Prompt::Unsaved(departure) => unsaved(ui, editor, departure),
             Prompt::Name { collection, naming, text, preset } => name(ui, editor, collection, naming, text, preset),
             Prompt::Delete(path, usages) => delete(ui, editor, path, usages),
+            Prompt::Dialog(dialog) => dialog.show(ui, editor),
         }
     });
     if modal.should_close() {
@@ -72,7 +74,7 @@ pub(crate) fn show(ctx: &egui::Context, editor: &mut Editor) {
 }
 
 /// Shows the choices, with whether each can be taken, and Cancel. Any of them closes the prompt.
-fn buttons(ui: &mut Ui, choices: &[(&str, bool)]) -> Option<usize> {
+pub(crate) fn buttons(ui: &mut Ui, choices: &[(&str, bool)]) -> Option<usize> {
     let row = |ui: &mut Ui| {
         ui.spacing_mut().button_padding = egui::vec2(12.0, 4.0);
         let mut chosen = None;
@@ -142,9 +144,7 @@ fn name(
     let response = named(field.response.response.clone(), "Id");
     let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     if !response.has_focus() && ui.memory(|memory| memory.focused().is_none()) {
-        response.request_focus();
-        field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
-        field.state.store(ui.ctx(), response.id);
+        crate::widgets::begin_typing(ui, &mut field);
     }
     let id = Id::from_name(text);
     let path = collection.join(&id);

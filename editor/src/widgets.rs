@@ -4,7 +4,7 @@ use egui::{Button, Response, RichText, Ui};
 use egui_material_icons::{MaterialIcon, icons::*};
 use sandtable_content::{Id, Kind, Problem};
 
-use crate::{actions::Action, editor::Editor};
+use crate::{actions::Action, editor::Editor, keys::Keymap};
 
 /// Gives a control the name that a screen reader speaks.
 pub(crate) fn named(response: Response, name: &str) -> Response {
@@ -21,12 +21,19 @@ pub(crate) fn icon_button(ui: &mut Ui, icon: MaterialIcon, name: &str) -> Respon
     .inner
 }
 
+/// Gives a field the keyboard, with its text selected.
+pub(crate) fn begin_typing(ui: &Ui, field: &mut egui::text_edit::TextEditOutput) {
+    field.response.request_focus();
+    field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+    field.state.clone().store(ui.ctx(), field.response.id);
+}
+
 pub(crate) fn with_icon(icon: MaterialIcon, text: &str) -> String {
     format!("{}  {text}", icon.codepoint)
 }
 
 pub(crate) fn shortcut(ui: &Ui, action: Action) -> String {
-    action.describe().keys.first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default()
+    Keymap::of(ui.ctx()).describe(ui.ctx(), action)
 }
 
 /// An action as an icon in a toolbar.

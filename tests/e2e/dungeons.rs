@@ -160,7 +160,7 @@ fn the_debugger_plays_from_the_cursor_pauses_at_a_block_and_explains_it() {
     editor.click("Zoom to fit");
     editor.harness.hover_at(editor.on_map([19.5, 4.5]));
     editor.settle();
-    editor.press(Key::P);
+    editor.press_ctrl(Key::F5);
     editor.wait_until("the gate has shut", |editor| editor.shows("Firing: Ossuary gate at 18, 14 shuts"));
     editor.settle();
     assert_eq!((editor.playtest().1.tick().0, editor.places_of("hero", "hero")), (2, vec![[19.5, 4.5]]));

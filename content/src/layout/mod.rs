@@ -2,6 +2,7 @@
 
 mod difference;
 mod piece;
+mod places;
 mod resize;
 mod symmetry;
 mod things;

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{
     resize::{around_both, cells_around},
-    things::{NewIds, Placed, collection_of, level_path},
+    things::{Key, NewIds, Placed, collection_of, level_path},
 };
 use crate::{
     DefKey, EditError, FieldPath, Id, Kind, LayerKey, Project, Resolved, Source,
@@ -136,7 +136,7 @@ impl Piece {
         for (from, tiles) in &self.layers {
             let title = from.id.title(&from.name);
             let same = level.layers.iter().find(|layer| Some(&layer.id) == chosen).or_else(|| namesake(level, from));
-let has_tiles = tiles.tiles_in(&self.cells).next().is_some();
+            let has_tiles = tiles.tiles_in(&self.cells).next().is_some();
             let layer = match same {
                 Some(layer) if layer.locked => {
                     let title = layer.id.title(&layer.name);
@@ -146,7 +146,8 @@ let has_tiles = tiles.tiles_in(&self.cells).next().is_some();
                 Some(layer) => layer.id.clone(),
                 None if has_tiles => {
                     let count = source.written(&list).and_then(Value::as_array).map_or(0, Vec::len);
-                    source.set(&list.join(count), json!({"id": from.id, "name": from.name, "opacity": from.opacity}))?;
+                    source
+                        .set(&list.join(count), json!({"id": from.id, "name": from.name, "opacity": from.opacity}))?;
                     remarks.push(format!("The layer {title} was added."));
                     from.id.clone()
                 }
@@ -197,7 +198,9 @@ let has_tiles = tiles.tiles_in(&self.cells).next().is_some();
         copies.retain(|copy| source.holds(copy));
         if copies.len() < self.things.len() {
             let (count, all) = (self.things.len() - copies.len(), self.things.len());
-            remarks.push(format!("{count} of {all} things were left out: they have no place here, or need what is not here."));
+            remarks.push(format!(
+                "{count} of {all} things were left out: they have no place here, or need what is not here."
+            ));
         }
         Ok(copies)
     }
@@ -209,7 +212,7 @@ let has_tiles = tiles.tiles_in(&self.cells).next().is_some();
         level: &Level,
         path: &FieldPath,
         remarks: &mut Vec<String>,
-    ) -> Result<Vec<((&'static str, String), String)>, EditError> {
+    ) -> Result<Vec<(Key, String)>, EditError> {
         let named = self.things.iter().flat_map(Placed::references);
         let used: BTreeSet<String> = named.filter(|(target, _)| *target == Target::Team).map(|(_, it)| it).collect();
         let mut spare: Vec<_> = level.teams.iter().filter(|(id, _)| !used.contains(id.as_str())).collect();

@@ -2,10 +2,13 @@
 
 use glam::{DVec2, IVec2, UVec2};
 
-use super::things::{Carrier, Placed, level_path};
+use super::{
+    places::Carrier,
+    things::{Placed, level_path},
+};
 use crate::{
     EditError, FieldPath, Id, Kind, LayerKey, Project, Source,
-    tiles::{CellSet, Motion, TileLayer},
+    tiles::{CellSet, Motion},
 };
 
 /// The part of the plane that a level is to cover, in its present cells.
@@ -66,7 +69,7 @@ impl Source {
             if frame.corner == IVec2::ZERO {
                 tiles.keep_only(&all.moved(motion, frame.size));
             } else {
-                let old = std::mem::replace(tiles, TileLayer::default());
+                let old = std::mem::take(tiles);
                 tiles.copy(&old, &old.painted_among(&all), motion, frame.size)?;
             }
         }

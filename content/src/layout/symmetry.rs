@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec2, UVec2};
 
-use super::things::{NewIds, Placed, level_path};
+use super::things::{Key, NewIds, Placed, level_path};
 use crate::{
     EditError, FieldPath, Id, Source,
     defs::Level,
@@ -93,14 +93,12 @@ impl Symmetry {
 
 /// Gives each team the one whose home is nearest to the image of its own, unless two come to the same.
 fn by_homes(homes: &[DVec2], motion: Motion) -> Option<Vec<usize>> {
-    let nearest = |&home: &DVec2| {
-        (0..homes.len()).min_by_key(|&other| homes[other].distance(motion.place(home)).to_bits())
-    };
+    let nearest =
+        |&home: &DVec2| (0..homes.len()).min_by_key(|&other| homes[other].distance(motion.place(home)).to_bits());
     let others: Vec<usize> = homes.iter().map(nearest).collect::<Option<_>>()?;
     (BTreeSet::from_iter(&others).len() == homes.len()).then_some(others)
 }
 
-type Key = (&'static str, String);
 type Things = BTreeMap<Key, Placed>;
 
 struct Side {

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use glam::{DVec2, UVec2};
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
+use super::places::{Carrier, pair, size_in, visit, written};
 use crate::{
     DefKey, EditError, FieldPath, Id, Kind, Source,
     defs::{Level, NodeId},
-    fields::{Field, Group, Shape, Target, tidy},
+    fields::{Shape, Target},
     tiles::{Flips, Motion},
 };
 
@@ -25,7 +26,10 @@ pub(super) fn level_path(level: &Id) -> FieldPath {
     DefKey::new(Kind::Level, level.clone()).path()
 }
 
-/// A unit, spawnpoint, exit, region, note, block, mob or node, as it is written.
+/// One of a level's maps, and an id in it.
+pub(super) type Key = (&'static str, String);
+
+/// A unit, spawnpoint, exit, region, note, decoration, block, mob or node, as it is written.
 #[derive(Clone, Debug)]
 pub struct Placed {
     pub collection: &'static str,
@@ -56,7 +60,7 @@ impl Placed {
         level_path(level).join(self.collection).join(&self.id)
     }
 
-    pub(super) fn key(&self) -> (&'static str, String) {
+    pub(super) fn key(&self) -> Key {
         (self.collection, self.id.clone())
     }
 
@@ -191,71 +195,4 @@ impl Source {
         things.iter().try_for_each(|path| self.remove(path))?;
         self.remove_uses(things)
     }
-}
-
-/// Moves every place within a value.
-pub(super) struct Carrier {
-    pub motion: Motion,
-    /// The tiles in a map unit, before and after.
-    pub scales: [f64; 2],
-}
-
-impl Carrier {
-    pub fn carry(&self, shape: &Shape, value: &mut Value) {
-        visit(shape, value, &mut |shape, value| {
-            let (Shape::Record(group), Value::Object(entries)) = (shape, value) else { return };
-            for field in group.fields.iter().filter(|field| field.is_place) {
-                self.carry_field(group, field, entries);
-            }
-            if self.motion.flips.mirrors() && group.field("anticlockwise").is_some() {
-                entries.insert("anticlockwise".into(), (entries.get("anticlockwise") != Some(&json!(true))).into());
-            }
-        });
-    }
-
-    fn carry_field(&self, group: &Group, field: &Field, entries: &mut Map<String, Value>) {
-        let is_in_tiles = |number: &Shape| matches!(number, Shape::Number(number) if number.unit == "tiles");
-        let [from, to] = match field.shape.present() {
-            Shape::Pair(number) if !is_in_tiles(number) => self.scales,
-            _ => [1.0; 2],
-        };
-        let (size, place) = (size_in(group, entries), entries.get(&field.name).unwrap_or(&field.default));
-        let area = |at: DVec2| self.motion.area([at * from, at * from + size.unwrap_or_default()]);
-        let corner = |place: &Value| pair(place).map_or(place.clone(), |at| written(area(at)[0] / to));
-        let moved = match (field.shape.present(), place) {
-            (Shape::List(_), Value::Array(places)) if !places.is_empty() => places.iter().map(corner).collect(),
-            (Shape::Pair(_), Value::Array(_)) => corner(place),
-            _ => return,
-        };
-        entries.insert(field.name.clone(), moved);
-        if let Some(size) = size.filter(|_| self.motion.flips.has(Flips::DIAGONAL)) {
-            entries.insert("size".into(), written(DVec2::new(size.y, size.x)));
-        }
-    }
-}
-
-/// Calls `each` with every value within `value`, and with that itself.
-fn visit(shape: &Shape, value: &mut Value, each: &mut impl FnMut(&Shape, &mut Value)) {
-    each(shape.present(), value);
-    let children: Vec<(&str, &mut Value)> = match value {
-        Value::Array(items) => items.iter_mut().map(|item| ("0", item)).collect(),
-        Value::Object(entries) => entries.iter_mut().map(|(key, child)| (key.as_str(), child)).collect(),
-        _ => return,
-    };
-    for (step, child) in children {
-        shape.child(step).into_iter().for_each(|shape| visit(shape, child, each));
-    }
-}
-
-fn size_in(group: &Group, entries: &Map<String, Value>) -> Option<DVec2> {
-    pair(entries.get("size").unwrap_or(&group.field("size")?.default))
-}
-
-fn pair(value: &Value) -> Option<DVec2> {
-    Some(DVec2::new(value[0].as_f64()?, value[1].as_f64()?))
-}
-
-/// Without the noise that arithmetic leaves in the last digits.
-fn written(pair: DVec2) -> Value {
-    tidy(json!((pair * 1e5).round() / 1e5))
 }

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use sandtable_content::{
     Id, LayerKey, Resolved, Source,
-    tiles::{Flips, SheetCell, Slot, Stamp, TileLayer, TileRef, cells_on_line},
+    tiles::{CellSet, Flips, SheetCell, Slot, Stamp, TileLayer, TileRef, cells_on_line},
 };
 
 use crate::{problems, project, seeded, text};
@@ -115,7 +115,8 @@ proptest! {
         }
 
         let paint: Slot = layer.slot_for(stamp(2).as_ref()).unwrap();
-        layer.flood_fill([x, y], [70, 6], paint);
+        let reached = layer.cells_joined_to(glam::uvec2(x, y).as_ivec2(), &CellSet::all([70, 6]));
+        layer.fill(&reached, paint);
 
         for cell in (0..8).flat_map(|y| (0..72).map(move |x| (x, y))) {
             prop_assert_eq!(layer.slot(cell.into()) == paint, joined.contains(&cell));

@@ -9,6 +9,7 @@ mod logic;
 mod manual;
 mod palette;
 mod plots;
+mod prefabs;
 mod problems;
 mod runs;
 mod stats;
@@ -30,6 +31,7 @@ pub(crate) enum Panel {
     Project,
     Palette,
     Layers,
+    Prefabs,
     Map,
     Deck,
     Waves,
@@ -51,9 +53,11 @@ pub(crate) struct PanelMemory {
     pub plots: plots::Plots,
     deck: deck::Deck,
     events: events::Events,
+    layers: layers::Layers,
     logic: logic::Logic,
     manual: manual::Manual,
     palette: palette::Palette,
+    prefabs: prefabs::Prefabs,
     stats: stats::Stats,
     tree: tree::Tree,
     waves: waves::Waves,
@@ -69,7 +73,7 @@ pub(crate) fn default_layout() -> DockState<Panel> {
         vec![Panel::Plots, Panel::Stats, Panel::Runs, Panel::Logic, Panel::Events, Panel::Problems, Panel::History],
     );
     let [_, left] = tree.split_left(above, 0.215, vec![Panel::Project]);
-    tree.split_below(left, 0.58, vec![Panel::Palette, Panel::Layers]);
+    tree.split_below(left, 0.58, vec![Panel::Palette, Panel::Layers, Panel::Prefabs]);
     layout
 }
 
@@ -112,7 +116,8 @@ impl egui_dock::TabViewer for Panels<'_> {
         match panel {
             Panel::Project => memory.tree.show(ui, editor),
             Panel::Palette => memory.palette.show(ui, editor),
-            Panel::Layers => layers::show(ui, editor),
+            Panel::Layers => memory.layers.show(ui, editor),
+            Panel::Prefabs => memory.prefabs.show(ui, editor),
             Panel::Map => viewport::show(ui, editor),
             Panel::Deck => memory.deck.show(ui, editor),
             Panel::Waves => memory.waves.show(ui, editor),

@@ -33,7 +33,7 @@ pub(super) struct Palette {
 impl Palette {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         let project = editor.project();
-        let in_hand = editor.tools.stamp.as_ref().map(|stamp| stamp.tile.clone());
+        let in_hand = editor.tools.brush.pattern.as_ref().map(|pattern| pattern.first().tile);
         if in_hand != self.followed {
             self.tileset =
                 in_hand.as_ref().map(TileRef::definition).filter(|key| key.kind == Kind::Tileset).map(|key| key.id);
@@ -73,8 +73,10 @@ impl Palette {
             let tile = TileRef::Tile(id.clone());
             let (rect, response) = ui.allocate_exact_size(vec2(SWATCH, SWATCH), Sense::click());
             editor.thumbnail(Picture::of_tile(project, &tile), SWATCH).paint_at(ui, rect);
-            if decorate(ui, project, &tile, rect, response, self.followed.as_ref() == Some(&tile)).clicked() {
-                editor.take_up_tile(tile.into());
+            let is_held = editor.tools.brush.pattern.iter().any(|held| held.tiles().palette().any(|it| *it == tile));
+            if decorate(ui, project, &tile, rect, response, is_held).clicked() {
+                let mixes = ui.input(|input| input.modifiers.shift || input.modifiers.command);
+                if mixes { editor.mix_in_tile(tile.into()) } else { editor.take_up_tile(tile.into()) }
             }
         }
     }
@@ -168,7 +170,9 @@ impl Palette {
         let kept = self.drag.iter().flat_map(|(_, kept)| kept.iter().copied());
         let cells: std::collections::BTreeSet<SheetCell> =
             rectangle(pressed, pointed.unwrap_or(pressed)).chain(kept).collect();
-        editor.selection = Selection::Pictures(id.clone(), cells.into_iter().collect());
+        let cells = Vec::from_iter(cells);
+        editor.take_up_pictures(id, &cells);
+        editor.selection = Selection::Pictures(id.clone(), cells);
     }
 }
 

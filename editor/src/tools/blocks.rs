@@ -75,7 +75,7 @@ impl Editor {
                 self.tools.drag = Drag::Wiring(LooseWire { block: id.clone(), port, end: at });
             }
             (ToolInput::Press(at, modifiers), _) if tool == Tool::Block => {
-                self.place_block(&level, Self::snapped(at, modifiers))
+                self.place_block(&level, self.snapped(at, modifiers))
             }
             (ToolInput::Pick(at), _)
                 if let Some((id, index)) = circuit.wire_at(at, self.viewport.grab_distance() * 1.5) =>
@@ -141,7 +141,7 @@ impl Editor {
             if does == Function::Checkpoint.name() && level.respawn.is_none() {
                 source.set(&level_path.join("respawn"), json!({}))?;
             }
-            source.set(&path, json!({"at": super::things::written_place(at, level), "does": does}))
+            source.set(&path, json!({"at": super::placing::written_place(at, level), "does": does}))
         });
         if placed.is_some() {
             self.selection = Selection::Things(vec![path]);

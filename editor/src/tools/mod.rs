@@ -1,21 +1,36 @@
 //! What the mouse does on the map. A tool takes input in level coordinates and asks the document for edits.
 
 mod blocks;
+mod brush;
+mod cells;
+mod clipboard;
+mod hints;
+mod layers;
 mod nodes;
 mod orders;
 mod paint;
+mod placing;
 mod playtest;
 mod rooms;
+mod selection;
+mod snap;
 mod things;
+
+use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 use sandtable_content::{
-    DefKey, Id, Kind, Project,
+    DefKey, FieldPath, Id, Kind, Project,
     defs::NodeId,
-    tiles::{Flips, Stamp, TileRef},
+    layout::{Piece, Symmetry},
+    tiles::{CellSet, Stamp, TileRef},
 };
 
+pub(crate) use brush::Brush;
+pub(crate) use clipboard::Clipboard;
+pub(crate) use layers::Switch;
 pub(crate) use orders::{Gesture, Orders};
+pub(crate) use snap::Snap;
 pub(crate) use things::Thing;
 
 use crate::editor::{Editor, Selection};
@@ -24,19 +39,27 @@ use crate::editor::{Editor, Selection};
 pub(crate) enum Tool {
     #[default]
     Select,
+    Marquee,
+    Wand,
+    SameTile,
     Brush,
-    Eraser,
+    Line,
+    Rectangle,
+    Ellipse,
     Fill,
+    Eraser,
     Unit,
     Spawnpoint,
     Exit,
     Region,
+    Note,
+    Decoration,
     Block,
     /// Drops the mobs of the fight that is its subject.
     Mob,
-    /// Puts down a copy of the room that is its subject.
-    RoomCopy,
     Node,
+    /// Puts down the piece in hand.
+    Paste,
 }
 
 impl Tool {
@@ -46,7 +69,15 @@ impl Tool {
     }
 
     pub fn paints(self) -> bool {
-        matches!(self, Self::Brush | Self::Eraser | Self::Fill)
+        matches!(self, Self::Brush | Self::Line | Self::Rectangle | Self::Ellipse | Self::Fill | Self::Eraser)
+    }
+
+    pub fn selects_cells(self) -> bool {
+        matches!(self, Self::Marquee | Self::Wand | Self::SameTile)
+    }
+
+    pub fn works_on_cells(self) -> bool {
+        self.paints() || self.selects_cells()
     }
 }
 
@@ -67,15 +98,42 @@ pub(crate) enum Drag {
     None,
     Painting {
         last: IVec2,
+        /// Where the stroke began, from which a pattern repeats.
+        origin: IVec2,
+        erases: bool,
     },
-    /// The things are where they stood before the drag.
-    Moving {
-        from: Vec2,
-        things: Vec<Thing>,
+    /// A line, a rectangle or an ellipse, which is painted when it is let go.
+    Shaping {
+        from: IVec2,
+        to: IVec2,
     },
+    /// A box under the right button.
+    Picking {
+        from: IVec2,
+        to: IVec2,
+    },
+    /// A box of cells to select. It has no end until the pointer leaves the first.
+    Marking {
+        from: IVec2,
+        to: Option<IVec2>,
+        pressed: egui::Modifiers,
+    },
+    /// The selected cells, with what is on them.
+    Carrying {
+        from: IVec2,
+        to: IVec2,
+        piece: Option<Arc<Piece>>,
+    },
+    Moving(things::Move),
+    /// A new region or note.
     Outlining {
         from: Vec2,
-        region: sandtable_content::FieldPath,
+        thing: FieldPath,
+    },
+    /// One corner of an area is dragged, and the opposite one stays.
+    Stretching {
+        anchor: Vec2,
+        thing: Thing,
     },
     Wiring(blocks::LooseWire),
     /// A block has just been placed.
@@ -96,40 +154,44 @@ pub(crate) enum Drag {
     },
     Boxing {
         from: Vec2,
-        kept: Vec<sandtable_content::FieldPath>,
+        kept: Vec<FieldPath>,
     },
 }
 
 #[derive(Default)]
 pub(crate) struct Tools {
     pub active: Tool,
-    pub stamp: Option<Stamp>,
+    pub brush: Brush,
+    pub symmetry: Symmetry,
+    /// The selected cells. Painting stays within them.
+    pub cells: Option<Arc<CellSet>>,
+    /// Selected cells hold only the tiles of the layer in hand, and no things.
+    pub selects_one_layer: bool,
+    pub hand: Option<clipboard::Hand>,
+    /// The last right-click was of no use to the tool, and so opens the map's menu.
+    pub wants_menu: bool,
     pub layer: Option<Id>,
     pub unit: Option<Id>,
     pub team: Option<Id>,
     /// Which of the kinds of block is placed.
     pub block: usize,
     /// The placed thing that the tool works for.
-    pub subject: Option<sandtable_content::FieldPath>,
+    pub subject: Option<FieldPath>,
     /// Whose new nodes are, unless they are neutral.
     pub node_owner: Option<Id>,
     pub drag: Drag,
     /// Where the last stroke ended, for drawing a straight line on from it.
     stroke_end: Option<IVec2>,
+    flood: Option<paint::Flood>,
+    before_paste: Tool,
 }
 
 impl Tools {
-    pub fn flip(&mut self, flip: Flips) {
-        if let Some(stamp) = &mut self.stamp {
-            stamp.flips = stamp.flips.toggled(flip);
-        }
-    }
-
     /// Makes a unit or a tile the one that is placed or painted.
     pub fn take_up(&mut self, key: &DefKey) {
         match key.kind {
             Kind::Unit => self.unit = Some(key.id.clone()),
-            Kind::Tile => self.stamp = Some(TileRef::Tile(key.id.clone()).into()),
+            Kind::Tile => self.brush.hold(Stamp::from(TileRef::Tile(key.id.clone()))),
             _ => {}
         }
     }
@@ -142,17 +204,10 @@ impl Tools {
         let level = project.levels.get(level).into_iter();
         keep(&mut self.layer, level.clone().flat_map(|level| &level.layers).map(|layer| &layer.id));
         self.node_owner.take_if(|id| level.clone().all(|level| !level.teams.contains_key(id)));
+        self.cells.take_if(|cells| level.clone().all(|level| cells.size() != level.cells().into()));
         keep(&mut self.team, level.flat_map(|level| level.teams.keys()));
         keep(&mut self.unit, project.units.keys());
-        let exists = |stamp: &Stamp| match &stamp.tile {
-            TileRef::Tile(id) => project.tiles.contains_key(id),
-            TileRef::Sheet(id, _) => project.tilesets.contains_key(id),
-        };
-        self.stamp = self
-            .stamp
-            .take()
-            .filter(exists)
-            .or_else(|| Some(TileRef::Tile(project.tiles.keys().next()?.clone()).into()));
+        self.brush.drop_what_is_gone(project);
     }
 }
 
@@ -161,42 +216,59 @@ impl Editor {
         self.use_tool(ToolInput::Release);
         (self.tools.active, self.play.card) = (tool, None);
         self.viewport.shows_regions |= tool == Tool::Region;
+        self.viewport.shows_notes |= tool == Tool::Note;
         self.viewport.shows_logic |= matches!(tool, Tool::Block | Tool::Mob);
-        self.tools.subject = None;
+        (self.tools.subject, self.tools.hand) = (None, None);
     }
 
     pub fn use_tool(&mut self, input: ToolInput) {
-        let is_dragging = !matches!(self.tools.drag, Drag::None);
+        self.echoing(&[], |editor| editor.hand_to_tool(input));
+    }
+
+    fn hand_to_tool(&mut self, input: ToolInput) {
+        let (is_dragging, tool) = (!matches!(self.tools.drag, Drag::None), self.tools.active);
+        self.tools.wants_menu &= !matches!(input, ToolInput::Pick(_));
         match input {
-            ToolInput::Release if is_dragging => {
-                match std::mem::take(&mut self.tools.drag) {
-                    Drag::Wiring(wire) => self.finish_wire(&wire),
-                    Drag::Linking { from, to: Some(to) } => self.finish_road(from, to),
-                    Drag::Ordering { gesture, from, to, adds } => _ = self.finish_order(gesture, from, to, adds),
-                    _ => {}
-                }
-                self.document.end_gesture();
-            }
-            ToolInput::Cancel if is_dragging => {
+            ToolInput::Release if is_dragging => self.finish_drag(),
+            ToolInput::Cancel | ToolInput::Pick(_) if is_dragging => {
                 self.tools.drag = Drag::None;
                 self.document.cancel_gesture();
             }
+            ToolInput::Press(..) if is_dragging => {}
             ToolInput::Release => {}
-            ToolInput::Cancel if self.play.card.is_some() || self.tools.active != Tool::Select => {
-                self.take_tool(Tool::Select)
-            }
+            ToolInput::Cancel | ToolInput::Pick(_) if tool == Tool::Paste => self.let_go_of_hand(),
+            ToolInput::Cancel if self.tools.cells.is_some() => self.select_things(Vec::new()),
+            ToolInput::Cancel if self.play.card.is_some() || tool != Tool::Select => self.take_tool(Tool::Select),
             ToolInput::Cancel if self.play.orders.is_retreating => self.play.orders.is_retreating = false,
             ToolInput::Cancel if !self.play.orders.sources.is_empty() => self.play.orders.sources.clear(),
             ToolInput::Cancel => self.selection = Selection::Nothing,
             _ if self.gives_orders() && !self.edits_level_in_play(input) && self.give_orders(input) => {}
             _ if self.play.live().is_some() && !self.edits_level_in_play(input) => self.act_in_playtest(input),
             _ if self.work_on_logic(input) => {}
-            ToolInput::Press(at, _) if self.tools.active == Tool::RoomCopy => self.put_down_room(at),
-            ToolInput::Pick(at) => self.pick_tile(at),
-            _ if self.tools.active.paints() => self.paint(input),
-            _ if self.tools.active == Tool::Node => self.lay_nodes(input),
-            _ => self.arrange(input),
+            ToolInput::Press(at, modifiers) if tool == Tool::Paste => self.put_down_at(at, modifiers.shift),
+            ToolInput::Pick(at) if tool == Tool::Select || tool.selects_cells() => self.ask_for_menu(at),
+            _ if tool == Tool::Select => self.arrange(input),
+            _ if tool.selects_cells() => self.mark(input),
+            _ if tool.paints() => self.paint(input),
+            _ if tool == Tool::Node => self.lay_nodes(input),
+            _ => self.lay_things(input),
         }
+    }
+
+    fn finish_drag(&mut self) {
+        match std::mem::take(&mut self.tools.drag) {
+            Drag::Shaping { from, to } => self.finish_shape(from, to),
+            Drag::Picking { from, to } => self.finish_picking(from, to),
+            Drag::Marking { from, to, pressed } => self.finish_marking(from, to, pressed),
+            Drag::Carrying { from, to, .. } => self.finish_carrying(from, to),
+            Drag::Moving(drag) => self.finish_move(&drag),
+            Drag::Outlining { thing, .. } => self.finish_outline(&thing),
+            Drag::Wiring(wire) => self.finish_wire(&wire),
+            Drag::Linking { from, to: Some(to) } => self.finish_road(from, to),
+            Drag::Ordering { gesture, from, to, adds } => _ = self.finish_order(gesture, from, to, adds),
+            _ => {}
+        }
+        self.document.end_gesture();
     }
 
     /// While changes apply from the start, the map's tools work as ever, and spawnpoints and exits can be dragged.
@@ -212,47 +284,33 @@ impl Editor {
         is_editing && self.play.allows_editing()
     }
 
-    /// What the mouse and keys do now.
-    pub fn tool_hint(&self) -> String {
-        let hint = match (
-            self.play.live().is_some() && (self.tools.active.works_in_play() || self.play.card.is_some()),
-            self.tools.active,
-        ) {
-            (true, _) if self.play.card.is_some() => {
-                "Click to play the card · Shift keeps hold of it · Right-click or Esc puts it back"
-            }
-            (true, _) if self.document.resolved().errors().next().is_some() => {
-                "Your changes wait until the errors in Problems are fixed"
-            }
-            (true, Tool::Select) if self.play.orders.is_retreating => {
-                "Drag out a circle: your armies in it turn back · Esc cancels"
-            }
-            (true, Tool::Select) if self.gives_orders() && self.hero().is_none() => {
-                "Click or box your nodes, then click a target · Right-click or drag sends to your own"
-            }
-            (true, Tool::Select) if self.hero().is_some() => {
-                "WASD, the arrows or a right-click steer the hero · Sliders act at once"
-            }
-            (true, Tool::Select) if self.play.allows_editing() => {
-                "Drag a slider, paint, or move a spawnpoint, and the whole run is played again · Drag the timeline to look"
-            }
-            (true, Tool::Unit) => "Click to drop the unit into the match · Shift drops nine times as many",
-            (true, _) => {
-                "Click a unit to see its state, or a tower to upgrade it · Click a card, or press its number, to play it · Sliders act at once"
-            }
-            (_, Tool::Select) => "Click or drag a box to select · Shift adds · Drag to move · Ctrl moves off the grid",
-            (_, Tool::Brush) => "Drag to paint · Shift-click draws a line · Right-click picks a tile · X and Y flip it",
-            (_, Tool::Region) => "Drag out a region, then give it a purpose in the inspector",
-            (_, Tool::Block) => {
-                "Click to place, or drag out a trigger or door · Drag from a block to wire it · Right-click cuts a wire"
-            }
-            (_, Tool::Mob) => "Click where each of the fight's mobs will stand · Esc when done",
-            (_, Tool::RoomCopy) => "Click to put the copy down · Esc cancels",
-            (_, Tool::Node) => "Click to place a node · Drag from a node to make or remove a road",
-            (_, Tool::Eraser) => "Drag to erase · Shift-click erases a line",
-            (_, Tool::Fill) => "Click to fill the joined cells that hold the same tile · Right-click picks a tile",
-            (_, Tool::Unit | Tool::Spawnpoint | Tool::Exit) => "Click to place · Ctrl places off the grid",
+    /// Of the box that is being dragged out, in cells.
+    pub fn dragged_size(&self) -> Option<IVec2> {
+        let (Drag::Shaping { from, to } | Drag::Picking { from, to } | Drag::Marking { from, to: Some(to), .. }) =
+            self.tools.drag
+        else {
+            return None;
         };
-        format!("{hint} · Middle button or Space pans · Wheel zooms")
+        let is_shaped = matches!(self.tools.active, Tool::Rectangle | Tool::Ellipse);
+        let [low, high] = dragged_box(from, to, is_shaped && self.modifiers().shift, is_shaped && self.modifiers().alt);
+        Some(high - low)
     }
+
+    /// The keys that are held.
+    fn modifiers(&self) -> egui::Modifiers {
+        self.ctx.input(|input| input.modifiers)
+    }
+}
+
+pub(crate) fn cell_at(place: Vec2) -> IVec2 {
+    place.floor().as_ivec2()
+}
+
+/// The box that a drag between two cells covers: its first cell, and the one past its last.
+pub(crate) fn dragged_box(from: IVec2, to: IVec2, is_square: bool, is_centred: bool) -> [IVec2; 2] {
+    let span = to - from;
+    let way = IVec2::select(span.cmplt(IVec2::ZERO), IVec2::NEG_ONE, IVec2::ONE);
+    let span = if is_square { way * span.abs().max_element() } else { span };
+    let (from, to) = (if is_centred { from - span } else { from }, from + span);
+    [from.min(to), from.max(to) + 1]
 }

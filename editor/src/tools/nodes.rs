@@ -1,10 +1,8 @@
 //! Laying out a graph by hand: placing nodes, and making and removing roads.
 
-use std::collections::BTreeMap;
-
 use glam::{UVec2, Vec2};
 use sandtable_content::{
-    EditError, FieldPath, Id, Source,
+    FieldPath, Id,
     defs::{Level, NodeId},
 };
 use sandtable_render::Chart;
@@ -17,55 +15,19 @@ use crate::{
 };
 
 /// The node that a placed thing's path names, if it is one.
-pub(super) fn node_of(path: &FieldPath) -> Option<NodeId> {
+fn node_of(path: &FieldPath) -> Option<NodeId> {
     path.last().parse().ok().filter(|_| path.parent().last() == "nodes")
 }
 
 /// Keeps a place on the map, and rounds it to a hundredth of a map unit.
-pub(super) fn written_node_place(at: Vec2, level: &Level) -> Value {
+fn written_node_place(at: Vec2, level: &Level) -> Value {
     let last = Chart(level).to_map_units(UVec2::from(level.cells()).as_vec2()) * 100.0 - 1.0;
     json!((Chart(level).to_map_units(at) * 100.0).min(last).round().max(glam::DVec2::ZERO) / 100.0)
 }
 
-/// Gives copies the roads that their originals have among each other, and no others.
-pub(super) fn relink_copies<'a>(
-    source: &mut Source,
-    level: &Level,
-    originals_and_copies: impl Iterator<Item = (&'a FieldPath, &'a FieldPath)>,
-) -> Result<(), EditError> {
-    let copies: BTreeMap<_, _> = originals_and_copies.filter_map(|(path, copy)| Some((node_of(path)?, copy))).collect();
-    copies.iter().try_for_each(|(original, copy)| {
-        let roads = level.nodes[original].roads.iter().filter_map(|to| node_of(copies.get(to)?));
-        source.set(&copy.join("roads"), json!(roads.collect::<Vec<_>>()))
-    })
-}
-
-/// One past the highest number among the `nodes`.
-pub(super) fn next_number(source: &Source, nodes: &FieldPath) -> Id {
-    let written = source.written(nodes).and_then(|nodes| nodes.as_object()).into_iter().flatten();
-    let highest = written.filter_map(|(key, _)| key.parse::<NodeId>().ok()).max();
-    Id::from_name(&highest.map_or(1, |id| id.0 + 1).to_string())
-}
-
-/// Removes the roads for whose ends, in either order, `is_cut` holds.
-pub(super) fn cut_roads(
-    source: &mut Source,
-    nodes: &FieldPath,
-    level: &Level,
-    is_cut: impl Fn(NodeId, NodeId) -> bool,
-) -> Result<(), EditError> {
-    for (&from, node) in &level.nodes {
-        let kept: Vec<_> = node.roads.iter().filter(|&&to| !is_cut(from, to) && !is_cut(to, from)).collect();
-        if kept.len() < node.roads.len() {
-            source.set(&nodes.join(from).join("roads"), json!(kept))?;
-        }
-    }
-    Ok(())
-}
-
 impl Editor {
     pub(super) fn lay_nodes(&mut self, input: ToolInput) {
-        match (input, &mut self.tools.drag) {
+        match (input, &self.tools.drag) {
             (ToolInput::Press(at, modifiers), _) => {
                 if self.level().is_some_and(|level| level.graph.generated.is_some()) {
                     if self.place_generated_nodes().is_none() {
@@ -75,12 +37,14 @@ impl Editor {
                     }
                     self.notices.info("The generated graph is now placed nodes. Undo brings its settings back.");
                 }
-                if let Some(from) = self.node_at(at).or_else(|| self.place_node(Self::snapped(at, modifiers), None)) {
+                if let Some(from) = self.node_at(at).or_else(|| self.place_node(self.snapped(at, modifiers), None)) {
                     self.selection = Selection::Things(vec![self.level_path().join("nodes").join(from)]);
                     self.tools.drag = Drag::Linking { from, to: None };
                 }
             }
-            (ToolInput::Move(at, modifiers), Drag::Linking { to, .. }) => *to = Some(Self::snapped(at, modifiers)),
+            (ToolInput::Move(at, modifiers), &Drag::Linking { from, .. }) => {
+                self.tools.drag = Drag::Linking { from, to: Some(self.snapped(at, modifiers)) }
+            }
             _ => {}
         }
     }
@@ -93,7 +57,10 @@ impl Editor {
             None => _ = self.place_node(at, Some(from)),
             Some(to) if to == from => {}
             Some(to) if leads(from, to) || leads(to, from) => {
-                self.edit("Remove a road", |source| cut_roads(source, &nodes, &level, |a, b| (a, b) == (from, to)));
+                let id = self.level.clone();
+                self.edit("Remove a road", |source| {
+                    source.cut_roads(&id, |a, b| [(a, b), (b, a)].contains(&(from, to)))
+                });
             }
             Some(to) => {
                 let roads = nodes.join(from).join("roads");
@@ -104,7 +71,7 @@ impl Editor {
 
     /// A team's first node is its capital.
     fn place_node(&mut self, at: Vec2, road: Option<NodeId>) -> Option<NodeId> {
-        let (level_path, level) = (self.level_path(), self.level()?);
+        let (id, level_path, level) = (self.level.clone(), self.level_path(), self.level()?);
         if at.min_element() < 0.0 || at.cmpge(UVec2::from(level.cells()).as_vec2()).any() {
             return None;
         }
@@ -117,7 +84,7 @@ impl Editor {
             }
             let is_capital = |id: &&Id| source.written(&format!("buildings.{id}.capital").into()) == Some(&json!(true));
             let building = source.ids(sandtable_content::Kind::Building).find(is_capital).filter(|_| founds).cloned();
-            let path = nodes.join(next_number(source, &nodes));
+            let path = nodes.join(source.next_node(&id));
             let at = written_node_place(at, &level);
             source
                 .set(&path, json!({"at": at, "owner": owner, "building": building, "roads": Vec::from_iter(road)}))?;

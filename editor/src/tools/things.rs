@@ -1,25 +1,26 @@
-//! Placing, selecting, moving and deleting units, spawnpoints, exits and nodes.
+//! What is placed in a level, and the tool that selects, moves and stretches it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
-use glam::{UVec2, Vec2};
-use sandtable_content::{
-    EditError, FieldPath, Id, Source,
-    defs::{Condition, Level, Point},
-};
+use egui::Modifiers;
+use glam::{DVec2, UVec2, Vec2};
+use sandtable_content::{FieldPath, Id, defs::Point, tiles::Motion};
 use sandtable_render::{Chart, MARKER_RADIUS};
 use sandtable_sim::rules::vector;
-use serde_json::{Value, json};
 
 use super::{
-    Drag, Tool, ToolInput,
-    nodes::{self, node_of},
+    Drag, Tool, ToolInput, cell_at,
+    placing::written,
+    selection::{bounds_of, kept_on_map},
 };
 use crate::{
     editor::{Editor, Selection},
-    viewport::corners,
+    viewport::{corners, middle_of_note},
     widgets::counted,
 };
+
+/// The radius of the handle in the middle of an area, in tiles.
+const HANDLE: f32 = 0.3;
 
 /// Something placed in the level.
 #[derive(Clone, Debug)]
@@ -29,7 +30,7 @@ pub(crate) struct Thing {
     pub at: Vec2,
     /// How near that a click must be.
     pub radius: f32,
-    /// From a region's corner, which is what its file holds, to its middle. Zero for anything else.
+    /// From the middle of an area to its corner. Zero for anything else.
     pub half_size: Vec2,
 }
 
@@ -39,25 +40,38 @@ impl Thing {
         &*self.path.steps()[2] == collection
     }
 
-    /// What its file would hold as its place, if it were moved by `shift`.
-    fn shifted(&self, shift: Vec2, level: &Level) -> Value {
-        let write = if self.is_in("nodes") { nodes::written_node_place } else { written_place };
-        write(self.at - self.half_size + shift, level)
+    /// Those of an area.
+    pub fn corners(&self) -> impl Iterator<Item = Vec2> {
+        let ways =
+            [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].into_iter().filter(|_| self.half_size != Vec2::ZERO);
+        ways.map(|way| self.at + self.half_size * Vec2::from(way))
     }
 }
 
-/// Keeps a place on the map, and rounds it so that files hold short numbers.
-pub(super) fn written_place(at: Vec2, level: &Level) -> Value {
-    let inside = at.clamp(Vec2::ZERO, UVec2::from(level.cells()).as_vec2() - 0.01);
-    json!(inside.to_array().map(|axis| (f64::from(axis) * 100.0).round() / 100.0))
+/// The selected things, being dragged.
+pub(crate) struct Move {
+    from: Vec2,
+    pressed: Modifiers,
+    things: Vec<FieldPath>,
+    /// Around them as they stood before the drag.
+    bounds: [DVec2; 2],
+    /// Nothing until the pointer has moved, which tells a drag from a click.
+    shift: Option<DVec2>,
 }
 
 impl Editor {
     /// Those that are shown, from the bottom up.
     pub fn things(&self) -> impl Iterator<Item = Thing> + use<> {
         let (shows_regions, shows_logic) = (self.viewport.shows_regions, self.viewport.shows_logic);
+        let (shows_notes, level) = (self.viewport.shows_notes, self.level().unwrap_or_default());
+        let is_out_of_reach = move |decoration: &str| {
+            let own = level.layers.iter().find(|layer| *layer.id == *level.decorations[decoration].layer);
+            own.is_some_and(|layer| layer.locked || !layer.visible)
+        };
         self.all_things().filter(move |thing| match &*thing.path.steps()[2] {
             "regions" => shows_regions,
+            "notes" => shows_notes,
+            "decorations" => !is_out_of_reach(thing.path.last()),
             "blocks" | "mobs" => shows_logic,
             _ => true,
         })
@@ -79,7 +93,11 @@ impl Editor {
         let units = level.units.iter().map(|(id, unit)| thing("units", id, unit.at, radius_of(&unit.unit)));
         let regions = level.regions.iter().map(|(id, region)| {
             let [low, high] = corners(region);
-            Thing { at: (low + high) / 2.0, half_size: (high - low) / 2.0, ..thing("regions", id, region.at, 0.3) }
+            Thing { at: (low + high) / 2.0, half_size: (high - low) / 2.0, ..thing("regions", id, region.at, HANDLE) }
+        });
+        let notes = level.notes.iter().map(|(id, note)| {
+            let half_size = Vec2::from(note.size.unwrap_or_default().map(|side| side.0 as f32)) / 2.0;
+            Thing { at: middle_of_note(note), half_size, ..thing("notes", id, note.at, HANDLE) }
         });
         let mobs = level.mobs.iter().map(|(id, mob)| thing("mobs", id, mob.at, radius_of(&mob.unit)));
         let half = self.viewport.circuit(&level).half;
@@ -90,12 +108,20 @@ impl Editor {
             radius: Chart(&level).node_radius(),
             half_size: Vec2::ZERO,
         });
-        spawnpoints
+        let drawn = level.layers.iter().map(|layer| Some(&layer.id)).chain([None]);
+        let decorations = drawn.flat_map(|layer| level.decorations_on(layer)).map(|(id, decoration)| {
+            let half_size = Vec2::from(decoration.size.map(|side| side.0 as f32)) / 2.0;
+            let thing = thing("decorations", id, decoration.at, half_size.min_element());
+            Thing { at: thing.at + half_size, half_size, ..thing }
+        });
+        decorations
+            .chain(spawnpoints)
             .chain(exits)
             .chain(nodes)
             .chain(units)
             .chain(mobs)
             .chain(regions)
+            .chain(notes)
             .chain(blocks)
             .collect::<Vec<_>>()
             .into_iter()
@@ -103,154 +129,124 @@ impl Editor {
 
     pub fn selected_things(&self) -> Vec<Thing> {
         let Selection::Things(paths) = &self.selection else { return Vec::new() };
-        let paths: std::collections::HashSet<_> = paths.iter().collect();
+        let paths: HashSet<_> = paths.iter().collect();
         self.things().filter(|thing| paths.contains(&thing.path)).collect()
     }
 
-    /// Where a click would place something.
-    pub fn snapped(at: Vec2, modifiers: egui::Modifiers) -> Vec2 {
-        if modifiers.command { at } else { at.floor() + 0.5 }
+    /// Those that a click there would hit, the topmost first.
+    pub fn things_at(&self, at: Vec2) -> Vec<Thing> {
+        let slack = self.viewport.grab_distance();
+        let is_hit = |thing: &Thing| {
+            let is_in_picture = thing.is_in("decorations") && (at - thing.at).abs().cmple(thing.half_size).all();
+            is_in_picture || thing.at.distance(at) <= thing.radius + slack
+        };
+        let mut hit: Vec<Thing> = self.things().filter(is_hit).collect();
+        hit.reverse();
+        hit
+    }
+
+    /// The area whose corners can be dragged, which is one that is selected alone.
+    pub fn stretchable(&self) -> Option<Thing> {
+        let [thing] = self.selected_things().try_into().ok()?;
+        let is_turned = self.document.source().written(&thing.path.join("rotation")).is_some();
+        (self.tools.active == Tool::Select && thing.half_size != Vec2::ZERO && !is_turned).then_some(thing)
     }
 
     pub(super) fn arrange(&mut self, input: ToolInput) {
         match (input, &self.tools.drag) {
-            (ToolInput::Press(at, modifiers), _) if self.tools.active == Tool::Select => self.grab(at, modifiers.shift),
-            (ToolInput::Press(at, _), _) if self.tools.active == Tool::Region => {
-                self.outline(at, at, self.level_path().join("regions").join(Id::random()))
-            }
-            (ToolInput::Move(at, _), Drag::Outlining { from, region }) => self.outline(*from, at, region.clone()),
-            (ToolInput::Press(at, modifiers), _) => self.place(Self::snapped(at, modifiers)),
-            (ToolInput::Move(at, modifiers), Drag::Moving { from, things }) => {
-                let shift = if modifiers.command { at - *from } else { (at - *from).round() };
-                self.move_things(&things.clone(), shift);
+            (ToolInput::Press(at, modifiers), _) => self.grab(at, modifiers),
+            (ToolInput::Move(at, modifiers), Drag::Moving(_)) => self.drag_things(at, modifiers),
+            (ToolInput::Move(at, modifiers), Drag::Stretching { anchor, thing }) => {
+                self.stretch(&thing.clone(), *anchor, at, modifiers)
             }
             (ToolInput::Move(at, _), Drag::Boxing { from, kept }) => {
+                let kept = BTreeSet::from_iter(kept);
                 let is_inside =
                     |thing: &Thing| thing.at.cmpge(at.min(*from)).all() && thing.at.cmple(at.max(*from)).all();
-                self.selection = Selection::Things(
-                    self.things()
-                        .filter(|thing| is_inside(thing) || kept.contains(&thing.path))
-                        .map(|thing| thing.path)
-                        .collect(),
-                );
+                let things = self.things().filter(|thing| is_inside(thing) || kept.contains(&thing.path));
+                self.selection = Selection::Things(things.map(|thing| thing.path).collect());
             }
             _ => {}
         }
     }
 
-    /// Makes the region cover the cells from one place to the other.
-    fn outline(&mut self, from: Vec2, to: Vec2, region: FieldPath) {
-        let last_cell = UVec2::from(self.level().unwrap_or_default().cells()).as_vec2() - 1.0;
-        let [low, high] = [from.min(to), from.max(to)].map(|corner| corner.floor().clamp(Vec2::ZERO, last_cell));
-        self.continue_gesture("Draw a region", |source| {
-            source.set(&region, json!({"at": low, "size": high - low + 1.0}))
-        });
-        self.selection = Selection::Things(vec![region.clone()]);
-        self.tools.drag = Drag::Outlining { from, region };
-    }
-
-    fn grab(&mut self, at: Vec2, adds: bool) {
-        let mut selected: Vec<FieldPath> = self.selected_things().into_iter().map(|thing| thing.path).collect();
-        let slack = self.viewport.grab_distance();
-        let hit = self.things().filter(|thing| thing.at.distance(at) <= thing.radius + slack).last();
-        match &hit {
-            Some(thing) if adds && selected.contains(&thing.path) => selected.retain(|path| *path != thing.path),
-            Some(thing) if adds => selected.push(thing.path.clone()),
-            Some(thing) if !selected.contains(&thing.path) => selected = vec![thing.path.clone()],
-            None if !adds => selected.clear(),
+    /// Shift adds or takes away, and Alt takes hold of the selection from anywhere.
+    fn grab(&mut self, at: Vec2, pressed: Modifiers) {
+        let reach = self.viewport.grab_distance() * 1.5;
+        if let Some(thing) = self.stretchable().filter(|thing| thing.at.distance(at) > thing.radius)
+            && let Some(corner) = { thing.corners().find(|corner| corner.distance(at) <= reach) }
+        {
+            return self.tools.drag = Drag::Stretching { anchor: thing.at * 2.0 - corner, thing };
+        }
+        let (mut selected, hit) = (self.selected_paths(), self.things_at(at));
+        let is_on_selection = pressed.alt || hit.iter().any(|thing| selected.contains(&thing.path));
+        match hit.first() {
+            _ if pressed.alt => {}
+            Some(thing) if pressed.shift && selected.contains(&thing.path) => selected.retain(|it| *it != thing.path),
+            Some(thing) if pressed.shift => selected.push(thing.path.clone()),
+            Some(thing) if !is_on_selection => selected = vec![thing.path.clone()],
+            None if !pressed.shift => selected.clear(),
             _ => {}
         }
-        self.selection = Selection::Things(selected.clone());
-        self.tools.drag = match hit {
-            Some(_) => Drag::Moving { from: at, things: self.selected_things() },
-            None => Drag::Boxing { from: at, kept: selected },
+        self.select_things(selected.clone());
+        let bounds = bounds_of(&self.selected_things()).unwrap_or_default();
+        self.tools.drag = match hit.is_empty() && !pressed.alt {
+            true => Drag::Boxing { from: at, kept: selected },
+            false => Drag::Moving(Move { from: at, pressed, things: selected, bounds, shift: None }),
         };
     }
 
-    fn move_things(&mut self, things: &[Thing], shift: Vec2) {
-        // Back at the start, each must have exactly the numbers that it had, not rounded ones.
-        if shift == Vec2::ZERO {
+    fn drag_things(&mut self, to: Vec2, modifiers: Modifiers) {
+        let (level, snap, slack) =
+            (self.level().unwrap_or_default(), self.snap(modifiers), self.viewport.grab_distance());
+        let Drag::Moving(drag) = &mut self.tools.drag else { return };
+        let shift = (snap.length(to - drag.from).as_dvec2() * 100.0).round() / 100.0;
+        let motion = kept_on_map(Motion::by(shift), drag.bounds, level.cells().into());
+        if drag.shift.map_or(to.distance(drag.from) < slack, |shift| shift == motion.shift) {
+            return;
+        }
+        drag.shift = Some(motion.shift);
+        let things = drag.things.clone();
+        if motion.shift == DVec2::ZERO {
             return self.document.cancel_gesture();
         }
-        let level = self.level().unwrap_or_default();
+        self.document.restart_gesture();
         self.continue_gesture(&format!("Move {}", counted(things.len(), "thing")), |source| {
-            things.iter().try_for_each(|thing| source.set(&thing.path.join("at"), thing.shifted(shift, &level)))
+            source.move_things(&level, &things, motion)
         });
     }
 
-    fn place(&mut self, at: Vec2) {
-        let Some(level) = self
-            .level()
-            .filter(|level| level.contains(at.to_array().map(|axis| sandtable_content::defs::Coordinate(axis.into()))))
-        else {
+    /// A click selects the topmost thing alone, or with Alt the one under that which is selected.
+    pub(super) fn finish_move(&mut self, drag: &Move) {
+        if drag.shift.is_some() || drag.pressed.shift {
             return;
-        };
-        let (collection, noun, mut value) = match (self.tools.active, &self.tools.unit, &self.tools.team) {
-            (Tool::Spawnpoint, ..) => ("spawnpoints", "spawnpoint", json!({})),
-            (Tool::Exit, ..) => ("exits", "exit", lives_of(&level).map_or(json!({}), |lives| json!({"drains": lives}))),
-            (Tool::Mob, Some(unit), Some(team)) if let Some(fight) = &self.tools.subject => {
-                ("mobs", unit.as_str(), json!({"fight": fight.last(), "unit": unit, "team": team}))
-            }
-            (_, Some(unit), Some(team)) => ("units", unit.as_str(), json!({"unit": unit, "team": team})),
-            _ => return self.notices.info("To place a unit, the project needs a unit and the level a team."),
-        };
-        value["at"] = written_place(at, &level);
-        let (label, path) = (format!("Place {noun}"), self.level_path().join(collection).join(Id::random()));
-        if self.edit(&label, |source| source.set(&path, value)).is_some() {
-            // The fight stays in the inspector while its mobs are dropped.
-            self.selection = Selection::Things(vec![self.tools.subject.clone().unwrap_or(path)]);
+        }
+        let hit = self.things_at(drag.from);
+        let selected = hit.iter().position(|thing| drag.things.contains(&thing.path)).filter(|_| drag.pressed.alt);
+        let next = selected.map_or(0, |index| (index + 1) % hit.len());
+        hit.get(next).into_iter().for_each(|thing| self.select_things(vec![thing.path.clone()]));
+    }
+
+    fn stretch(&mut self, thing: &Thing, anchor: Vec2, to: Vec2, modifiers: Modifiers) {
+        let size = UVec2::from(self.level().unwrap_or_default().cells()).as_vec2();
+        let corner = self.snap(modifiers).length(to).clamp(Vec2::ZERO, size);
+        let (low, high) = (anchor.min(corner), anchor.max(corner));
+        if (high - low).min_element() >= 0.01 {
+            self.continue_gesture("Resize an area", |source| {
+                source.set(&thing.path.join("at"), written(low))?;
+                source.set(&thing.path.join("size"), written(high - low))
+            });
         }
     }
 
-    pub fn duplicate_things(&mut self) {
-        let (mut things, level) = (self.selected_things(), self.level().unwrap_or_default());
-        // A fight is nothing without its mobs.
-        let chosen: BTreeSet<FieldPath> = things.iter().map(|thing| thing.path.clone()).collect();
-        things.extend(self.all_things().filter(|thing| {
-            let mob = level.mobs.get(thing.path.last()).filter(|_| thing.is_in("mobs"));
-            mob.is_some_and(|mob| chosen.contains(&self.block_path(&mob.fight)) && !chosen.contains(&thing.path))
-        }));
-        let label = format!("Duplicate {}", counted(things.len(), "thing"));
-        let copies = self.edit(&label, |source| copy_things(source, &level, &things, Vec2::ONE));
-        self.selection = copies.map_or(self.selection.clone(), Selection::Things);
+    /// The menu is about what was clicked, so that is selected first.
+    pub(super) fn ask_for_menu(&mut self, at: Vec2) {
+        let (hit, selected) = (self.things_at(at), self.selected_paths());
+        let is_on_selection = self.tools.cells.as_ref().is_some_and(|cells| cells.contains(cell_at(at)))
+            || hit.iter().any(|thing| selected.contains(&thing.path));
+        if let Some(thing) = hit.first().filter(|_| !is_on_selection) {
+            self.select_things(vec![thing.path.clone()]);
+        }
+        self.tools.wants_menu = true;
     }
-
-    pub fn delete_things(&mut self) {
-        let (things, level) = (self.selected_things(), self.level().unwrap_or_default());
-        let mut paths: Vec<FieldPath> = things.iter().map(|thing| thing.path.clone()).collect();
-        paths.extend(self.regions_left_unwatched(&level, &things));
-        let (nodes, gone) = (self.level_path().join("nodes"), BTreeSet::from_iter(paths.iter().filter_map(node_of)));
-        self.edit(&format!("Delete {}", counted(things.len(), "thing")), |source| {
-            nodes::cut_roads(source, &nodes, &level, |from, _| gone.contains(&from))?;
-            paths.iter().try_for_each(|path| source.remove(path))?;
-            source.remove_uses(paths)
-        });
-    }
-}
-
-/// Gives the copies, which are wired to each other as the originals are.
-pub(super) fn copy_things(
-    source: &mut Source,
-    level: &Level,
-    things: &[Thing],
-    shift: Vec2,
-) -> Result<Vec<FieldPath>, EditError> {
-    let copy = |thing: &Thing| {
-        let id = if thing.is_in("nodes") { nodes::next_number(source, &thing.path.parent()) } else { Id::random() };
-        source.duplicate(&thing.path, &id)?;
-        let path = thing.path.parent().join(id);
-        source.set(&path.join("at"), thing.shifted(shift, level)).map(|()| path)
-    };
-    let copies: Vec<FieldPath> = things.iter().map(copy).collect::<Result<_, _>>()?;
-    nodes::relink_copies(source, level, things.iter().map(|thing| &thing.path).zip(&copies))?;
-    source.rewire_copies(things.iter().map(|thing| thing.path.clone()).zip(copies.iter().cloned()).collect())?;
-    Ok(copies)
-}
-
-/// The resource whose running out ends the match, which is what a new exit should drain.
-fn lives_of(level: &Level) -> Option<&Id> {
-    level.end_conditions.iter().find_map(|end| match &end.when {
-        Condition::RunsOut(condition) => Some(&*condition.resource),
-        _ => None,
-    })
 }

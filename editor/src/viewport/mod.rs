@@ -1,6 +1,7 @@
 //! The map: its toolbar, its camera, the mouse on it and the wgpu picture of it.
 
 mod bodies;
+mod cell_marks;
 mod flow;
 mod gpu;
 mod graph;
@@ -9,15 +10,21 @@ mod hand;
 mod hero;
 mod hindsight;
 mod logic;
+mod minimap;
+mod notes;
 mod order_bar;
 mod overlays;
+mod previews;
 mod reach;
 mod regions;
 mod routes;
 mod stocks;
 mod timeline;
+mod tool_options;
 mod toolbar;
 mod tower_menu;
+
+use std::time::{Duration, Instant};
 
 use egui::{Event, Key, PointerButton, Pos2, Rect, Response, Sense, Ui};
 use glam::{UVec2, Vec2};
@@ -26,12 +33,15 @@ use sandtable_render::{Camera, Scene};
 pub(crate) use gpu::install;
 pub(crate) use graph::ViewAs;
 pub(crate) use hero::STEERING_KEYS;
+pub(crate) use notes::middle as middle_of_note;
 pub(crate) use regions::corners;
 
 use crate::{
+    actions::Action,
     editor::Editor,
+    miniature::Miniature,
     tools::ToolInput,
-    widgets::{advice, named},
+    widgets::{action_item, advice, named},
 };
 
 pub(crate) struct Viewport {
@@ -44,6 +54,7 @@ pub(crate) struct Viewport {
     pub shows_flow: bool,
     pub shows_regions: bool,
     pub shows_logic: bool,
+    pub shows_notes: bool,
     pub shows_ranges: bool,
     pub shows_contacts: bool,
     pub shows_velocities: bool,
@@ -59,6 +70,9 @@ pub(crate) struct Viewport {
     follower: hero::Follower,
     graph: Option<(graph::Subject, std::sync::Arc<sandtable_sim::graph::View>)>,
     routes: routes::RoutePreview,
+    minimap: Miniature,
+    /// The cell that was last gone to, and until when it is marked.
+    found: Option<(glam::IVec2, Instant)>,
 }
 
 impl Default for Viewport {
@@ -71,6 +85,7 @@ impl Default for Viewport {
             shows_flow: false,
             shows_regions: false,
             shows_logic: true,
+            shows_notes: true,
             shows_ranges: false,
             shows_contacts: false,
             shows_velocities: false,
@@ -83,6 +98,8 @@ impl Default for Viewport {
             follower: hero::Follower::default(),
             graph: None,
             routes: routes::RoutePreview::default(),
+            minimap: Miniature::default(),
+            found: None,
         }
     }
 }
@@ -105,6 +122,28 @@ impl Viewport {
         if !self.rect.shrink(16.0).contains(self.screen_position(place)) {
             (self.camera.centre, self.is_fitted) = (place, false);
         }
+    }
+
+    /// Points on the screen for a tile.
+    pub fn zoom(&self) -> f32 {
+        self.camera.zoom
+    }
+
+    pub fn zoom_by(&mut self, factor: f32) {
+        self.camera.zoom_about(Vec2::ZERO, factor);
+        self.is_fitted = false;
+    }
+
+    fn centre_on(&mut self, place: Vec2) {
+        (self.camera.centre, self.is_fitted, self.follower.is_following) = (place, false, false);
+    }
+
+    /// Comes near enough to see the cell, and marks it for a moment.
+    pub fn go_to_cell(&mut self, cell: glam::IVec2) {
+        const LEGIBLE_ZOOM: f32 = 12.0;
+        self.centre_on(cell.as_vec2() + 0.5);
+        self.camera.zoom = self.camera.zoom.max(LEGIBLE_ZOOM);
+        self.found = Some((cell, Instant::now() + Duration::from_secs(2)));
     }
 
     pub fn screen_position(&self, place: Vec2) -> Pos2 {
@@ -157,7 +196,11 @@ impl Viewport {
         let is_ours = !self.is_covered && !is_panning && (response.hovered() || response.is_pointer_button_down_on());
         ui.input(|input| {
             let translate = |event: &Event| match *event {
-                Event::PointerButton { button: PointerButton::Primary, pressed: false, .. } => Some(ToolInput::Release),
+                Event::PointerButton {
+                    button: PointerButton::Primary | PointerButton::Secondary,
+                    pressed: false,
+                    ..
+                } => Some(ToolInput::Release),
                 Event::PointerButton { pos, button, pressed: true, modifiers }
                     if is_ours && self.rect.contains(pos) =>
                 {
@@ -218,8 +261,30 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor) {
     logic::captions(ui, editor);
     graph_labels::show(ui, editor);
     overlays::captions(ui, editor);
+    notes::captions(ui, editor);
     tower_menu::show(ui, editor);
+    minimap::show(ui, editor, size);
+    if editor.tools.wants_menu {
+        response.context_menu(|ui| menu(ui, editor));
+    }
     if editor.play.live().is_some_and(|session| session.is_running() || session.flashes().len() > 0) {
         ui.ctx().request_repaint();
+    }
+}
+
+fn menu(ui: &mut Ui, editor: &mut Editor) {
+    use Action::*;
+    let groups: [&[Action]; 3] = [
+        &[Cut, Copy, Paste, PasteInPlace, Duplicate, Delete],
+        &[FlipAcross, FlipDown, TurnRight, TurnLeft, SnapToGrid],
+        &[SavePrefab, CropToSelection, SelectNone],
+    ];
+    for (index, &action) in groups.into_iter().flat_map(|group| group.iter().enumerate()) {
+        if index == 0 && action != Cut {
+            ui.separator();
+        }
+        // With nothing selected on the map, these would act on the brush or on a definition.
+        let is_about_the_map = editor.has_selection() || matches!(action, Paste | PasteInPlace);
+        ui.add_enabled_ui(is_about_the_map, |ui| action_item(ui, editor, action));
     }
 }

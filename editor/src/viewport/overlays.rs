@@ -3,7 +3,7 @@
 use egui::{Align2, RichText, Ui};
 use glam::Vec2;
 use sandtable_content::{Project, defs::Color};
-use sandtable_render::{CROWD, Marker, Quad, Scene, draw_marker};
+use sandtable_render::{CROWD, Quad, Scene};
 use sandtable_sim::{
     Action, Emplacement, Offer, Outcome, Rules, Team,
     navigation::{Route, placed_walls},
@@ -20,14 +20,14 @@ use crate::{
     editor::{Editor, Selection},
     play::Frame,
     theme::HIGHLIGHT,
-    tools::{Drag, Tool},
+    tools::Drag,
     widgets::clock,
 };
 
-const REFUSED: Color = Color::rgb(0xff5a4f);
+pub(super) const REFUSED: Color = Color::rgb(0xff5a4f);
 const ROUTE: Color = Color::rgb(0xfff3d0);
 const RANGE: Color = Color([255, 255, 255, 190]);
-const GHOST: f32 = 0.6;
+pub(super) const GHOST: f32 = 0.6;
 
 pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modifiers: egui::Modifiers) {
     let frame = editor.play.frame();
@@ -73,11 +73,9 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
         None => layout(scene, editor, &project),
     }
     super::logic::draw(scene, editor, frame.as_deref());
-    match (&frame, editor.viewport.cursor.filter(|at| at.cmpge(Vec2::ZERO).all() && at.cmplt(size).all())) {
-        (Some(frame), _) if editor.play.card.is_some() => _ = card_preview(scene, editor, frame),
-        (Some(_), Some(at)) if editor.tools.active.works_in_play() => tool_preview(scene, editor, at),
-        (_, Some(at)) => tool_preview(scene, editor, Editor::snapped(at, modifiers)),
-        (_, None) => {}
+    match &frame {
+        Some(frame) if editor.play.card.is_some() => _ = card_preview(scene, editor, frame),
+        _ => super::previews::draw(scene, editor, size, modifiers),
     }
     editor.artist.finish(scene);
 }
@@ -150,12 +148,17 @@ fn layout(scene: &mut Scene, editor: &mut Editor, project: &Project) {
     if editor.viewport.shows_regions {
         regions::draw(scene, &level);
     }
+    super::notes::draw(scene, editor, &level);
     for thing in editor.selected_things() {
         if let Some(placed) = level.units.get(thing.path.last()).filter(|_| thing.half_size == Vec2::ZERO) {
             ranges(scene, editor, &placed.unit, &placed.team, thing.at);
         }
         let half = if thing.half_size == Vec2::ZERO { Vec2::splat(thing.radius + 0.12) } else { thing.half_size };
         highlight(scene, Quad::rectangle(thing.at - half, thing.at + half));
+    }
+    for corner in editor.stretchable().iter().flat_map(|thing| thing.corners()) {
+        let reach = editor.viewport.grab_distance();
+        scene.add(Quad::rectangle(corner - reach, corner + reach).fill(HIGHLIGHT).outline(1.0, Color::rgb(0x000000)));
     }
     if let (Drag::Boxing { from, .. }, Some(to)) = (&editor.tools.drag, editor.viewport.cursor) {
         highlight(scene, Quad::rectangle(*from, to).fill(HIGHLIGHT.faded(0.08)));
@@ -208,44 +211,13 @@ fn playtest(scene: &mut Scene, editor: &mut Editor, frame: &Frame) {
     }
 }
 
-fn ghost(scene: &mut Scene, editor: &mut Editor, unit: &str, team: &str, at: Vec2) {
+pub(super) fn ghost(scene: &mut Scene, editor: &mut Editor, unit: &str, team: &str, at: Vec2) {
     scene.extend(editor.artist.unit(&editor.level, unit, team, at).into_iter().map(|quad| quad.faded(GHOST)));
 }
 
-fn unit_preview(scene: &mut Scene, editor: &mut Editor, unit: &str, team: &str, at: Vec2) {
+pub(super) fn unit_preview(scene: &mut Scene, editor: &mut Editor, unit: &str, team: &str, at: Vec2) {
     ranges(scene, editor, unit, team, at);
     ghost(scene, editor, unit, team, at);
-}
-
-fn tool_preview(scene: &mut Scene, editor: &mut Editor, at: Vec2) {
-    let (tools, cell) = (&editor.tools, at.floor());
-    match tools.active {
-        Tool::Select => {}
-        Tool::Block if !matches!(tools.drag, Drag::None) => {}
-        Tool::Region | Tool::Block => highlight(scene, Quad::rectangle(cell, cell + 1.0)),
-        Tool::RoomCopy => {
-            if let Some((area, shift)) = editor.viewport.cursor.and_then(|at| editor.room_in_hand(at)) {
-                highlight(scene, Quad::rectangle(area.low + shift, area.high + shift).fill(HIGHLIGHT.faded(0.12)));
-            }
-        }
-        Tool::Node => {
-            let (level, is_free) = (editor.level().unwrap_or_default(), editor.node_at(at).is_none());
-            let disc = Quad::circle(at, sandtable_render::Chart(&level).node_radius());
-            scene.extend(is_free.then(|| disc.fill(HIGHLIGHT.faded(0.25)).outline(1.5, HIGHLIGHT)));
-        }
-        Tool::Eraser => scene.add(Quad::rectangle(cell, cell + 1.0).fill(REFUSED.faded(0.25)).outline(1.5, REFUSED)),
-        Tool::Brush | Tool::Fill => {
-            scene.extend(tools.stamp.as_ref().map(|stamp| editor.artist.stamp(stamp, cell).faded(0.85)));
-            highlight(scene, Quad::rectangle(cell, cell + 1.0));
-        }
-        Tool::Spawnpoint => scene.extend(draw_marker(Marker::Spawnpoint, at).map(|quad| quad.faded(GHOST))),
-        Tool::Exit => scene.extend(draw_marker(Marker::Exit, at).map(|quad| quad.faded(GHOST))),
-        Tool::Unit | Tool::Mob => {
-            if let (Some(unit), Some(team)) = (tools.unit.clone(), tools.team.clone()) {
-                unit_preview(scene, editor, &unit, &team, at);
-            }
-        }
-    }
 }
 
 fn offer_in_hand<'a>(editor: &Editor, frame: &'a Frame) -> Option<(Team, Offer<'a>)> {

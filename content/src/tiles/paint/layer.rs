@@ -5,7 +5,10 @@ use std::sync::Arc;
 use glam::{IVec2, UVec2};
 
 use super::cells::{FULL, Mask, NONE, runs_of};
-use crate::{EditError, tiles::{BAND_ROWS, CellSet, Flips, Motion, Slot, Stamp, TileLayer, TileRef, layer::Chunk}};
+use crate::{
+    EditError,
+    tiles::{BAND_ROWS, CellSet, Flips, Motion, Slot, Stamp, TileLayer, TileRef, layer::Chunk},
+};
 
 const SIDE: usize = BAND_ROWS as usize;
 static EMPTY: Chunk = [Slot::EMPTY; SIDE * SIDE];

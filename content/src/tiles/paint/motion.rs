@@ -56,6 +56,11 @@ impl Motion {
         Self { flips, shift: (middle - low.midpoint(high) + 0.5).floor() }
     }
 
+    /// This motion, and after it the other.
+    pub fn then(self, next: Self) -> Self {
+        Self { flips: self.flips.then(next.flips), shift: next.place(self.shift) }
+    }
+
     pub fn inverse(self) -> Self {
         let flips = self.flips.inverse();
         Self { flips, shift: -DVec2::from(flips.turn(self.shift.into())) }

@@ -2,8 +2,8 @@
 
 use glam::{IVec2, UVec2};
 
-use crate::tiles::{CellSet, Flips, Motion, Slot, Stamp, TileLayer};
 use crate::EditError;
+use crate::tiles::{CellSet, Flips, Motion, Slot, Stamp, TileLayer};
 
 /// A box of tiles, of which some cells may be empty.
 #[derive(Clone, Debug)]
@@ -89,6 +89,6 @@ impl Pattern {
     /// The same cell and seed always draw the same slot, so that a preview shows what will be painted.
     pub(super) fn drawn(&self, cell: IVec2, seed: u64) -> Slot {
         let hash = xxhash_rust::xxh3::xxh3_64_with_seed(bytemuck::bytes_of(&cell.to_array()), seed);
-        self.slots[((hash >> 32) * self.slots.len() as u64 >> 32) as usize]
+        self.slots[(((hash >> 32) * self.slots.len() as u64) >> 32) as usize]
     }
 }

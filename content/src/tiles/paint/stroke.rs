@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
-use crate::tiles::{CellSet, Flips, Motion, Pattern, Slot, Stamp, TileLayer};
 use crate::EditError;
+use crate::tiles::{CellSet, Flips, Motion, Pattern, Slot, Stamp, TileLayer};
 
 /// What a stroke leaves in its cells.
 #[derive(Clone, Debug)]
@@ -87,7 +87,10 @@ impl Stroke {
                 return own;
             }
             let origins = std::iter::once(own).chain(ways_back.iter().map(|(back, flips)| (back(cell), *flips)));
-            origins.filter(|(from, _)| self.drawn.contains(*from)).min_by_key(|(from, _)| (from.y, from.x)).unwrap_or(own)
+            origins
+                .filter(|(from, _)| self.drawn.contains(*from))
+                .min_by_key(|(from, _)| (from.y, from.x))
+                .unwrap_or(own)
         }
     }
 }

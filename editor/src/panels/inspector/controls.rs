@@ -46,16 +46,12 @@ impl Form<'_> {
                     TextEdit::singleline(&mut text)
                 };
                 let hint = if path.last() == "name" { self.editor.describe(&path.parent()) } else { String::new() };
-                named(
-                    ui.add(
-                        field
-                            .hint_text(hint.rsplit(" › ").next().unwrap_or_default().to_owned())
-                            .desired_width(f32::INFINITY),
-                    ),
-                    &name,
-                )
-                .changed()
-                .then(|| text.into())
+                let hint = hint.rsplit(" › ").next().unwrap_or_default().to_owned();
+                let response = named(ui.add(field.hint_text(hint).desired_width(f32::INFINITY)), &name);
+                if self.editor.wants_typing.take_if(|wanted| wanted == path).is_some() {
+                    response.request_focus();
+                }
+                response.changed().then(|| text.into())
             }
             Shape::Choice(group) => self.choice(ui, &name, path, group, value),
             Shape::Reference(target) => self.reference(ui, &name, entry, *target, is_optional),

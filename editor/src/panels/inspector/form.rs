@@ -4,7 +4,7 @@ use egui::{Align, Layout, RichText, Ui, collapsing_header::CollapsingState, vec2
 use egui_material_icons::{MaterialIcon, icons::*};
 use sandtable_content::{
     FieldPath, Problem, Source,
-    fields::{Group, Shape, TextStyle, in_words, variant_of},
+    fields::{Group, Keys, Shape, TextStyle, in_words, variant_of},
 };
 use serde_json::Value;
 
@@ -103,7 +103,7 @@ impl<'a> Form<'a> {
         self.editor.edit(&format!("{verb} {}", self.editor.describe(path)), |source| source.remove(path));
     }
 
-    fn fields(&mut self, ui: &mut Ui, path: &FieldPath, group: &'static Group, written: Option<&Value>) {
+    pub(super) fn fields(&mut self, ui: &mut Ui, path: &FieldPath, group: &'static Group, written: Option<&Value>) {
         super::previews::show(ui, self.editor.document.project(), path, group, written);
         super::generator::buttons(ui, self.editor, path, &group.name);
         for field in group.fields.iter().filter(|field| !field.hidden) {
@@ -148,6 +148,7 @@ impl<'a> Form<'a> {
             }
             _ => self.row(ui, entry),
         });
+        self.differences(ui, entry);
         if self.editor.reveal.as_ref() == Some(&entry.path) {
             ui.scroll_to_rect(egui::Rect::from_min_size(top, vec2(1.0, 60.0)), Some(Align::Center));
         }
@@ -294,7 +295,9 @@ impl<'a> Form<'a> {
     }
 
     fn add_to(&mut self, path: &FieldPath, shape: &Shape, count: usize) {
-        if let Shape::Map(..) = shape {
+        if let Shape::Map(Keys::Names, _) = shape {
+            self.add_property(path);
+        } else if let Shape::Map(..) = shape {
             self.editor.prompt = Some(Prompt::create(path.clone()));
         } else {
             self.editor.edit(&format!("Add to {}", self.editor.describe(path)), |source| {
@@ -327,6 +330,10 @@ impl<'a> Form<'a> {
                     );
                 }
             }
+            Shape::Map(Keys::Names, shape) => {
+                let entries: std::collections::BTreeMap<_, _> = value.as_object().into_iter().flatten().collect();
+                entries.into_iter().for_each(|(name, value)| self.property(ui, &path.join(name), shape, value));
+            }
             Shape::Map(_, shape) => {
                 let entries: std::collections::BTreeMap<_, _> = value.as_object().into_iter().flatten().collect();
                 for (key, value) in entries {
@@ -347,7 +354,7 @@ impl<'a> Form<'a> {
         }
     }
 
-    fn problems_at(&self, ui: &mut Ui, path: &FieldPath) {
+    pub(super) fn problems_at(&self, ui: &mut Ui, path: &FieldPath) {
         for problem in self.problems.iter().filter(|problem| problem.path.as_ref() == Some(path)) {
             ui.horizontal_top(|ui| {
                 ui.label(problem_icon(ui, problem));

@@ -54,7 +54,7 @@ fn state_of(frame: &Frame, id: &Id, block: &Block) -> Option<String> {
 pub(super) fn room(ui: &mut Ui, editor: &mut Editor) {
     let Some(room) = editor.selected_room().filter(|_| editor.play.live().is_none()) else { return };
     let button = egui::Button::new(with_icon(ICON_CONTENT_COPY, "Copy this room"));
-    let button = named(ui.add(button.selected(editor.tools.active == Tool::RoomCopy)), "Copy this room");
+    let button = named(ui.add(button.selected(editor.tools.active == Tool::Paste)), "Copy this room");
     if button.on_hover_text("With its tiles, walls, units, blocks and wires").clicked() {
         editor.take_up_room(room);
     }

@@ -5,7 +5,9 @@ mod form;
 mod generator;
 mod live;
 mod logic;
+mod many;
 mod previews;
+mod properties;
 
 use egui::{Align, Layout, RichText, Ui};
 use egui_material_icons::icons::{ICON_CONTENT_COPY, ICON_DELETE, ICON_EDIT};
@@ -37,10 +39,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         ui.set_max_width(ui.available_width() - 8.0);
         match selection {
             Selection::Value(path) => value(ui, editor, &path),
-            Selection::Things(paths) if paths.len() == 1 => value(ui, editor, &paths[0]),
-            Selection::Things(paths) if !paths.is_empty() => {
-                header(ui, editor, None, &counted(paths.len(), "thing"), "Drag them on the map to move them together.");
-            }
+            Selection::Things(paths) if paths.len() == 1 => editor.echoing(&[], |editor| value(ui, editor, &paths[0])),
+            Selection::Things(paths) if !paths.is_empty() => many::show(ui, editor, &paths),
             Selection::Pictures(tileset, cells) => pictures(ui, editor, &tileset, &cells),
             Selection::Live(unit, kind) => live::show(ui, editor, unit, kind),
             _ if editor.level().is_some() => value(ui, editor, &editor.level_path()),

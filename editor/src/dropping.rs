@@ -1,0 +1,96 @@
+//! Files that are dropped on the window: projects and replays are opened, maps imported, and images made tilesets.
+
+use std::{
+    collections::VecDeque,
+    path::{Path, PathBuf},
+};
+
+use egui::{Align2, Color32, FontId};
+use sandtable_content::{DefKey, IMAGE_EXTENSIONS, Id, Kind};
+
+use crate::{editor::Editor, files::Departure, origin::Origin};
+
+const MAP_EXTENSIONS: [&str; 3] = ["tmx", "tmj", "ldtk"];
+
+/// Files are taken one at a time, since each may be slow to read or may ask a question.
+#[derive(Default)]
+pub(crate) struct Dropping(VecDeque<PathBuf>);
+
+enum Use {
+    Open(Origin),
+    Import,
+    Tileset,
+}
+
+impl Use {
+    fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
+        match extension.as_deref() {
+            Some(image) if IMAGE_EXTENSIONS.contains(&image) => Some(Self::Tileset),
+            Some(map) if MAP_EXTENSIONS.contains(&map) => Some(Self::Import),
+            Some("replay") => Some(Self::Open(Origin::Replay(path.into()))),
+            _ if path.ends_with("project.ron") => Some(Self::Open(Origin::Folder(path.parent()?.into()))),
+            _ if path.join("cards.json").exists() => Some(Self::Open(Origin::Cards(path.into()))),
+            _ => path.is_dir().then(|| Self::Open(Origin::Folder(path.into()))),
+        }
+    }
+}
+
+impl Dropping {
+    pub fn is_waiting(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    pub fn show(&mut self, ctx: &egui::Context, editor: &mut Editor) {
+        self.0.extend(ctx.input(|input| Vec::from_iter(input.raw.dropped_files.iter().map(|it| it.path().to_owned()))));
+        if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
+            let painter = ctx.layer_painter(egui::LayerId::new(egui::Order::Tooltip, egui::Id::unique("dropping")));
+            let text = "Drop a project or a replay to open it,\na map to import it, or an image to paint with it";
+            painter.rect_filled(ctx.content_rect(), 0, Color32::from_black_alpha(190));
+            painter.text(
+                ctx.content_rect().center(),
+                Align2::CENTER_CENTER,
+                text,
+                FontId::proportional(20.0),
+                Color32::WHITE,
+            );
+        }
+        let Some(path) = self.0.pop_front_if(|_| !editor.files.is_busy() && editor.prompt.is_none()) else { return };
+        ctx.request_repaint();
+        match Use::of(&path) {
+            Some(Use::Open(origin)) => editor.depart(Departure::Open(origin)),
+            Some(Use::Import) => editor.import(path),
+            Some(Use::Tileset) => editor.make_tileset_of(path),
+            None => editor.notices.error(format!(
+                "{}: this is not a project's folder, a replay, a map ({}) or an image ({})",
+                path.display(),
+                MAP_EXTENSIONS.join(", "),
+                IMAGE_EXTENSIONS.join(", ")
+            )),
+        }
+    }
+}
+
+impl Editor {
+    /// Its pictures start out the size of the level's cells.
+    fn make_tileset_of(&mut self, file: PathBuf) {
+        let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let stem = Id::from_name(&file.file_stem().unwrap_or_default().to_string_lossy());
+        let read =
+            move || anyhow::Context::with_context(sandtable_content::read_bytes(&file), || file.display().to_string());
+        self.in_background(read, move |editor, bytes| {
+            let id = stem.unused(|id| editor.document.source().has(&DefKey::new(Kind::Tileset, id.clone())));
+            let (path, size) =
+                (DefKey::new(Kind::Tileset, id.clone()).path(), editor.level().unwrap_or_default().cell_pixels);
+            let made = editor.edit(&format!("Make a tileset of {name}"), |source| {
+                let image = source.add_art(&name, bytes)?;
+                source.set(&path, serde_json::json!({"image": image, "tile_size": size}))
+            });
+            if made.is_some() {
+                editor.take_up_pictures(&id, &[sandtable_content::tiles::SheetCell { column: 0, row: 0 }]);
+                editor.choose(&path);
+                editor.wanted_panels.push(crate::panels::Panel::Palette);
+            }
+        });
+    }
+}

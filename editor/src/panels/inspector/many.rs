@@ -1,0 +1,67 @@
+//! Edits several placed things at once. The form shows one of them, and what is done to it is done to the rest.
+
+use std::collections::BTreeMap;
+
+use egui::{RichText, Ui};
+use sandtable_content::{FieldPath, fields::Shape};
+
+use super::form::{self, Entry, Form, Role};
+use crate::{
+    editor::Editor,
+    widgets::{counted, named},
+};
+
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor, paths: &[FieldPath]) {
+    let mut kinds: BTreeMap<String, Vec<FieldPath>> = BTreeMap::new();
+    for path in paths {
+        kinds.entry(path.parent().last().trim_end_matches('s').to_owned()).or_default().push(path.clone());
+    }
+    let memory = egui::Id::unique("kind of many");
+    let chosen = ui.data(|data| data.get_temp::<String>(memory)).filter(|noun| kinds.contains_key(noun));
+    let commonest = || kinds.iter().max_by_key(|(_, alike)| alike.len()).map(|(noun, _)| noun.clone());
+    let Some(mut noun) = chosen.or_else(commonest) else { return };
+    let about = format!("A change here is made to every selected {noun}.");
+    super::header(ui, editor, None, &counted(paths.len(), "thing"), &about);
+    if kinds.len() > 1 {
+        ui.horizontal_wrapped(|ui| {
+            for (kind, alike) in &kinds {
+                ui.selectable_value(&mut noun, kind.clone(), counted(alike.len(), kind));
+            }
+        });
+        ui.separator();
+    }
+    editor.echoing(&kinds[&noun], |editor| form::show(ui, editor, &kinds[&noun][0]));
+    ui.data_mut(|data| data.insert_temp(memory, noun));
+}
+
+impl Form<'_> {
+    /// Under a field whose value is not the same in all that is selected.
+    pub(super) fn differences(&mut self, ui: &mut Ui, entry: &Entry) {
+        let [first, others @ ..] = &self.editor.echo.alike[..] else { return };
+        let steps = entry.path.steps().get(first.steps().len()..).unwrap_or_default();
+        let within = |thing: &FieldPath| steps.iter().fold(thing.clone(), |path, step| path.join(step));
+        let own = self.source.written(&entry.path);
+        let is_unlike = |path: &FieldPath| match (entry.shape.present(), self.source.written(path)) {
+            // The fields within say how they differ.
+            (Shape::Record(_), other) => matches!(entry.shape, Shape::Optional(_)) && other.is_some() != own.is_some(),
+            (_, other) => other != own,
+        };
+        let can_differ = matches!(entry.role, Role::Field { .. }) && entry.path != first.join("at");
+        let unlike: Vec<FieldPath> = others.iter().filter(|_| can_differ).map(within).filter(is_unlike).collect();
+        if unlike.is_empty() {
+            return;
+        }
+        ui.horizontal(|ui| {
+            let count = unlike.len();
+            ui.label(RichText::new(format!("Differs in {count}")).small().color(ui.visuals().warn_fg_color));
+            let button = ui.add(egui::Button::new(RichText::new("Use this for all").small()).small());
+            if named(button, &format!("Use this {} for all", self.name(&entry.path))).clicked() {
+                self.editor.edit(&format!("Give all the same {}", entry.label.to_lowercase()), |source| {
+                    // One that lacks the part that holds this stays as it is.
+                    unlike.iter().for_each(|path| _ = source.set(path, own.cloned()));
+                    Ok(())
+                });
+            }
+        });
+    }
+}
