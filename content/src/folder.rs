@@ -182,7 +182,7 @@ pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     write_beside(&target, bytes)?.persist(&target).map_err(|error| error.error)
 }
 
-fn write_beside(target: &Path, bytes: &[u8]) -> io::Result<TempPath> {
+pub(crate) fn write_beside(target: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     let directory = target.parent().unwrap_or(target);
     fs::create_dir_all(directory)?;
     // Made like any other file, since `tempfile` would let only its owner read it.

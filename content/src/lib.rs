@@ -8,6 +8,7 @@ mod builder;
 mod checks;
 pub mod defs;
 mod embedded;
+pub mod export;
 pub mod fields;
 mod flags;
 mod folder;
@@ -30,6 +31,7 @@ mod source;
 mod suggest;
 mod template;
 mod text;
+mod tiled;
 pub mod tiles;
 
 pub use builder::{Builder, Definition, Nameable, Ref};

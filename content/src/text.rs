@@ -38,3 +38,17 @@ pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 pub(crate) fn image_size(bytes: &[u8]) -> image::ImageResult<[u32; 2]> {
     Ok(image::ImageReader::new(io::Cursor::new(bytes)).with_guessed_format()?.into_dimensions()?.into())
 }
+
+/// Reads another tool's file, which may be far larger than one of ours.
+pub(crate) fn read_import(path: &Path) -> Result<String, crate::FileError> {
+    let text = read_at_most(path, limits::IMPORT_BYTES).and_then(|bytes| match String::from_utf8(bytes) {
+        Ok(text) if !text.starts_with('\u{feff}') => Ok(text),
+        marked => decode(&marked.map_or_else(|error| error.into_bytes(), String::into_bytes)),
+    });
+    text.map_err(|error| crate::FileError::new(path, error))
+}
+
+/// `what` is what the file was taken for, as in "a Tiled map".
+pub(crate) fn parse_json<T: serde::de::DeserializeOwned>(path: &Path, text: &str, what: &str) -> Result<T, crate::FileError> {
+    serde_json::from_str(text).map_err(|error| crate::FileError::at_line(path, error.line(), format!("this is not {what}: {error}")))
+}

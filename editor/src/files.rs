@@ -1,5 +1,7 @@
 //! New, open, save, import and export. Dialogs and disks are waited for on another thread.
 
+pub(crate) mod exports;
+
 use std::{
     path::{Path, PathBuf},
     pin::Pin,
@@ -7,7 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use sandtable_content::{FieldPath, Folder, Id, import::import, read_bytes};
+use sandtable_content::{FieldPath, Folder, Id, import::{Imported, import}, read_bytes};
 
 use crate::{editor::Editor, jobs::Job, origin::Origin, play::Request, prompts::Prompt};
 
@@ -23,6 +25,8 @@ pub enum Question {
     ReplayToOpen,
     /// With a name to suggest.
     FileToWrite(&'static str),
+/// With a name to suggest.
+MapToWrite(String),
 }
 
 pub type Answer = Pin<Box<dyn Future<Output = Option<PathBuf>> + Send>>;
@@ -41,12 +45,13 @@ pub fn system_dialogs() -> Dialogs {
             Question::FolderToCreate(name) => {
                 path(dialog("Name the project's new folder").set_file_name(name).save_file())
             }
-            Question::MapToImport => path(dialog("Import a map").add_filter("Tiled maps", &["tmx"]).pick_file()),
+            Question::MapToImport => path(dialog("Import a map").add_filter("Tiled and LDtk maps", &sandtable_content::import::MAP_EXTENSIONS).pick_file()),
             Question::CardsToImport => path(dialog("Open the folder that holds cards.json").pick_folder()),
             Question::ImageToAdd => {
                 path(dialog("Add an image").add_filter("Images", &sandtable_content::IMAGE_EXTENSIONS).pick_file())
             }
-            Question::ReplayToOpen => path(dialog("Open a replay").pick_file()),
+            Question::MapToWrite(name) => path(dialog("Export the level").set_file_name(name).save_file()),
+Question::ReplayToOpen => path(dialog("Open a replay").pick_file()),
             Question::FileToWrite(name) => path(dialog("Save as").set_file_name(name).save_file()),
         }
     })
@@ -204,18 +209,10 @@ impl Editor {
                     *draft = source;
                     Ok(())
                 });
-                editor.show_level(&imported.level);
+                editor.show_level(&imported.levels[0]);
                 editor.viewport.forget_level();
                 editor.take_up_first_painted_tile();
-                let left_out = if imported.not_kept.is_empty() {
-                    String::new()
-                } else {
-                    format!(" Not kept: {}.", imported.not_kept.join("; "))
-                };
-                editor.notices.lasting(format!(
-                    "Imported the level `{}`. Select its walls in the Palette, and give them a meaning.{left_out}",
-                    imported.level
-                ));
+                editor.notices.lasting(summary(&imported));
             },
         );
     }
@@ -278,4 +275,21 @@ impl Editor {
 
 fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn summary(imported: &Imported) -> String {
+    const MOST_LISTED: usize = 12;
+    let levels = match &imported.levels[..] {
+        [level] => format!("the level `{level}`"),
+        levels => format!("{} levels", levels.len()),
+    };
+    let mut text = format!("Imported {levels}. Select the walls in the Palette, and give them a meaning.");
+    if !imported.not_kept.is_empty() {
+        text += "\nNot kept:";
+    }
+    text.extend(imported.not_kept.iter().take(MOST_LISTED).map(|what| format!("\n• {what}")));
+    if imported.not_kept.len() > MOST_LISTED {
+        text += &format!("\n• {} more, which `sandtable import` prints", imported.not_kept.len() - MOST_LISTED);
+    }
+    text
 }

@@ -6,7 +6,7 @@ use glam::{DVec2, UVec2, Vec2};
 use sandtable_content::{
     Id, LayerKey, Project,
     art::{AutoTiler, Picture},
-    defs::{Color, Decoration, DrawOrder, Layer, LayerImage, Level, pixels_of},
+    defs::{Color, Decoration, DrawOrder, Layer, LayerImage, Level, nearest_pixel, pixels_of},
     limits,
     tiles::{Flips, TileLayer, TileRef},
 };
@@ -62,9 +62,7 @@ pub(crate) struct Overhang {
 /// A layer's image. Lengths are in tiles.
 struct Backdrop {
     quad: Quad,
-    corner: Vec2,
-    size: Vec2,
-    repeats: [bool; 2],
+    corner: DVec2, size: DVec2, image: LayerImage,
 }
 
 impl PaletteEntry {
@@ -97,9 +95,8 @@ impl Sprite {
         self.overhang.map_or(Vec2::ZERO, |it| (it.offset.abs() + it.size.max_element()) / it.cell)
     }
 
-    fn tinted(mut self, Color(tint): Color) -> Self {
-        let product = |(own, other): (&mut u8, u8)| *own = ((u32::from(*own) * u32::from(other) + 127) / 255) as u8;
-        self.entry.tint.iter_mut().zip(tint).for_each(product);
+    fn tinted(mut self, tint: Color) -> Self {
+        self.entry.tint = Color(self.entry.tint).times(tint).0;
         self
     }
 }
@@ -163,11 +160,6 @@ impl LevelArt {
     }
 }
 
-/// Rounds halves toward the bottom right, wherever the origin is.
-fn nearest_pixel(place: DVec2) -> DVec2 {
-    (place + 0.5).floor()
-}
-
 impl Describer<'_> {
     fn sprite(&mut self, tile: &TileRef) -> Sprite {
         let (sprite, lasts) = self.artist.sprite(self.project, self.level, tile);
@@ -201,9 +193,7 @@ impl Describer<'_> {
         let size = image.size.map_or(own, |size| DVec2::from(size.map(|side| side.0)) * cell).max(DVec2::ONE);
         Some(Backdrop {
             quad: self.artist.entry(Some(&picture), tint).quad(Vec2::ZERO, size.as_vec2(), cell.x as f32),
-            corner: ((offset + nearest_pixel(pixels_of(image.at, cell))) / cell).as_vec2(),
-            size: (size / cell).as_vec2(),
-            repeats: [image.repeats_across, image.repeats_down],
+            corner: (offset + nearest_pixel(pixels_of(image.at, cell))) / cell, size: size / cell, image: image.clone(),
         })
     }
 
@@ -233,13 +223,11 @@ impl LayerDraw {
     /// Adds the copies of the layer's image that are in view.
     pub fn add_image(&self, scene: &Scene, quads: &mut Vec<Quad>) {
         const MOST_COPIES: usize = 1 << 16;
-        let Some(Backdrop { quad, corner, size, repeats }) = &self.image else { return };
+        let Some(Backdrop { quad, corner, size, image }) = &self.image else { return };
         let [start, end] = scene.view();
         let [start, end] =
             if scene.is_exact { [start, end] } else { [start.max(Vec2::ZERO), end.min(self.size.as_vec2())] };
-        let (first, last) = (((start - corner) / size).floor().as_ivec2(), ((end - corner) / size).ceil().as_ivec2());
-        let [across, down] = [0, 1].map(|axis| if repeats[axis] { first[axis]..last[axis] } else { 0..1 });
-        let copies = down.flat_map(|y| across.clone().map(move |x| Vec2::new(x as f32, y as f32)));
-        quads.extend(copies.take(MOST_COPIES).map(|copy| quad.at(corner + (copy + 0.5) * size)));
+        let copies = image.copies(*corner, *size, [start.as_dvec2(), end.as_dvec2()]).take(MOST_COPIES);
+        quads.extend(copies.map(|corner| quad.at((corner + size / 2.0).as_vec2())));
     }
 }

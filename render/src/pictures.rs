@@ -7,7 +7,7 @@ use resvg::{tiny_skia, usvg};
 use sandtable_content::{
     Project,
     art::Picture,
-    defs::{ArtName, Color},
+    defs::{ArtName, Color}, export::Artwork,
     limits,
 };
 
@@ -76,6 +76,20 @@ impl Pictures {
         match pixels.width().max(pixels.height()).div_ceil(max_side) {
             1 => pixels,
             shrink => imageops::thumbnail(&pixels, pixels.width().div_ceil(shrink), pixels.height().div_ceil(shrink)),
+        }
+    }
+}
+
+impl Artwork for Pictures {
+    fn size(&mut self, project: &Project, picture: &Picture) -> Option<[u32; 2]> {
+        self.size(project, picture)
+    }
+
+    fn scaled(&mut self, project: &Project, picture: &Picture, [width, height]: [u32; 2]) -> RgbaImage {
+        match self.pixels(project, picture, limits::IMAGE_SIDE) {
+            same if same.dimensions() == (width, height) => same,
+            larger if larger.width() > width && larger.height() > height => imageops::thumbnail(&larger, width, height),
+            other => imageops::resize(&other, width, height, imageops::FilterType::Nearest),
         }
     }
 }

@@ -84,6 +84,11 @@ impl Color {
         Self([r, g, b, 255])
     }
 
+    /// The same colour, tinted by another.
+    pub fn times(self, Self(other): Self) -> Self {
+        Self(std::array::from_fn(|channel| ((u32::from(self.0[channel]) * u32::from(other[channel]) + 127) / 255) as u8))
+    }
+
     /// The same colour with its opacity multiplied by `share`.
     pub fn faded(self, share: f32) -> Self {
         let [r, g, b, a] = self.0;

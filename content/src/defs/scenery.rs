@@ -1,5 +1,7 @@
 //! A level's art that is not in cells.
 
+use glam::DVec2;
+
 use super::{ArtName, Color, Degrees, Point, Properties, Share, Tiles, TilesetId};
 
 record! {
@@ -74,33 +76,49 @@ choice! {
     }
 }
 
+impl LayerImage {
+    /// The top left corners of its copies that show within `bounds`, given that of the first and its size.
+    pub fn copies(&self, corner: DVec2, size: DVec2, [start, end]: [DVec2; 2]) -> impl Iterator<Item = DVec2> + use<> {
+        let (first, last) = (((start - corner) / size).floor().as_ivec2(), ((end - corner) / size).ceil().as_ivec2());
+        let across = if self.repeats_across { first.x..last.x } else { 0..1 };
+        let down = if self.repeats_down { first.y..last.y } else { 0..1 };
+        down.flat_map(move |y| across.clone().map(move |x| corner + DVec2::new(x.into(), y.into()) * size))
+    }
+}
+
 impl super::Level {
+    /// The id of the layer that a decoration or a note names, if the level has it.
+    pub fn layer_named(&self, name: &str) -> Option<&crate::Id> {
+        self.layers.iter().map(|layer| &layer.id).find(|id| id.as_str() == name)
+    }
+
     /// The decorations over a layer, or over them all, from back to front.
     pub fn decorations_on(&self, layer: Option<&crate::Id>) -> Vec<(&crate::Id, &Decoration)> {
-        let is_on = |decoration: &Decoration| match layer {
-            Some(layer) => decoration.layer == layer.as_str(),
-            None => self.layers.iter().all(|layer| layer.id.as_str() != decoration.layer),
-        };
-        let mut found: Vec<_> = self.decorations.iter().filter(|(_, decoration)| is_on(decoration)).collect();
+        let mut found: Vec<_> = self.decorations.iter().filter(|(_, it)| self.layer_named(&it.layer) == layer).collect();
         found.sort_by_key(|(_, decoration)| decoration.order);
         found
     }
 
     /// The width and height of a cell, in the pixels of the art.
-    pub fn cell_size(&self) -> glam::DVec2 {
+    pub fn cell_size(&self) -> DVec2 {
         self.cell_pixels.map(|side| f64::from(side.0)).into()
     }
 
     /// The top left and bottom right of the level's art in its pixels: its cells, wherever its layers' offsets take them.
-    pub fn art_bounds(&self) -> [glam::DVec2; 2] {
-        let offsets = self.layers.iter().map(|layer| super::pixels_of(layer.offset, self.cell_size()));
-        let start = offsets.clone().fold(glam::DVec2::ZERO, glam::DVec2::min).floor();
-        let end = offsets.fold(glam::DVec2::ZERO, glam::DVec2::max).ceil();
+    pub fn art_bounds(&self) -> [DVec2; 2] {
+        let offsets = self.layers.iter().map(|layer| pixels_of(layer.offset, self.cell_size()));
+        let start = offsets.clone().fold(DVec2::ZERO, DVec2::min).floor();
+        let end = offsets.fold(DVec2::ZERO, DVec2::max).ceil();
         [start, end + glam::UVec2::from(self.cells()).as_dvec2() * self.cell_size()]
     }
 }
 
 /// A place in tiles as one in pixels, without the error that dividing by the cell's size left in it.
-pub fn pixels_of(place: Point, cell: glam::DVec2) -> glam::DVec2 {
-    (glam::DVec2::from(place.map(|axis| axis.0)) * cell * 1e4).round() / 1e4
+pub fn pixels_of(place: Point, cell: DVec2) -> DVec2 {
+    (DVec2::from(place.map(|axis| axis.0)) * cell * 1e4).round() / 1e4
+}
+
+/// Rounds halves toward the bottom right, wherever the origin is.
+pub fn nearest_pixel(place: DVec2) -> DVec2 {
+    (place + 0.5).floor()
 }

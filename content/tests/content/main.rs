@@ -1,5 +1,6 @@
 //! What a designer can rely on from project files, edits, checks and imports.
 
+mod auto_tiling;
 mod card_sets;
 mod checking;
 mod editing;
@@ -8,6 +9,7 @@ mod generating;
 mod graphs;
 mod importing;
 mod mods;
+mod ldtk;
 mod overlays;
 mod packs;
 mod properties;

@@ -64,12 +64,21 @@ enum Command {
     Verify(verify::Arguments),
     /// Draw a level, or a moment of a match, to a PNG
     Render(render::Arguments),
-    /// Add an orthogonal Tiled map (.tmx) or a crforge card folder to a project
+    /// Add an orthogonal Tiled map (.tmx, .tmj), an LDtk project (.ldtk) or a crforge card folder to a project
     Import {
         source: PathBuf,
         /// The project, which is made if it is new
         #[arg(long, value_name = "DIR")]
-        into: PathBuf,
+        into: PathBuf, },
+    /// Write a level as a Tiled map (.tmx, .tmj) or a picture (.png)
+    Export {
+        project: Origin,
+        /// The level, if not the first
+        #[arg(long)]
+        level: Option<String>,
+        /// Its extension chooses the format
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
     },
 }
 
@@ -110,7 +119,8 @@ fn execute(arguments: Arguments) -> Result<()> {
         Some(Command::Get { project, path }) => project::get(&project, &path),
         Some(Command::Set { project, settings }) => project::set(&project, &settings),
         Some(Command::Import { source, into }) => project::import(&source, &into),
-        Some(Command::Run(arguments)) => run::run(&arguments),
+        Some(Command::Export { project, level, output }) => project::export(&project, level.as_deref(), &output),
+Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Verify(arguments)) => verify::verify(&arguments),
         Some(Command::Render(arguments)) => render::render(&arguments),
     }

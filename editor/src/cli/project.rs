@@ -82,5 +82,12 @@ pub(super) fn import(file: &Path, into: &Path) -> Result<()> {
         imported
     };
     imported.not_kept.iter().for_each(|what| eprintln!("warning: not kept: {what}"));
-    Ok(writeln!(stdout(), "{}", imported.level)?)
+    Ok(imported.levels.iter().try_for_each(|level| writeln!(stdout(), "{level}"))?) }
+
+pub(super) fn export(project: &Origin, level: Option<&str>, output: &Path) -> Result<()> {
+    let resolved = require_sound(&project.open()?.1)?;
+    let level = resolved.project().level_named(level).map_err(|message| anyhow!(message))?;
+    let not_kept = crate::files::exports::export(resolved.project(), level, output)?;
+    not_kept.iter().for_each(|what| eprintln!("warning: not kept: {what}"));
+    Ok(())
 }

@@ -152,7 +152,7 @@ pub(super) fn import(folder: &Path, source: &mut Source) -> Result<Imported, Fil
         }
     }
     arena::paint(source).map_err(|error| fail(error.0))?;
-    Ok(Imported { level: Id::from_name("main"), not_kept })
+    Ok(Imported { levels: vec![Id::from_name("main")], not_kept })
 }
 
 /// An offset that crforge gives as `relativeX` and `relativeY`.
