@@ -49,6 +49,11 @@ pub(crate) fn read_import(path: &Path) -> Result<String, crate::FileError> {
 }
 
 /// `what` is what the file was taken for, as in "a Tiled map".
-pub(crate) fn parse_json<T: serde::de::DeserializeOwned>(path: &Path, text: &str, what: &str) -> Result<T, crate::FileError> {
-    serde_json::from_str(text).map_err(|error| crate::FileError::at_line(path, error.line(), format!("this is not {what}: {error}")))
+pub(crate) fn parse_json<T: serde::de::DeserializeOwned>(
+    path: &Path,
+    text: &str,
+    what: &str,
+) -> Result<T, crate::FileError> {
+    serde_json::from_str(text)
+        .map_err(|error| crate::FileError::at_line(path, error.line(), format!("this is not {what}: {error}")))
 }

@@ -9,7 +9,11 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use sandtable_content::{FieldPath, Folder, Id, import::{Imported, import}, read_bytes};
+use sandtable_content::{
+    FieldPath, Folder, Id,
+    import::{Imported, import},
+    read_bytes,
+};
 
 use crate::{editor::Editor, jobs::Job, origin::Origin, play::Request, prompts::Prompt};
 
@@ -25,8 +29,8 @@ pub enum Question {
     ReplayToOpen,
     /// With a name to suggest.
     FileToWrite(&'static str),
-/// With a name to suggest.
-MapToWrite(String),
+    /// With a name to suggest.
+    MapToWrite(String),
 }
 
 pub type Answer = Pin<Box<dyn Future<Output = Option<PathBuf>> + Send>>;
@@ -45,13 +49,17 @@ pub fn system_dialogs() -> Dialogs {
             Question::FolderToCreate(name) => {
                 path(dialog("Name the project's new folder").set_file_name(name).save_file())
             }
-            Question::MapToImport => path(dialog("Import a map").add_filter("Tiled and LDtk maps", &sandtable_content::import::MAP_EXTENSIONS).pick_file()),
+            Question::MapToImport => path(
+                dialog("Import a map")
+                    .add_filter("Tiled and LDtk maps", &sandtable_content::import::MAP_EXTENSIONS)
+                    .pick_file(),
+            ),
             Question::CardsToImport => path(dialog("Open the folder that holds cards.json").pick_folder()),
             Question::ImageToAdd => {
                 path(dialog("Add an image").add_filter("Images", &sandtable_content::IMAGE_EXTENSIONS).pick_file())
             }
             Question::MapToWrite(name) => path(dialog("Export the level").set_file_name(name).save_file()),
-Question::ReplayToOpen => path(dialog("Open a replay").pick_file()),
+            Question::ReplayToOpen => path(dialog("Open a replay").pick_file()),
             Question::FileToWrite(name) => path(dialog("Save as").set_file_name(name).save_file()),
         }
     })

@@ -62,7 +62,9 @@ pub(crate) struct Overhang {
 /// A layer's image. Lengths are in tiles.
 struct Backdrop {
     quad: Quad,
-    corner: DVec2, size: DVec2, image: LayerImage,
+    corner: DVec2,
+    size: DVec2,
+    image: LayerImage,
 }
 
 impl PaletteEntry {
@@ -193,7 +195,9 @@ impl Describer<'_> {
         let size = image.size.map_or(own, |size| DVec2::from(size.map(|side| side.0)) * cell).max(DVec2::ONE);
         Some(Backdrop {
             quad: self.artist.entry(Some(&picture), tint).quad(Vec2::ZERO, size.as_vec2(), cell.x as f32),
-            corner: (offset + nearest_pixel(pixels_of(image.at, cell))) / cell, size: size / cell, image: image.clone(),
+            corner: (offset + nearest_pixel(pixels_of(image.at, cell))) / cell,
+            size: size / cell,
+            image: image.clone(),
         })
     }
 

@@ -7,7 +7,8 @@ use resvg::{tiny_skia, usvg};
 use sandtable_content::{
     Project,
     art::Picture,
-    defs::{ArtName, Color}, export::Artwork,
+    defs::{ArtName, Color},
+    export::Artwork,
     limits,
 };
 

@@ -86,7 +86,9 @@ impl Color {
 
     /// The same colour, tinted by another.
     pub fn times(self, Self(other): Self) -> Self {
-        Self(std::array::from_fn(|channel| ((u32::from(self.0[channel]) * u32::from(other[channel]) + 127) / 255) as u8))
+        Self(std::array::from_fn(|channel| {
+            ((u32::from(self.0[channel]) * u32::from(other[channel]) + 127) / 255) as u8
+        }))
     }
 
     /// The same colour with its opacity multiplied by `share`.

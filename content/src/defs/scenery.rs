@@ -94,7 +94,8 @@ impl super::Level {
 
     /// The decorations over a layer, or over them all, from back to front.
     pub fn decorations_on(&self, layer: Option<&crate::Id>) -> Vec<(&crate::Id, &Decoration)> {
-        let mut found: Vec<_> = self.decorations.iter().filter(|(_, it)| self.layer_named(&it.layer) == layer).collect();
+        let mut found: Vec<_> =
+            self.decorations.iter().filter(|(_, it)| self.layer_named(&it.layer) == layer).collect();
         found.sort_by_key(|(_, decoration)| decoration.order);
         found
     }

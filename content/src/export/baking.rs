@@ -29,7 +29,9 @@ fn tint(pixels: &mut RgbaImage, color: Color) {
 fn png(mut pixels: RgbaImage) -> Result<Vec<u8>, String> {
     for pixel in pixels.pixels_mut() {
         let alpha = u32::from(pixel[3]).max(1);
-        pixel.0[..3].iter_mut().for_each(|channel| *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8);
+        pixel.0[..3]
+            .iter_mut()
+            .for_each(|channel| *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8);
     }
     let mut bytes = Cursor::new(Vec::new());
     pixels.write_to(&mut bytes, ImageFormat::Png).map_err(|error| error.to_string())?;
@@ -55,14 +57,21 @@ impl Exporter<'_> {
             }
         };
         let (imagewidth, imageheight) = (Some(size[0]), Some(size[1]));
-        Ok(Image { image: Some(path), imagewidth, imageheight, transparentcolor: transparent.map(tiled::color_text), imagedata: None })
+        Ok(Image {
+            image: Some(path),
+            imagewidth,
+            imageheight,
+            transparentcolor: transparent.map(tiled::color_text),
+            imagedata: None,
+        })
     }
 
     /// A repeating image as often as it takes to cover the level, if that is more than once and within the limit.
     pub(super) fn covering_file(&mut self, image: &LayerImage, picture: &Picture) -> Result<Option<Image>, String> {
         let Some(own) = self.artwork.size(self.project, picture) else { return Ok(None) };
         let (end, repeats) = (self.level.art_bounds()[1].as_uvec2(), [image.repeats_across, image.repeats_down]);
-        let [width, height] = [0, 1].map(|axis| if repeats[axis] { end[axis].next_multiple_of(own[axis]) } else { own[axis] });
+        let [width, height] =
+            [0, 1].map(|axis| if repeats[axis] { end[axis].next_multiple_of(own[axis]) } else { own[axis] });
         if [width, height] == own || width.max(height) > limits::IMAGE_SIDE {
             return Ok(None);
         }
@@ -77,7 +86,8 @@ impl Exporter<'_> {
     }
 
     fn look_pixels(&mut self, (tile, extra): &Look) -> RgbaImage {
-        let ((picture, color), size) = (Picture::of_tile(self.project, tile), self.level.cell_pixels.map(|side| side.0));
+        let ((picture, color), size) =
+            (Picture::of_tile(self.project, tile), self.level.cell_pixels.map(|side| side.0));
         let mut pixels = match picture {
             Some(picture) => self.artwork.scaled(self.project, &picture, size),
             None => RgbaImage::from_pixel(size[0], size[1], [255; 4].into()),
@@ -92,7 +102,9 @@ impl Exporter<'_> {
         let columns = count.isqrt().max(8).min(count).min(limits::IMAGE_SIDE / width);
         let rows = count.div_ceil(columns);
         if u64::from(rows) * u64::from(height) > u64::from(limits::IMAGE_SIDE) + u64::from(height) {
-            return Err(format!("the level shows {count} different cells, which is more than one sheet holds; lower its cell pixels"));
+            return Err(format!(
+                "the level shows {count} different cells, which is more than one sheet holds; lower its cell pixels"
+            ));
         }
         let (mut sheet, mut looks) = (RgbaImage::new(columns * width, rows * height), HashMap::new());
         for (index, recipe) in (0..).zip(recipes) {
@@ -100,14 +112,16 @@ impl Exporter<'_> {
                 let span = |half: u32, side: u32| if half == 0 { 0..side / 2 } else { side / 2..side };
                 for look in under.iter().chain([top]) {
                     let pixels = looks.entry(look).or_insert_with(|| self.look_pixels(look));
-                    for (x, y) in span(quarter / 2, height).flat_map(|y| span(quarter % 2, width).map(move |x| (x, y))) {
-                        let (over, held) = (pixels[(x, y)].0, &mut sheet[(index % columns * width + x, index / columns * height + y)]);
+                    for (x, y) in span(quarter / 2, height).flat_map(|y| span(quarter % 2, width).map(move |x| (x, y)))
+                    {
+                        let (over, held) =
+                            (pixels[(x, y)].0, &mut sheet[(index % columns * width + x, index / columns * height + y)]);
                         let showing = Color(held.0).times(Color([255 - over[3]; 4])).0;
                         held.0 = std::array::from_fn(|channel| over[channel].saturating_add(showing[channel]));
                     }
                 }
             }
         }
-Ok((self.new_file(&format!("{}_tiles.png", self.id), sheet)?, columns))
-}
+        Ok((self.new_file(&format!("{}_tiles.png", self.id), sheet)?, columns))
+    }
 }

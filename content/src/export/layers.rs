@@ -75,21 +75,27 @@ impl Exporter<'_> {
 
     fn parts_of(&mut self, layer: &defs::Layer) -> Result<Vec<Layer>, String> {
         let mut parts = Vec::new();
-        if let Some((image, picture)) = layer.image.as_ref().and_then(|image| Some((image, Picture::of_layer(image)?))) {
+        if let Some((image, picture)) = layer.image.as_ref().and_then(|image| Some((image, Picture::of_layer(image)?)))
+        {
             // An image layer has no size of its own, and moving it would enlarge the map's picture.
             if image.size.is_some() || image.at != defs::Point::default() {
                 let copies = self.copies_of(layer, image, &picture)?;
                 parts.extend(self.object_layer(layer, copies, Vec::new()));
             } else {
-                let [repeatx, repeaty] = [image.repeats_across, image.repeats_down].map(|repeats| repeats.then_some(true));
+                let [repeatx, repeaty] =
+                    [image.repeats_across, image.repeats_down].map(|repeats| repeats.then_some(true));
                 // Tiled 1.8.2 does not read the repeating from JSON, so there the image itself covers the level.
-let covering = if self.form == Form::Json { self.covering_file(image, &picture)? } else { None };
-let image = covering.map_or_else(|| self.picture_file(&picture, Color::WHITE), Ok)?;
+                let covering = if self.form == Form::Json { self.covering_file(image, &picture)? } else { None };
+                let image = covering.map_or_else(|| self.picture_file(&picture, Color::WHITE), Ok)?;
                 parts.push(Layer { image, repeatx, repeaty, ..self.layer("imagelayer", layer) });
             }
         }
         let (art, notes) = (self.decorations(Some(&layer.id))?, self.notes(Some(&layer.id)));
-        let tiles = self.project.tiles_of(&LayerKey { level: self.id.clone(), layer: layer.id.clone() }).cloned().unwrap_or_default();
+        let tiles = self
+            .project
+            .tiles_of(&LayerKey { level: self.id.clone(), layer: layer.id.clone() })
+            .cloned()
+            .unwrap_or_default();
         if tiles.palette().len() > 0 || (parts.is_empty() && art.is_empty() && notes.is_empty()) {
             parts.push(self.tile_layer(layer, &tiles).map_err(|error| error.to_string())?);
         }
@@ -106,7 +112,11 @@ let image = covering.map_or_else(|| self.picture_file(&picture, Color::WHITE), O
             for row in ids.chunks(width as usize) {
                 packed.write_all(&row.iter().flat_map(|id| id.to_le_bytes()).collect::<Vec<_>>())?;
             }
-            ("base64", Some("zlib".into()), Data::Text(base64::engine::general_purpose::STANDARD.encode(packed.finish()?)))
+            (
+                "base64",
+                Some("zlib".into()),
+                Data::Text(base64::engine::general_purpose::STANDARD.encode(packed.finish()?)),
+            )
         };
         let (width, height, encoding) = (Some(width), Some(height), Some(encoding.into()));
         Ok(Layer { width, height, encoding, compression, data: Some(data), ..self.layer("tilelayer", layer) })
@@ -123,7 +133,8 @@ let image = covering.map_or_else(|| self.picture_file(&picture, Color::WHITE), O
             let whole = slot.palette_index().map(|top| [Quarter { top: top as u32, under: None }; 4]);
             let Some(shown) = quarters.or(whole) else { return ids.push(0) };
             let look = |index: u32| looks[index as usize].clone();
-            let id = *known.entry(shown).or_insert_with(|| self.cell_id(shown.map(|it| (look(it.top), it.under.map(look)))));
+            let id =
+                *known.entry(shown).or_insert_with(|| self.cell_id(shown.map(|it| (look(it.top), it.under.map(look)))));
             ids.push(id | if quarters.is_none() { flip_bits(slot.flips()) } else { 0 });
         };
         match auto_tiler {

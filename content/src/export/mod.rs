@@ -56,11 +56,30 @@ struct Exporter<'a> {
 }
 
 /// Writes the level, and gives whatever the map cannot hold. Nothing is replaced until all is ready.
-pub fn export(project: &Project, id: &Id, path: &Path, form: Form, artwork: &mut dyn Artwork) -> Result<Vec<String>, FileError> {
+pub fn export(
+    project: &Project,
+    id: &Id,
+    path: &Path,
+    form: Form,
+    artwork: &mut dyn Artwork,
+) -> Result<Vec<String>, FileError> {
     let level = project.levels.get(id).ok_or_else(|| FileError::new(path, format!("there is no level `{id}`")))?;
     let folder = format!("{}_art", path.file_stem().unwrap_or_default().to_string_lossy());
     let (images, sets, numbers, not_kept) = Default::default();
-    let mut exporter = Exporter { project, id, level, form, artwork, folder, images, sets, numbers, next_object: 1, next_layer: 1, not_kept };
+    let mut exporter = Exporter {
+        project,
+        id,
+        level,
+        form,
+        artwork,
+        folder,
+        images,
+        sets,
+        numbers,
+        next_object: 1,
+        next_layer: 1,
+        not_kept,
+    };
     let mut map = json!(exporter.map().map_err(|cause| FileError::new(path, cause))?);
     prune(&mut map);
     let mut text = Vec::new();
@@ -111,10 +130,18 @@ impl Exporter<'_> {
         let left_out = [
             (!level.blocks.is_empty() || !level.mobs.is_empty(), "the level's logic"),
             (self.project.graph_of(self.id).is_some(), "the level's graph"),
-            (level.wave_plan.is_some() || !level.end_conditions.is_empty(), "the rules of the match, such as waves and end conditions"),
+            (
+                level.wave_plan.is_some() || !level.end_conditions.is_empty(),
+                "the rules of the match, such as waves and end conditions",
+            ),
         ];
         self.not_kept.extend(left_out.into_iter().filter(|(is_there, _)| *is_there).map(|(_, what)| what.to_owned()));
-        let other = [("type", json!("map")), ("version", json!("1.8")), ("nextlayerid", self.next_layer.into()), ("nextobjectid", self.next_object.into())];
+        let other = [
+            ("type", json!("map")),
+            ("version", json!("1.8")),
+            ("nextlayerid", self.next_layer.into()),
+            ("nextobjectid", self.next_object.into()),
+        ];
         Ok(Map {
             orientation: Some("orthogonal".into()),
             renderorder: json!(level.draw_order).as_str().map(|order| order.replace('_', "-")),
@@ -135,7 +162,9 @@ impl Exporter<'_> {
     fn add_image(&mut self, name: &str, bytes: Vec<u8>) -> String {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, "png"));
         let name_for = |id: &Id| format!("{id}.{}", extension.to_lowercase());
-        let name = name_for(&Id::from_name(stem).unused(|id| self.images.get(&name_for(id)).is_some_and(|held| *held != bytes)));
+        let name = name_for(
+            &Id::from_name(stem).unused(|id| self.images.get(&name_for(id)).is_some_and(|held| *held != bytes)),
+        );
         self.images.insert(name.clone(), bytes);
         format!("{}/{name}", self.folder)
     }

@@ -30,8 +30,11 @@ impl Exporter<'_> {
             ("notes", level.notes.keys().collect()),
             ("decorations", level.decorations.keys().collect()),
         ];
-        let things: Vec<_> = collections.iter().flat_map(|(name, ids)| ids.iter().map(|id| ((*id).clone(), *name))).collect();
-        let given = |id: &Id| id.strip_prefix(IMPORTED_PREFIX)?.parse::<u32>().ok().filter(|number| (1..1 << 30).contains(number));
+        let things: Vec<_> =
+            collections.iter().flat_map(|(name, ids)| ids.iter().map(|id| ((*id).clone(), *name))).collect();
+        let given = |id: &Id| {
+            id.strip_prefix(IMPORTED_PREFIX)?.parse::<u32>().ok().filter(|number| (1..1 << 30).contains(number))
+        };
         self.next_object = things.iter().filter_map(|(id, _)| given(id)).max().unwrap_or(0) + 1;
         let mut taken = std::collections::BTreeSet::new();
         for thing in things {
@@ -52,7 +55,9 @@ impl Exporter<'_> {
     /// A rectangle, with its name taken from its properties.
     fn object(&self, key: (&Id, &'static str), class: &str, at: Point, size: DVec2, properties: &Properties) -> Object {
         let (place, mut properties) = (pixels_of(at, self.level.cell_size()), self.properties(properties));
-        let is_name = |property: &mut crate::tiled::Property| property.name.as_deref() == Some("name") && property.r#type.as_deref() == Some("string");
+        let is_name = |property: &mut crate::tiled::Property| {
+            property.name.as_deref() == Some("name") && property.r#type.as_deref() == Some("string")
+        };
         let name = properties.extract_if(.., is_name).last().and_then(|name| name.value.as_str().map(str::to_owned));
         Object {
             id: self.numbers.get(&(key.0.clone(), key.1)).copied(),
@@ -85,7 +90,8 @@ impl Exporter<'_> {
         let size = from_value(fields["size"].take()).ok().map(|size| self.size_in_pixels(size));
         let unit = fields["unit"].take();
         let class = unit.as_str().unwrap_or(collection.trim_end_matches('s'));
-        let mut object = self.object((&Id::new(id).ok()?, collection), class, at, size.unwrap_or_default(), &properties);
+        let mut object =
+            self.object((&Id::new(id).ok()?, collection), class, at, size.unwrap_or_default(), &properties);
         let fields = Kind::Level.shape().child(collection).ok()?.child(id).ok()?.without_defaults(fields);
         object.properties.extend(fields.as_object()?.iter().map(|(name, value)| super::properties::plain(name, value)));
         Some(Object { point: size.is_none().then_some(true), ..object })
@@ -106,12 +112,21 @@ impl Exporter<'_> {
             object.properties.extend(name.map(|name| super::properties::plain("name", &name.into())));
         }
         let corners = |points: &[Point]| {
-            Some(points.iter().map(|point| pixels_of(*point, self.level.cell_size())).map(|DVec2 { x, y }| Corner { x, y }).collect())
+            Some(
+                points
+                    .iter()
+                    .map(|point| pixels_of(*point, self.level.cell_size()))
+                    .map(|DVec2 { x, y }| Corner { x, y })
+                    .collect(),
+            )
         };
         match &note.outline {
             Outline::Rectangle => Object { point: note.size.is_none().then_some(true), ..object },
             Outline::Ellipse => Object { ellipse: Some(true), ..object },
-            Outline::Text => Object { text: Some(Text { text: note.text.clone(), other: [("wrap".into(), true.into())].into() }), ..object },
+            Outline::Text => Object {
+                text: Some(Text { text: note.text.clone(), other: [("wrap".into(), true.into())].into() }),
+                ..object
+            },
             Outline::Polygon(own) => Object { polygon: corners(&own.points), ..object },
             Outline::Line(own) => Object { polyline: corners(&own.points), ..object },
         }
@@ -129,7 +144,8 @@ impl Exporter<'_> {
     fn decoration(&mut self, id: &Id, decoration: &Decoration) -> Result<Option<Object>, String> {
         let (cell, opacity) = (decoration.picture.into(), decoration.opacity.0);
         let tileset = self.project.tilesets.get(&*decoration.tileset);
-        let Some((tileset, picture)) = tileset.and_then(|tileset| Some((tileset, Picture::in_sheet(tileset, cell)?))) else {
+        let Some((tileset, picture)) = tileset.and_then(|tileset| Some((tileset, Picture::in_sheet(tileset, cell)?)))
+        else {
             self.not_kept.insert(format!("decorations whose pictures `{}` does not have", decoration.tileset.0));
             return Ok(None);
         };
@@ -141,7 +157,10 @@ impl Exporter<'_> {
                 (gid, IVec2::from(tileset.offset).as_dvec2() * size / own.max(DVec2::ONE))
             }
             Some(gid) => (gid, DVec2::ZERO),
-            None => (self.picture_id(&picture, Color::WHITE.faded(if opacity == 0.0 { 1.0 } else { opacity as f32 }))?, DVec2::ZERO),
+            None => (
+                self.picture_id(&picture, Color::WHITE.faded(if opacity == 0.0 { 1.0 } else { opacity as f32 }))?,
+                DVec2::ZERO,
+            ),
         };
         let object = self.object((id, "decorations"), &decoration.class, decoration.at, size, &decoration.properties);
         // An object turns about its bottom left corner.
@@ -152,20 +171,33 @@ impl Exporter<'_> {
             name: object.name.filter(|_| decoration.name.is_empty()).or(Some(decoration.name.clone())),
             r#type: object.r#type,
             properties: object.properties,
-            gid: Some(gid | if decoration.mirrored { MIRRORED } else { 0 } | if decoration.upside_down { UPSIDE_DOWN } else { 0 }),
+            gid: Some(
+                gid | if decoration.mirrored { MIRRORED } else { 0 }
+                    | if decoration.upside_down { UPSIDE_DOWN } else { 0 },
+            ),
             visible: Some(opacity > 0.0),
             ..placed(place, size, decoration.rotation.0)
         }))
     }
 
     /// A layer's image as objects, as often as it repeats within the level's art.
-    pub(super) fn copies_of(&mut self, layer: &defs::Layer, image: &LayerImage, picture: &Picture) -> Result<Vec<Object>, String> {
+    pub(super) fn copies_of(
+        &mut self,
+        layer: &defs::Layer,
+        image: &LayerImage,
+        picture: &Picture,
+    ) -> Result<Vec<Object>, String> {
         let (gid, cell) = (self.picture_id(picture, Color::WHITE)?, self.level.cell_size());
         let own = self.artwork.size(self.project, picture).map_or(cell, |own| UVec2::from(own).as_dvec2());
         let size = image.size.map_or(own, |size| self.size_in_pixels(size)).max(DVec2::ONE);
-        let corner = defs::nearest_pixel(pixels_of(layer.offset, cell)) + defs::nearest_pixel(pixels_of(image.at, cell));
+        let corner =
+            defs::nearest_pixel(pixels_of(layer.offset, cell)) + defs::nearest_pixel(pixels_of(image.at, cell));
         let corners = image.copies(corner, size, self.level.art_bounds()).take(MOST_COPIES);
-        let copy = |corner: DVec2| Object { id: Some(self.new_number()), gid: Some(gid), ..placed(corner + DVec2::Y * size, size, 0.0) };
+        let copy = |corner: DVec2| Object {
+            id: Some(self.new_number()),
+            gid: Some(gid),
+            ..placed(corner + DVec2::Y * size, size, 0.0)
+        };
         Ok(corners.map(copy).collect())
     }
 }

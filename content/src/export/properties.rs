@@ -27,7 +27,10 @@ pub(super) fn plain(name: &str, value: &Value) -> tiled::Property {
 
 impl Exporter<'_> {
     pub(super) fn properties(&self, properties: &Properties) -> Vec<tiled::Property> {
-        properties.iter().map(|(name, property)| tiled::Property { name: Some(name.clone()), ..self.property(property) }).collect()
+        properties
+            .iter()
+            .map(|(name, property)| tiled::Property { name: Some(name.clone()), ..self.property(property) })
+            .collect()
     }
 
     /// What a picture means: the tile's id, and how that differs from open ground.
@@ -38,12 +41,17 @@ impl Exporter<'_> {
     }
 
     fn property(&self, property: &Property) -> tiled::Property {
-        let of = |of: &str, property| tiled::Property { propertytype: Some(of.to_owned()).filter(|of| !of.is_empty()), ..property };
+        let of = |of: &str, property| tiled::Property {
+            propertytype: Some(of.to_owned()).filter(|of| !of.is_empty()),
+            ..property
+        };
         match property {
             Property::Text(text) => typed("string", &*text.value),
             Property::Number(number) => typed("float", number.value),
             // Tiled's whole numbers have 32 bits.
-            Property::Integer(number) => typed(if i32::try_from(number.value).is_ok() { "int" } else { "float" }, number.value),
+            Property::Integer(number) => {
+                typed(if i32::try_from(number.value).is_ok() { "int" } else { "float" }, number.value)
+            }
             Property::Switch(switch) => typed("bool", switch.value),
             Property::Color(color) => typed("color", color.value.map(color_text).unwrap_or_default()),
             Property::File(path) => typed("file", &*path.value),
@@ -51,7 +59,8 @@ impl Exporter<'_> {
                 let id = Id::new(&link.value).unwrap_or_default();
                 let number = self.numbers.range((id.clone(), "")..).next().filter(|((found, _), _)| *found == id);
                 // What it links to may be in another level.
-                let elsewhere = || if link.value.is_empty() { typed("object", 0) } else { typed("string", &*link.value) };
+                let elsewhere =
+                    || if link.value.is_empty() { typed("object", 0) } else { typed("string", &*link.value) };
                 number.map_or_else(elsewhere, |(_, number)| typed("object", *number))
             }
             Property::Point(point) => {
@@ -71,7 +80,10 @@ impl Exporter<'_> {
     fn class(&self, members: Vec<tiled::Property>) -> tiled::Property {
         match self.form {
             Form::Xml => tiled::Property { properties: members, ..typed("class", Value::Null) },
-            Form::Json => typed("class", members.into_iter().filter_map(|member| Some((member.name?, member.value))).collect::<Value>()),
+            Form::Json => typed(
+                "class",
+                members.into_iter().filter_map(|member| Some((member.name?, member.value))).collect::<Value>(),
+            ),
         }
     }
 }

@@ -51,13 +51,16 @@ impl Exporter<'_> {
         for (_, tiles) in project.layers_of(self.id) {
             let auto_tiler = AutoTiler::new(project, tiles);
             let looks = tiles.palette().chain(auto_tiler.iter().flat_map(|auto| auto.looks()).map(|(tile, _)| tile));
-            used.extend(looks.filter_map(|tile| if let TileRef::Sheet(id, _) = tile { Some(id.clone()) } else { None }));
+            used.extend(
+                looks.filter_map(|tile| if let TileRef::Sheet(id, _) = tile { Some(id.clone()) } else { None }),
+            );
         }
         used.extend(self.level.decorations.values().map(|decoration| decoration.tileset.0.clone()));
         let mut next = 1;
         for (id, tileset) in used.iter().filter_map(|id| project.tilesets.get_key_value(id)) {
             let sheet = Picture::of_sheet(tileset).filter(Picture::is_pixel_art);
-            let in_sheet = sheet.as_ref().and_then(|sheet| self.artwork.size(project, sheet)).map(|size| tileset.grid(size));
+            let in_sheet =
+                sheet.as_ref().and_then(|sheet| self.artwork.size(project, sheet)).map(|size| tileset.grid(size));
             let loose = tileset.tiles.keys().filter(|cell| is_loose(tileset, **cell));
             let loose = loose.map(|cell| [cell.column, cell.row].map(|index| u32::from(index) + 1));
             let loose = loose.reduce(|a, b| [a[0].max(b[0]).max(defs::Tileset::LOOSE_COLUMNS), a[1].max(b[1])]);
@@ -78,12 +81,21 @@ impl Exporter<'_> {
     }
 
     /// Its sheet, or without one its loose images.
-    fn tileset(&mut self, id: &Id, tileset: &defs::Tileset, sheet: Option<&Picture>, numbering: Numbering) -> Result<Tileset, String> {
+    fn tileset(
+        &mut self,
+        id: &Id,
+        tileset: &defs::Tileset,
+        sheet: Option<&Picture>,
+        numbering: Numbering,
+    ) -> Result<Tileset, String> {
         let index = |cell: SheetCell| numbering.index(cell).filter(|_| is_loose(tileset, cell) == sheet.is_none());
-        let pictures: Vec<_> = tileset.tiles.iter().filter_map(|(cell, tile)| Some((index(*cell)?, *cell, tile))).collect();
+        let pictures: Vec<_> =
+            tileset.tiles.iter().filter_map(|(cell, tile)| Some((index(*cell)?, *cell, tile))).collect();
         let mut tiles = Vec::new();
         for &(number, cell, tile) in &pictures {
-            let frame = |frame: &defs::Frame| Some(Frame { tileid: index(frame.picture.into())?, duration: (frame.time.0 * 1000.0).round() as u32 });
+            let frame = |frame: &defs::Frame| {
+                Some(Frame { tileid: index(frame.picture.into())?, duration: (frame.time.0 * 1000.0).round() as u32 })
+            };
             let animation: Option<Vec<Frame>> = tile.frames.iter().map(frame).collect();
             if animation.is_none() {
                 self.not_kept.insert(format!("animations in `{id}` that mix its sheet with loose images"));
@@ -125,7 +137,8 @@ impl Exporter<'_> {
     fn tile(&self, id: u32, tile: &SheetTile) -> Tile {
         let mut properties = self.properties(&tile.properties);
         properties.extend(tile.means.iter().flat_map(|means| self.meaning(means)));
-        let class = Some(tile.class.clone()).filter(|class| !class.is_empty()).or(tile.means.as_ref().map(|id| id.to_string()));
+        let class =
+            Some(tile.class.clone()).filter(|class| !class.is_empty()).or(tile.means.as_ref().map(|id| id.to_string()));
         Tile { id, r#type: class, properties, ..Tile::default() }
     }
 
@@ -140,8 +153,8 @@ impl Exporter<'_> {
                 let has_edges = Marks::EDGES.iter().any(|&part| marks[part].is_some());
                 if has_edges == (kind == "mixed") && WANG_PARTS.iter().any(|&part| marks[part].is_some()) {
                     let mut number = |id| Some(colors.insert_full(id).0 + 1).filter(|number| *number <= MOST_COLORS);
-let wangid = WANG_PARTS.iter().map(|&part| marks[part].and_then(&mut number).unwrap_or(0) as u32);
-wangtiles.push(WangTile { tileid: *index, wangid: wangid.collect(), ..WangTile::default() });
+                    let wangid = WANG_PARTS.iter().map(|&part| marks[part].and_then(&mut number).unwrap_or(0) as u32);
+                    wangtiles.push(WangTile { tileid: *index, wangid: wangid.collect(), ..WangTile::default() });
                 }
             }
             let color = |(id, color): (&&Id, u32)| WangColor {
@@ -150,7 +163,13 @@ wangtiles.push(WangTile { tileid: *index, wangid: wangid.collect(), ..WangTile::
                 ..WangColor::default()
             };
             let colors = colors.iter().take(MOST_COLORS).zip(COLORS.into_iter().cycle()).map(color).collect();
-            WangSet { name: crate::fields::in_words(kind), r#type: Some(kind.into()), colors, wangtiles, ..WangSet::default() }
+            WangSet {
+                name: crate::fields::in_words(kind),
+                r#type: Some(kind.into()),
+                colors,
+                wangtiles,
+                ..WangSet::default()
+            }
         };
         ["corner", "mixed"].map(set).into_iter().filter(|set| !set.wangtiles.is_empty()).collect()
     }
@@ -173,7 +192,9 @@ wangtiles.push(WangTile { tileid: *index, wangid: wangid.collect(), ..WangTile::
                 return own;
             }
             if tileset.own_size || tileset.tiles.get(cell).is_some_and(|tile| !tile.frames.is_empty()) {
-                self.not_kept.insert(format!("the sizes and animations of the pictures of `{id}`, which are drawn to fit their cells"));
+                self.not_kept.insert(format!(
+                    "the sizes and animations of the pictures of `{id}`, which are drawn to fit their cells"
+                ));
             }
         }
         self.sets.first_recipe + self.sets.recipes.insert_full(recipe).0 as u32
@@ -185,7 +206,7 @@ wangtiles.push(WangTile { tileid: *index, wangid: wangid.collect(), ..WangTile::
         let index = self.sets.pictures.get_index_of(&key).unwrap_or(self.sets.pictures.len());
         if index == self.sets.pictures.len() {
             let cut = Picture { part: picture.part.or(self.keyed_whole(picture)), ..picture.clone() };
-let tile = Tile { id: index as u32, image: self.picture_file(&cut, color)?, ..Tile::default() };
+            let tile = Tile { id: index as u32, image: self.picture_file(&cut, color)?, ..Tile::default() };
             self.sets.pictures.insert(key, tile);
         }
         Ok(self.sets.first_picture + index as u32)
@@ -199,7 +220,11 @@ let tile = Tile { id: index as u32, image: self.picture_file(&cut, color)?, ..Ti
     pub(super) fn finish_tilesets(&mut self) -> Result<Vec<Tileset>, String> {
         let Sets { mut own, pictures, first_picture, recipes, first_recipe, .. } = std::mem::take(&mut self.sets);
         if !pictures.is_empty() {
-            own.push(Tileset { firstgid: Some(first_picture), name: "Pictures".into(), ..collection(pictures.into_values().collect()) });
+            own.push(Tileset {
+                firstgid: Some(first_picture),
+                name: "Pictures".into(),
+                ..collection(pictures.into_values().collect())
+            });
         }
         let recipes = Vec::from_iter(recipes);
         if !recipes.is_empty() {

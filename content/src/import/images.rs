@@ -37,7 +37,9 @@ impl Importer<'_> {
         let extension = if crate::IMAGE_EXTENSIONS.contains(&&*given) { &*given } else { "png" };
         let name_for = |id: &Id| ArtName(format!("{id}.{extension}"));
         // An image that came with this map before is brought up to date, not kept beside its new self.
-        let own = name_for(&stem.unused(|id| self.source.art.contains_key(&name_for(id)) && !self.earlier.art.contains(&name_for(id))));
+        let own = name_for(
+            &stem.unused(|id| self.source.art.contains_key(&name_for(id)) && !self.earlier.art.contains(&name_for(id))),
+        );
         let added = bytes.and_then(|bytes| {
             let bytes = if matches!(&*given, "ase" | "aseprite") { flattened(&bytes)? } else { bytes };
             let size = if given == "svg" { None } else { Some(image_size(&bytes)?) };

@@ -72,14 +72,18 @@ impl Earlier {
             for layer in items(&level["layers"]).filter(|layer| layer["imported"] == true) {
                 let tiles = source.layers.iter().find(|(key, _)| key.level == *id && *key.layer == *id_of(layer));
                 let sheets = tiles.into_iter().flat_map(|(_, tiles)| tiles.palette());
-                earlier.tilesets.extend(sheets.filter(|tile| matches!(tile, TileRef::Sheet(..))).map(|tile| tile.definition().id));
+                earlier
+                    .tilesets
+                    .extend(sheets.filter(|tile| matches!(tile, TileRef::Sheet(..))).map(|tile| tile.definition().id));
                 earlier.art.extend(art(&layer["image"]));
             }
             let decorations = level["decorations"].as_object().into_iter().flatten();
             let imported = decorations.filter(|(id, _)| id.starts_with(IMPORTED_PREFIX));
             earlier.tilesets.extend(imported.filter_map(|(_, it)| Id::new(it["tileset"].as_str()?).ok()));
         }
-        for tileset in earlier.tilesets.iter().filter_map(|id| source.written(&DefKey::new(Kind::Tileset, id.clone()).path())) {
+        for tileset in
+            earlier.tilesets.iter().filter_map(|id| source.written(&DefKey::new(Kind::Tileset, id.clone()).path()))
+        {
             earlier.art.extend(items(&tileset["tiles"]).chain([tileset]).filter_map(art));
         }
         earlier
@@ -89,7 +93,8 @@ impl Earlier {
 impl Draft {
     /// Adds a layer under an id that suits its name, and gives that id.
     pub fn add_layer(&mut self, layer: Layer, tiles: TileLayer) -> Id {
-        let taken = |id: &Id| self.layers.iter().any(|(layer, _)| layer.id == *id) || self.own_layers.contains(&id.to_string());
+        let taken =
+            |id: &Id| self.layers.iter().any(|(layer, _)| layer.id == *id) || self.own_layers.contains(&id.to_string());
         let id = Id::from_name(&layer.name).unused(taken);
         self.layers.push((Layer { id: id.clone(), imported: true, ..layer }, tiles));
         id
@@ -101,14 +106,16 @@ impl Importer<'_> {
     pub(super) fn draft(&self, name: &str, part: &str) -> Draft {
         let origin = format!("{}/{part}", file_name(self.path)).trim_end_matches('/').to_owned();
         let is_ours = |id: &&Id| {
-            self.source.written(&level_path(id).join("imported_from")).is_some_and(|from| *from == *origin) && !self.levels.contains(id)
+            self.source.written(&level_path(id).join("imported_from")).is_some_and(|from| *from == *origin)
+                && !self.levels.contains(id)
         };
         let named = Id::from_name(name);
         // Among copies of the level, the one that still has its name is the one that is meant.
         let id = [&named].into_iter().chain(self.source.ids(Kind::Level)).find(is_ours).cloned();
         let id = id.unwrap_or_else(|| named.unused(|id| self.source.holds(&level_path(id))));
         let layers = self.source.written(&level_path(&id).join("layers")).into_iter().flat_map(items);
-        let own_layers = layers.filter(|layer| layer["imported"] != true).map(|layer| id_of(layer).to_owned()).collect();
+        let own_layers =
+            layers.filter(|layer| layer["imported"] != true).map(|layer| id_of(layer).to_owned()).collect();
         Draft { id, origin, fields: Vec::new(), layers: Vec::new(), things: Vec::new(), own_layers }
     }
 
@@ -128,7 +135,12 @@ impl Importer<'_> {
         }
         let mut gone = Vec::new();
         for collection in COLLECTIONS.map(|name| path.join(name)) {
-            let ids = self.source.written(&collection).and_then(Value::as_object).into_iter().flat_map(|things| things.keys());
+            let ids = self
+                .source
+                .written(&collection)
+                .and_then(Value::as_object)
+                .into_iter()
+                .flat_map(|things| things.keys());
             let imported = ids.filter(|id| id.starts_with(IMPORTED_PREFIX)).map(|id| collection.join(id));
             gone.extend(imported.filter(|thing| !placed.contains(thing)));
         }
@@ -172,6 +184,8 @@ impl Importer<'_> {
             }
         }
         self.source.set(&list, list.shape().map_err(EditError)?.without_defaults(new.into()))?;
-        layers.into_iter().try_for_each(|(layer, tiles)| self.source.layer_mut(&key(layer.id)).map(|held| *held = tiles))
+        layers
+            .into_iter()
+            .try_for_each(|(layer, tiles)| self.source.layer_mut(&key(layer.id)).map(|held| *held = tiles))
     }
 }

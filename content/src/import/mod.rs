@@ -76,7 +76,9 @@ fn import_map(path: &Path, source: &mut Source, placeholder: Option<Id>) -> Resu
     match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
         "tmx" | "tmj" | "json" | "xml" => tiled::import(&mut importer)?,
         "ldtk" => ldtk::import(&mut importer)?,
-        "ldtkl" => return Err(FileError::new(path, "this is one level of an LDtk project; import the project's .ldtk file")),
+        "ldtkl" => {
+            return Err(FileError::new(path, "this is one level of an LDtk project; import the project's .ldtk file"));
+        }
         _ => {
             let kinds = "a Tiled map (.tmx, .tmj), an LDtk project (.ldtk) or a crforge card folder";
             return Err(FileError::new(path, format!("only {kinds} can be imported")));

@@ -80,7 +80,12 @@ let mut properties = std::mem::take(&mut note.properties);
     }
 
     /// Gives its path, unless it cannot be held.
-    pub(super) fn put_thing(&mut self, level: &FieldPath, thing: Thing, placed: &BTreeSet<FieldPath>) -> Option<FieldPath> {
+    pub(super) fn put_thing(
+        &mut self,
+        level: &FieldPath,
+        thing: Thing,
+        placed: &BTreeSet<FieldPath>,
+    ) -> Option<FieldPath> {
         let collection = level.join(thing.collection);
         let path = collection.join(thing.id.unused(|id| placed.contains(&collection.join(id))));
         let put = self.fill_in(&path, thing);
@@ -129,7 +134,8 @@ let mut properties = std::mem::take(&mut note.properties);
         let parsed = value.as_str().and_then(|text| serde_json::from_str(text).ok());
         parsed.into_iter().chain([value.clone(), json!([value])]).find(|value| {
             let findings = validate(shape, value, path).1;
-            findings.problems.is_empty() && findings.references.iter().all(|reference| self.source.holds(&reference.named()))
+            findings.problems.is_empty()
+                && findings.references.iter().all(|reference| self.source.holds(&reference.named()))
         })
     }
 }
@@ -139,6 +145,8 @@ pub(super) fn plain(property: &Property) -> Value {
     match property {
         Property::List(list) => list.items.iter().map(plain).collect(),
         Property::Group(group) => group.properties.iter().map(|(name, member)| (name.clone(), plain(member))).collect(),
-        single => crate::fields::variant_of(&json!(single)).and_then(|(_, held)| held?.get("value").cloned()).unwrap_or_default(),
+        single => crate::fields::variant_of(&json!(single))
+            .and_then(|(_, held)| held?.get("value").cloned())
+            .unwrap_or_default(),
     }
 }

@@ -23,8 +23,11 @@ pub(super) fn cell_of(index: u32, columns: u32) -> Result<SheetCell, String> {
 
 /// Whether they show the same pictures in the same cells.
 fn is_same(a: &Tileset, b: &Tileset) -> bool {
-    let layout = |set: &Tileset| (set.image.clone(), set.tile_size, set.margin, set.spacing, set.offset, set.transparent);
-    let loose = |set: &Tileset, cell| set.tiles.get(cell).map(|tile| (tile.image.clone(), tile.crop.clone())).unwrap_or_default();
+    let layout =
+        |set: &Tileset| (set.image.clone(), set.tile_size, set.margin, set.spacing, set.offset, set.transparent);
+    let loose = |set: &Tileset, cell| {
+        set.tiles.get(cell).map(|tile| (tile.image.clone(), tile.crop.clone())).unwrap_or_default()
+    };
     layout(a) == layout(b) && b.tiles.keys().all(|cell| loose(a, cell) == loose(b, cell))
 }
 
@@ -34,7 +37,9 @@ impl Importer<'_> {
         let is_another = |id: &Id| {
             let key = DefKey::new(Kind::Tileset, id.clone());
             let held = self.source.written(&key.path()).and_then(|held| Tileset::deserialize(held).ok());
-            let is_ours = |held: Tileset| is_same(&held, tileset) || (self.earlier.tilesets.contains(id) && held.name == tileset.name);
+            let is_ours = |held: Tileset| {
+                is_same(&held, tileset) || (self.earlier.tilesets.contains(id) && held.name == tileset.name)
+            };
             self.source.has(&key) && !held.is_some_and(is_ours)
         };
         let id = Id::from_name(&tileset.name).unused(is_another);

@@ -77,12 +77,20 @@ impl Block<'_> {
             (Some(Data::Text(text)), "base64") => {
                 let damaged = |cause: &dyn Error| format!("the tile data is damaged: {cause}");
                 let packed = unpack_base64(text).map_err(|error| damaged(&error))?;
-                let mut reader = inflate(&packed, self.layer.compression.as_deref()).map_err(|error| damaged(&*error))?;
+                let mut reader =
+                    inflate(&packed, self.layer.compression.as_deref()).map_err(|error| damaged(&*error))?;
                 let mut bytes = Vec::new();
                 read_from(&mut |row| {
                     bytes.clear();
-                    (&mut reader).take(row.len() as u64 * 4).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
-                    Ok(row.iter_mut().zip(bytes.as_chunks().0).map(|(cell, id)| *cell = u32::from_le_bytes(*id)).count())
+                    (&mut reader)
+                        .take(row.len() as u64 * 4)
+                        .read_to_end(&mut bytes)
+                        .map_err(|error| damaged(&error))?;
+                    Ok(row
+                        .iter_mut()
+                        .zip(bytes.as_chunks().0)
+                        .map(|(cell, id)| *cell = u32::from_le_bytes(*id))
+                        .count())
                 })
             }
             (_, other) => Err(format!("the encoding `{other}` is not one of Tiled's")),

@@ -41,7 +41,8 @@ pub(super) fn read(text: &str, root: &str) -> Result<Value, (usize, String)> {
             (Event::Text(text), Some(holder)) => holder.text += &text.xml10_content(),
             (Event::CData(text), Some(holder)) => holder.text += &text.xml10_content(),
             (Event::GeneralRef(name), Some(holder)) => {
-                holder.text += &quick_xml::escape::unescape(&format!("&{};", &*name)).map_err(|error| invalid(&error))?;
+                holder.text +=
+                    &quick_xml::escape::unescape(&format!("&{};", &*name)).map_err(|error| invalid(&error))?;
             }
             (Event::End(_), _) => match (open.pop(), open.last_mut()) {
                 (Some(done), Some(holder)) => holder.take_in(done),
@@ -78,10 +79,14 @@ fn typed(tag: &str, name: &str, text: &str) -> Option<Value> {
                 _ => None,
             }
         }
-        (_, "terrain") => text.split(',').map(|corner| if corner.is_empty() { Some(-1) } else { whole(corner) }).collect(),
+        (_, "terrain") => {
+            text.split(',').map(|corner| if corner.is_empty() { Some(-1) } else { whole(corner) }).collect()
+        }
         // Before Tiled 1.5 it was one hexadecimal digit to a colour, the first one last.
         (_, "wangid") => match text.strip_prefix("0x") {
-            Some(digits) => u32::from_str_radix(digits, 16).ok().map(|id| (0..8).map(|i| (id >> (i * 4)) & 15).collect()),
+            Some(digits) => {
+                u32::from_str_radix(digits, 16).ok().map(|id| (0..8).map(|i| (id >> (i * 4)) & 15).collect())
+            }
             None => text.split(',').map(|color| color.trim().parse::<u32>().ok()).collect(),
         },
         (_, "points") => (text.split_ascii_whitespace())
@@ -99,7 +104,8 @@ impl Open {
             let attribute = attribute.map_err(|error| invalid(&error))?;
             let text = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|error| invalid(&error))?;
             let name = attribute.key.0;
-            let value = typed(&tag, name, &text).ok_or_else(|| format!("`{text}` is not a valid {name} of a <{tag}>"))?;
+            let value =
+                typed(&tag, name, &text).ok_or_else(|| format!("`{text}` is not a valid {name} of a <{tag}>"))?;
             fields.insert(name.to_owned(), value);
         }
         Ok(Self { tag, fields, text: String::new(), line })
@@ -145,7 +151,8 @@ impl Open {
             }
             (_, "image") => {
                 let names = [("source", "image"), ("width", "imagewidth"), ("height", "imageheight")];
-                for (own, name) in names.into_iter().chain([("trans", "transparentcolor"), ("imagedata", "imagedata")]) {
+                for (own, name) in names.into_iter().chain([("trans", "transparentcolor"), ("imagedata", "imagedata")])
+                {
                     self.fields.extend(child.fields.remove(own).map(|value| (name.to_owned(), value)));
                 }
             }
@@ -162,7 +169,9 @@ impl Open {
             (_, "properties" | "animation" | "wangsets" | "terraintypes") => self.fields.append(&mut child.fields),
             (_, "tileset") => self.push("tilesets", child.into_placed()),
             (_, "frame") => self.push("animation", child.fields),
-            (_, "wangcolor" | "wangedgecolor" | "wangcornercolor") => self.push(&format!("{}s", &tag[4..]), child.fields),
+            (_, "wangcolor" | "wangedgecolor" | "wangcornercolor") => {
+                self.push(&format!("{}s", &tag[4..]), child.fields)
+            }
             (_, "tile" | "object" | "wangset" | "wangtile" | "terrain") => self.push(&format!("{tag}s"), child.fields),
             _ => self.set(&tag, child.fields),
         }

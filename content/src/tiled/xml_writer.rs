@@ -23,7 +23,10 @@ const ITEM: &str = "#item";
 /// XML cannot hold most control characters, even escaped.
 fn text_of(value: &Value) -> String {
     let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    text.replace(|c: char| (c < ' ' && !matches!(c, '\t' | '\n' | '\r')) || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+    text.replace(
+        |c: char| (c < ' ' && !matches!(c, '\t' | '\n' | '\r')) || matches!(c, '\u{fffe}' | '\u{ffff}'),
+        "\u{fffd}",
+    )
 }
 
 fn joined(items: &[Value], gap: &str, each: impl Fn(&Value) -> String) -> String {
@@ -38,10 +41,12 @@ fn element<W: Write>(writer: &mut Writer<W>, tag: &str, mut fields: Map<String, 
         "trans": take("transparentcolor").as_str().map(|color| color.trim_start_matches('#'))});
     let (width, mut children) = (fields.get("width").and_then(Value::as_u64).unwrap_or(1), Vec::new());
     if let Some(cells) = fields.shift_remove("data") {
-        let csv = |ids: &Vec<Value>| ids.chunks(width as usize).map(|row| joined(row, ",", text_of)).collect::<Vec<_>>();
+        let csv =
+            |ids: &Vec<Value>| ids.chunks(width as usize).map(|row| joined(row, ",", text_of)).collect::<Vec<_>>();
         let cells = cells.as_array().map_or_else(|| text_of(&cells), |ids| csv(ids).join(",\n"));
         let [encoding, compression] = ["encoding", "compression"].map(|name| fields.shift_remove(name));
-        children.push(("data", json!({"encoding": encoding, "compression": compression, TEXT: format!("\n{cells}\n")})));
+        children
+            .push(("data", json!({"encoding": encoding, "compression": compression, TEXT: format!("\n{cells}\n")})));
     }
     children.extend(image["source"].is_string().then_some(("image", image)));
 
@@ -60,14 +65,17 @@ fn element<W: Write>(writer: &mut Writer<W>, tag: &str, mut fields: Map<String, 
                 children.push((if name == "polygon" { "polygon" } else { "polyline" }, json!({"points": points})));
             }
             (_, Value::Array(items)) if item.is_some() => {
-                let tag = ["property", "frame", "wangset"].into_iter().find(|tag| item.as_ref().is_some_and(|it| it == tag));
+                let tag =
+                    ["property", "frame", "wangset"].into_iter().find(|tag| item.as_ref().is_some_and(|it| it == tag));
                 children.extend(items.into_iter().map(|item| (tag.unwrap_or_default(), item)));
             }
             ("properties", items) => children.insert(0, ("properties", json!({ITEM: "property", "items": items}))),
             ("animation", items) => children.push(("animation", json!({ITEM: "frame", "items": items}))),
             ("wangsets", items) => children.push(("wangsets", json!({ITEM: "wangset", "items": items}))),
             (_, Value::Array(items)) => children.extend(items.into_iter().map(|item| (item_tag(&name, &item), item))),
-            (_, Value::Bool(is)) if !matches!(tag, "property" | "item") => attributes.push((name, u8::from(is).to_string())),
+            (_, Value::Bool(is)) if !matches!(tag, "property" | "item") => {
+                attributes.push((name, u8::from(is).to_string()))
+            }
             (_, value) => attributes.push((name, text_of(&value))),
         }
     }

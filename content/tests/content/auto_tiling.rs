@@ -1,11 +1,5 @@
 use proptest::prelude::*;
-use sandtable_content::{
-    Id, LayerKey, Resolved, Source,
-    art::AutoTiler,
-    defs::Marks,
-    template,
-    tiles::TileRef,
-};
+use sandtable_content::{Id, LayerKey, Resolved, Source, art::AutoTiler, defs::Marks, template, tiles::TileRef};
 use serde_json::{Map, json};
 
 /// For each cell of a picture of letters, what its quarters show, as `top` or `top/beneath`.
@@ -25,7 +19,8 @@ fn quarters(mut source: Source, rows: &[impl AsRef<str>]) -> Vec<[String; 4]> {
             layer.set([x, y], slot);
         }
     }
-    let (project, size) = (Resolved::new(&source).project().clone(), [rows[0].as_ref().len() as u32, rows.len() as u32]);
+    let (project, size) =
+        (Resolved::new(&source).project().clone(), [rows[0].as_ref().len() as u32, rows.len() as u32]);
     let (tiles, mut cells) = (project.tiles_of(&key).unwrap(), Vec::new());
     let auto = AutoTiler::new(&project, tiles).unwrap();
     let name = |look: u32| match &auto.looks()[look as usize].0 {
@@ -33,7 +28,9 @@ fn quarters(mut source: Source, rows: &[impl AsRef<str>]) -> Vec<[String; 4]> {
         TileRef::Sheet(_, cell) => cell.column.to_string(),
     };
     auto.visit(tiles, size, [0..size[0], 0..size[1]], |_, _, quarters| {
-        let words = |it: sandtable_content::art::Quarter| name(it.top) + &it.under.map(|look| format!("/{}", name(look))).unwrap_or_default();
+        let words = |it: sandtable_content::art::Quarter| {
+            name(it.top) + &it.under.map(|look| format!("/{}", name(look))).unwrap_or_default()
+        };
         cells.push(quarters.map(|quarters| quarters.map(words)).unwrap_or_default());
     });
     cells
@@ -61,7 +58,9 @@ fn a_tile_with_only_its_corners_marked_spreads_into_the_pictures_around_it() {
     ["tiles.brick", "tiles.sand", "tilesets.corners"].into_iter().for_each(|path| source.create(&path.into()).unwrap());
     // The bits of a picture's column are its corners of brick, in reading order. There is a second one of plain sand.
     for column in 0..17 {
-        let mark = |bit: usize| (Marks::NAMES[Marks::CORNERS[bit]].to_owned(), json!(if column >> bit & 1 == 1 { "brick" } else { "sand" }));
+        let mark = |bit: usize| {
+            (Marks::NAMES[Marks::CORNERS[bit]].to_owned(), json!(if column >> bit & 1 == 1 { "brick" } else { "sand" }))
+        };
         let tile = json!({"marks": (0..4).map(mark).collect::<Map<_, _>>()});
         source.set(&format!("tilesets.corners.tiles.{column},0").into(), tile).unwrap();
     }

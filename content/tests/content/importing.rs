@@ -115,7 +115,12 @@ fn an_infinite_map_reaches_as_far_as_the_chunks_that_hold_tiles_and_its_objects_
 
 #[test]
 fn a_json_map_reads_like_its_xml_twin_however_either_was_saved() {
-    let xml = map("", &layer(r#"<properties><property name="depth" type="int" value="3"/></properties><data encoding="csv">1,2,0,6,0,0</data>"#));
+    let xml = map(
+        "",
+        &layer(
+            r#"<properties><property name="depth" type="int" value="3"/></properties><data encoding="csv">1,2,0,6,0,0</data>"#,
+        ),
+    );
     let json = |properties: Value| {
         json!({"width": 3, "height": 2, "tilewidth": 8, "tileheight": 8,
             "tilesets": [{"firstgid": 1, "name": "Cave", "tilewidth": 8, "tileheight": 8, "image": ".\\CAVE.png"}],
@@ -134,8 +139,12 @@ fn a_json_map_reads_like_its_xml_twin_however_either_was_saved() {
 #[test]
 fn a_group_passes_its_offset_opacity_tint_and_hiding_to_its_layers() {
     let inner = r##"<layer name="Floor" opacity="0.5" offsetx="4" tintcolor="#ff8000"><data encoding="csv">1,1,1,1,1,1</data></layer>"##;
-    let source = imported(&map("", &format!(r##"<group name="Back" opacity="0.5" offsetx="8" visible="0" tintcolor="#80ffffff">{inner}</group>"##)));
-    let fields = ["group", "opacity", "offset", "tint", "visible"].map(|field| level(&source, &format!("layers.0.{field}")));
+    let source = imported(&map(
+        "",
+        &format!(r##"<group name="Back" opacity="0.5" offsetx="8" visible="0" tintcolor="#80ffffff">{inner}</group>"##),
+    ));
+    let fields =
+        ["group", "opacity", "offset", "tint", "visible"].map(|field| level(&source, &format!("layers.0.{field}")));
     assert_eq!(json!(fields), json!(["Back", 0.25, [1.5, 0], "#ff800080", false]));
 }
 
@@ -189,7 +198,10 @@ fn importing_again_drops_what_the_map_has_lost_and_keeps_what_the_designer_added
     assert_eq!(["0", "1"].map(|index| level(&source, &format!("layers.{index}.id"))), ["mine", "things"]);
     assert_eq!(level(&source, "spawnpoints.map_2.at"), json!([1.5, 0.5]));
     assert_eq!(level(&source, "spawnpoints.map_2.scatter"), 2);
-    assert_eq!(["units", "notes", "decorations"].map(|things| level(&source, things)), [json!({}), json!({}), json!({})]);
+    assert_eq!(
+        ["units", "notes", "decorations"].map(|things| level(&source, things)),
+        [json!({}), json!({}), json!({})]
+    );
     assert!(!source.files().contains_key("levels/my_cave/floor.0.tiles"));
 }
 
@@ -199,10 +211,16 @@ fn importing_again_after_the_sheet_was_widened_replaces_it_and_keeps_each_meanin
     source.set(&"tilesets.cave.tiles.1,1".into(), json!({"means": "wall"})).unwrap();
     let before = source.files();
 
-    let widened = map("", &layer(r#"<data encoding="csv">7,0,0,0,0,0</data>"#)).replace("columns=\"4\"", "columns=\"5\"");
+    let widened =
+        map("", &layer(r#"<data encoding="csv">7,0,0,0,0,0</data>"#)).replace("columns=\"4\"", "columns=\"5\"");
     import_with_sheet(&mut source, &widened, 40).unwrap();
 
-    let changed: Vec<_> = source.files().into_iter().filter(|(name, bytes)| before.get(name) != Some(bytes)).map(|(name, _)| name).collect();
+    let changed: Vec<_> = source
+        .files()
+        .into_iter()
+        .filter(|(name, bytes)| before.get(name) != Some(bytes))
+        .map(|(name, _)| name)
+        .collect();
     assert_eq!(changed, ["art/cave.png"]);
 }
 
@@ -211,7 +229,10 @@ fn a_missing_image_is_a_warning_of_the_project_and_of_the_import() {
     let mut source = template("blank").unwrap();
     let not_kept = import_into(&mut source, &map("", "").replace("cave.png", "Gone.png")).unwrap();
     assert!(not_kept[0].contains("Gone.png"), "{not_kept:?}");
-    assert_eq!(crate::problems(&source).iter().filter(|problem| problem.contains("art/gone.png is missing")).count(), 1);
+    assert_eq!(
+        crate::problems(&source).iter().filter(|problem| problem.contains("art/gone.png is missing")).count(),
+        1
+    );
 }
 
 #[test]
@@ -245,7 +266,12 @@ fn a_bad_map_is_refused_with_its_cause_and_changes_nothing() {
         (map("", &"<group>".repeat(100)), "nest more than"),
         (map("", &r#"<layer width="8192" height="8192"><data/></layer>"#.repeat(9)), "cells in all"),
         (
-            map(r#"infinite="1""#, &layer(r#"<data encoding="csv"><chunk x="-2000000000" y="0" width="1" height="1">1</chunk><chunk x="2000000000" y="0" width="1" height="1">1</chunk></data>"#)),
+            map(
+                r#"infinite="1""#,
+                &layer(
+                    r#"<data encoding="csv"><chunk x="-2000000000" y="0" width="1" height="1">1</chunk><chunk x="2000000000" y="0" width="1" height="1">1</chunk></data>"#,
+                ),
+            ),
             "outside the limits",
         ),
         ("<map".to_owned(), "not valid XML"),

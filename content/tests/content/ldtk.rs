@@ -61,7 +61,8 @@ fn stacked_tiles_keep_their_order_on_further_layers_and_those_off_the_grid_are_d
     let source = imported(layer("Tiles", "gridTiles", tiles));
     assert_eq!(text(&source, "levels/cave/tiles.0.tiles"), "cave/1,0 . 0,0~v\n");
     assert_eq!(text(&source, "levels/cave/tiles_2.0.tiles"), ". cave/0,1~h\n");
-    let fields = ["layer", "at", "picture"].map(|field| get(&source, &format!("levels.cave.decorations.map_1_1.{field}")));
+    let fields =
+        ["layer", "at", "picture"].map(|field| get(&source, &format!("levels.cave.decorations.map_1_1.{field}")));
     assert_eq!(json!(fields), json!(["tiles", [0.5, 0], [2, 0]]));
 }
 

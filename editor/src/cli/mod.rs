@@ -69,7 +69,8 @@ enum Command {
         source: PathBuf,
         /// The project, which is made if it is new
         #[arg(long, value_name = "DIR")]
-        into: PathBuf, },
+        into: PathBuf,
+    },
     /// Write a level as a Tiled map (.tmx, .tmj) or a picture (.png)
     Export {
         project: Origin,
@@ -120,7 +121,7 @@ fn execute(arguments: Arguments) -> Result<()> {
         Some(Command::Set { project, settings }) => project::set(&project, &settings),
         Some(Command::Import { source, into }) => project::import(&source, &into),
         Some(Command::Export { project, level, output }) => project::export(&project, level.as_deref(), &output),
-Some(Command::Run(arguments)) => run::run(&arguments),
+        Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Verify(arguments)) => verify::verify(&arguments),
         Some(Command::Render(arguments)) => render::render(&arguments),
     }

@@ -82,7 +82,8 @@ pub(super) fn import(file: &Path, into: &Path) -> Result<()> {
         imported
     };
     imported.not_kept.iter().for_each(|what| eprintln!("warning: not kept: {what}"));
-    Ok(imported.levels.iter().try_for_each(|level| writeln!(stdout(), "{level}"))?) }
+    Ok(imported.levels.iter().try_for_each(|level| writeln!(stdout(), "{level}"))?)
+}
 
 pub(super) fn export(project: &Origin, level: Option<&str>, output: &Path) -> Result<()> {
     let resolved = require_sound(&project.open()?.1)?;

@@ -9,7 +9,6 @@ use sandtable_content::{
 };
 use sandtable_render::{Artist, Offscreen, Pictures};
 
-
 /// The file's extension chooses its format. Gives whatever that cannot hold.
 pub(crate) fn export(project: &Arc<Project>, level: &Id, path: &Path) -> Result<Vec<String>> {
     let tiled = |form| Ok(export::export(project, level, path, form, &mut Pictures::default())?);
@@ -25,4 +24,3 @@ pub(crate) fn export(project: &Arc<Project>, level: &Id, path: &Path) -> Result<
         _ => bail!("{}: the name must end in .tmx, .tmj or .png, which chooses the format", path.display()),
     }
 }
-

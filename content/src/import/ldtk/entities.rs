@@ -26,9 +26,11 @@ impl Converter<'_, '_> {
         for layer in level.layer_instances.iter().flatten() {
             for (number, entity) in layer.entity_instances.iter().enumerate() {
                 let definition = self.defs.entities.iter().find(|definition| definition.uid == entity.def_uid);
-                let [width, height, x, y] = definition.map_or([0.0; 4], |it| [it.width, it.height, it.pivot_x, it.pivot_y]);
+                let [width, height, x, y] =
+                    definition.map_or([0.0; 4], |it| [it.width, it.height, it.pivot_x, it.pivot_y]);
                 let size = DVec2::new(entity.width.unwrap_or(width), entity.height.unwrap_or(height));
-                let corner = DVec2::from(entity.px) + DVec2::new(layer.offset_x, layer.offset_y) - DVec2::new(x, y) * size;
+                let corner =
+                    DVec2::from(entity.px) + DVec2::new(layer.offset_x, layer.offset_y) - DVec2::new(x, y) * size;
                 let note = Note {
                     text: entity.identifier.clone(),
                     at: point(self.in_tiles(corner)),
@@ -37,7 +39,8 @@ impl Converter<'_, '_> {
                     properties: self.fields(&entity.field_instances, layer.grid),
                     ..Default::default()
                 };
-                let id = entity.iid.as_deref().map_or_else(|| thing_id(format!("{}_{number}", layer.layer_def_uid)), id_of);
+                let id =
+                    entity.iid.as_deref().map_or_else(|| thing_id(format!("{}_{number}", layer.layer_def_uid)), id_of);
                 draft.things.push(self.to.thing(id, "", self.in_tiles(corner + size / 2.0), note));
             }
         }
@@ -61,7 +64,9 @@ impl Converter<'_, '_> {
                 Some(value) => Property::Integer(IntegerProperty { value }),
                 None => Property::Number(NumberProperty { value: number.as_f64()? }),
             },
-            ("Color", Value::String(color)) => Property::Color(ColorProperty { value: Color::try_from(color.clone()).ok() }),
+            ("Color", Value::String(color)) => {
+                Property::Color(ColorProperty { value: Color::try_from(color.clone()).ok() })
+            }
             ("FilePath", Value::String(path)) => Property::File(TextProperty { value: path.clone() }),
             (kind, Value::String(value)) => match kind.split_once("Enum.") {
                 Some((_, of)) => Property::Choice(ChoiceProperty { of: of.to_owned(), value: value.clone() }),
@@ -73,7 +78,8 @@ impl Converter<'_, '_> {
                 Property::Point(PointProperty { value: point(self.in_tiles((cell + 0.5) * f64::from(grid))) })
             }
             (of, Value::Object(members)) => {
-                let members = members.iter().filter_map(|(name, member)| Some((name.clone(), self.value("", member, grid)?)));
+                let members =
+                    members.iter().filter_map(|(name, member)| Some((name.clone(), self.value("", member, grid)?)));
                 Property::Group(GroupProperty { of: of.to_owned(), properties: Properties(members.collect()) })
             }
         })

@@ -57,7 +57,9 @@ impl Converter<'_, '_> {
         }
         for (depth, decoration) in decorations {
             let id = thing_id(format!("{}_{}", definition.uid, decoration.order));
-            draft.things.push(Thing::decoration(id, Decoration { layer: ids[usize::from(depth)].to_string(), ..decoration }));
+            draft
+                .things
+                .push(Thing::decoration(id, Decoration { layer: ids[usize::from(depth)].to_string(), ..decoration }));
         }
         Ok(())
     }
@@ -74,37 +76,55 @@ impl Converter<'_, '_> {
                 }
             };
             let at = UVec2::new(number % layer.columns.max(1), number / layer.columns.max(1)).as_dvec2();
-            let [start, end] = [at, at + 1.0].map(|corner| self.in_tiles(corner * f64::from(layer.grid)).round().as_uvec2().min(size));
+            let [start, end] =
+                [at, at + 1.0].map(|corner| self.in_tiles(corner * f64::from(layer.grid)).round().as_uvec2().min(size));
             (start.y..end.y).for_each(|y| tiles.set_run(start.x..end.x, y, slot));
         }
         Ok(tiles)
     }
 
     fn tile_for(&mut self, layer: &Layer, definition: &LayerDefinition, value: u32) -> Result<Id, String> {
-        let given = (1..).zip(&definition.int_grid_values).find(|(place, given)| given.value.unwrap_or(*place) == value);
+        let given =
+            (1..).zip(&definition.int_grid_values).find(|(place, given)| given.value.unwrap_or(*place) == value);
         let name = given.and_then(|(_, given)| given.identifier.clone());
         let name = name.unwrap_or_else(|| format!("{} {value}", layer.identifier));
         let color = given.and_then(|(_, given)| Color::try_from(given.color.clone()).ok()).unwrap_or(Color::WHITE);
-        let tile = self.to.tile_named(&name).map_or_else(|| self.to.ensure_tile(Id::from_name(&name), json!({"color": color})), Ok);
+        let tile = self
+            .to
+            .tile_named(&name)
+            .map_or_else(|| self.to.ensure_tile(Id::from_name(&name), json!({"color": color})), Ok);
         Ok(tile.map_err(|error| error.0)?.0)
     }
 
     /// Layers from the bottom up, and the tiles that fit no cell, each with the layer that it is drawn over.
-    fn stack(&mut self, size: UVec2, layer: &Layer, definition: &LayerDefinition) -> Result<(Vec<TileLayer>, Vec<(u8, Decoration)>), String> {
+    fn stack(
+        &mut self,
+        size: UVec2,
+        layer: &Layer,
+        definition: &LayerDefinition,
+    ) -> Result<(Vec<TileLayer>, Vec<(u8, Decoration)>), String> {
         let (mut stack, mut decorations) = (Vec::<TileLayer>::new(), Vec::new());
         if layer.tiles().next().is_none() {
             return Ok((stack, decorations));
         }
         let uid = layer.tileset.or(definition.tileset_def_uid).or(definition.auto_tileset_def_uid);
-        let tileset = self.defs.tilesets.iter().find(|tileset| Some(tileset.uid) == uid).ok_or("its tileset is not in the project")?;
+        let tileset = self
+            .defs
+            .tilesets
+            .iter()
+            .find(|tileset| Some(tileset.uid) == uid)
+            .ok_or("its tileset is not in the project")?;
         let (id, side, cell) = (self.tileset_id(tileset)?, f64::from(tileset.tile_grid_size), f64::from(self.cell));
         let pivot = DVec2::new(definition.tile_pivot_x, definition.tile_pivot_y) * (f64::from(layer.grid) - side);
         // For each cell, how many layers have something drawn over it.
         let mut depths = vec![0u8; size.element_product() as usize];
         for (order, tile) in (0..).zip(layer.tiles()) {
-            let picture = tile.src.map(|start| (start.saturating_sub(tileset.padding) / tileset.pitch()).min(u16::MAX.into()) as u16);
+            let picture = tile
+                .src
+                .map(|start| (start.saturating_sub(tileset.padding) / tileset.pitch()).min(u16::MAX.into()) as u16);
             let corner = (IVec2::from(tile.px).as_dvec2() + pivot) / cell;
-            let [start, end] = [corner.floor(), (corner + side / cell).ceil()].map(|corner| corner.as_uvec2().min(size));
+            let [start, end] =
+                [corner.floor(), (corner + side / cell).ceil()].map(|corner| corner.as_uvec2().min(size));
             let covered = (start.y..end.y).flat_map(|y| (start.x..end.x).map(move |x| (y * size.x + x) as usize));
             let below = covered.clone().map(|index| depths[index]).max().unwrap_or(0);
             // A tile stands on the bottom left of its cell.
@@ -117,7 +137,8 @@ impl Converter<'_, '_> {
             if fits {
                 let flips = Flips::from_bits(u32::from(mirrored) << 2 | u32::from(upside_down) << 1);
                 let tiles = &mut stack[usize::from(depth)];
-                let slot = tiles.slot_for(Some(&Stamp { tile: TileRef::Sheet(id.clone(), SheetCell::from(picture)), flips }));
+                let slot =
+                    tiles.slot_for(Some(&Stamp { tile: TileRef::Sheet(id.clone(), SheetCell::from(picture)), flips }));
                 tiles.set(home.as_uvec2().into(), slot.map_err(|error| error.0)?);
             } else {
                 let decoration = Decoration {

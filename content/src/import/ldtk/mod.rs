@@ -36,11 +36,17 @@ struct Converter<'a, 'b> {
 pub(super) fn import(to: &mut Importer) -> Result<(), FileError> {
     let file: File = parse_json(to.path, &read_import(to.path)?, "an LDtk project")?;
     let defs = file.defs.as_ref().ok_or_else(|| to.error("this is not an LDtk project: it has no `defs`"))?;
-    let minor = file.json_version.as_str().and_then(|version| version.strip_prefix("0.")?.split('.').next()?.parse::<u32>().ok());
+    let minor = file
+        .json_version
+        .as_str()
+        .and_then(|version| version.strip_prefix("0.")?.split('.').next()?.parse::<u32>().ok());
     if file.json_version.is_number() || minor.is_some_and(|minor| minor < 5) {
         return Err(to.error("this project is from before LDtk 0.5; open it in a newer LDtk, and save it again"));
     }
-    let worlds = file.worlds.into_iter().flat_map(|world| world.levels.into_iter().map(move |level| (world.identifier.clone(), level)));
+    let worlds = file
+        .worlds
+        .into_iter()
+        .flat_map(|world| world.levels.into_iter().map(move |level| (world.identifier.clone(), level)));
     let mut levels = Vec::new();
     for (world, level) in file.levels.into_iter().map(|level| (String::new(), level)).chain(worlds) {
         levels.push((world, loaded(to, level)?));
@@ -50,7 +56,11 @@ pub(super) fn import(to: &mut Importer) -> Result<(), FileError> {
     }
     let layers = || levels.iter().flat_map(|(_, level)| level.layer_instances.iter().flatten());
     let drawn = layers().filter(|layer| layer.tiles().next().is_some() || layer.values().next().is_some());
-    let cell = drawn.map(|layer| layer.grid).min().or(layers().map(|layer| layer.grid).min()).unwrap_or(file.default_grid_size);
+    let cell = drawn
+        .map(|layer| layer.grid)
+        .min()
+        .or(layers().map(|layer| layer.grid).min())
+        .unwrap_or(file.default_grid_size);
     if !(1..=limits::IMAGE_SIDE).contains(&cell) {
         return Err(to.error(format!("a grid's cells must be from 1 to {} pixels wide", limits::IMAGE_SIDE)));
     }
@@ -62,7 +72,8 @@ pub(super) fn import(to: &mut Importer) -> Result<(), FileError> {
     }
     within_total_limit(cells).map_err(|cause| converter.to.error(cause))?;
     for (world, level) in &levels {
-        let is_shared = levels.iter().any(|(other, namesake)| other != world && namesake.identifier == level.identifier);
+        let is_shared =
+            levels.iter().any(|(other, namesake)| other != world && namesake.identifier == level.identifier);
         let name = if is_shared { format!("{world} {}", level.identifier) } else { level.identifier.clone() };
         converter.add_level(&name, world, level).map_err(|cause| converter.error_in(level, cause))?;
     }
@@ -74,7 +85,9 @@ pub(super) fn import(to: &mut Importer) -> Result<(), FileError> {
 
 /// The level with its layers, which may be in a file of their own.
 fn loaded(to: &Importer, level: Level) -> Result<Level, FileError> {
-    let Some(name) = level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none()) else { return Ok(level) };
+    let Some(name) = level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none()) else {
+        return Ok(level);
+    };
     let path = beside(to.path, name);
     if !path.exists() {
         return Err(to.error(format!("level `{}`: its file {} is missing", level.identifier, path.display())));
@@ -101,7 +114,8 @@ impl Converter<'_, '_> {
         let mut draft = self.to.draft(name, &level.uid.to_string());
         self.add_background(&mut draft, level);
         for layer in level.layer_instances.iter().flatten().rev() {
-            self.add_layer(&mut draft, size, layer).map_err(|cause| format!("layer `{}`: {cause}", layer.identifier))?;
+            self.add_layer(&mut draft, size, layer)
+                .map_err(|cause| format!("layer `{}`: {cause}", layer.identifier))?;
         }
         let mut properties = self.fields(&level.field_instances, self.cell);
         let place = [("world_x", level.world_x), ("world_y", level.world_y), ("world_depth", level.world_depth)];
@@ -110,8 +124,18 @@ impl Converter<'_, '_> {
             properties.0.entry(name.to_owned()).or_insert(value);
         }
         self.add_entities(&mut draft, level);
-        draft.fields = vec![("size", json!(size.to_array())), ("cell_pixels", json!([self.cell, self.cell])), ("properties", json!(properties))];
-        draft.fields.extend(level.background.clone().and_then(|color| Color::try_from(color).ok()).map(|color| ("background", json!(color))));
+        draft.fields = vec![
+            ("size", json!(size.to_array())),
+            ("cell_pixels", json!([self.cell, self.cell])),
+            ("properties", json!(properties)),
+        ];
+        draft.fields.extend(
+            level
+                .background
+                .clone()
+                .and_then(|color| Color::try_from(color).ok())
+                .map(|color| ("background", json!(color))),
+        );
         self.to.put_level(draft).map_err(|error| error.0)
     }
 
@@ -119,7 +143,12 @@ impl Converter<'_, '_> {
         let Some(name) = &level.bg_rel_path else { return };
         let image = self.to.image(&beside(self.to.path, name));
         let repeats = level.bg_pos.as_deref() == Some("Repeat");
-        let mut own = LayerImage { image: Some(image.name), repeats_across: repeats, repeats_down: repeats, ..Default::default() };
+        let mut own = LayerImage {
+            image: Some(image.name),
+            repeats_across: repeats,
+            repeats_down: repeats,
+            ..Default::default()
+        };
         // What LDtk crops away lies outside the level.
         if let Some(place) = level.background_place.as_ref().filter(|_| !repeats) {
             let ([x, y, width, height], scale) = (place.crop_rect, DVec2::from(place.scale));
@@ -127,7 +156,10 @@ impl Converter<'_, '_> {
             own.at = point(self.in_tiles(DVec2::from(place.top_left_px) - DVec2::new(x, y) * scale));
             own.size = Some(extent(self.in_tiles(whole * scale)));
         }
-        draft.add_layer(defs::Layer { name: "Background image".into(), image: Some(own), ..Default::default() }, TileLayer::default());
+        draft.add_layer(
+            defs::Layer { name: "Background image".into(), image: Some(own), ..Default::default() },
+            TileLayer::default(),
+        );
     }
 
     /// Puts a tileset into the project when it is first drawn with.
@@ -137,7 +169,9 @@ impl Converter<'_, '_> {
         }
         let image = match &given.rel_path {
             Some(name) => self.to.image(&beside(self.to.path, name)),
-            None => self.to.image_from(format!("{}.png", given.identifier).as_ref(), Err("it is built into LDtk".into())),
+            None => {
+                self.to.image_from(format!("{}.png", given.identifier).as_ref(), Err("it is built into LDtk".into()))
+            }
         };
         let mut tileset = defs::Tileset {
             name: given.identifier.clone(),
@@ -158,7 +192,13 @@ impl Converter<'_, '_> {
             }
         }
         for custom in &given.custom_data {
-            tileset.tiles.entry(cell_of(custom.tile_id, columns)?).or_default().properties.0.insert("data".into(), text(&custom.data));
+            tileset
+                .tiles
+                .entry(cell_of(custom.tile_id, columns)?)
+                .or_default()
+                .properties
+                .0
+                .insert("data".into(), text(&custom.data));
         }
         let id = self.to.tileset_id(&tileset);
         self.to.put_tileset(&id, &tileset).map_err(|error| error.0)?;

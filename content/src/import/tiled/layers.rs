@@ -29,7 +29,8 @@ impl Converter<'_, '_> {
                 "tilelayer" => {
                     let (mut tiles, mut slots) = (TileLayer::default(), Vec::new());
                     for block in layer.blocks(self.stated, self.is_infinite) {
-                        self.paint(&block, &mut tiles, &mut slots).map_err(|cause| self.error_in(layer, &block, cause))?;
+                        self.paint(&block, &mut tiles, &mut slots)
+                            .map_err(|cause| self.error_in(layer, &block, cause))?;
                     }
                     self.level.add_layer(own, tiles);
                 }
@@ -63,8 +64,10 @@ impl Converter<'_, '_> {
             _ => offset,
         };
         let tint = layer.tintcolor.clone().filter(|tint| tint.starts_with('#'));
-if tint != layer.tintcolor { self.to.lose(format!("the tint of the layer `{}`, which Tiled ignores too: it lacks its #", layer.name)); }
-let (tint, mut properties) = (self.color(&tint).unwrap_or(Color::WHITE), group.properties.clone());
+        if tint != layer.tintcolor {
+            self.to.lose(format!("the tint of the layer `{}`, which Tiled ignores too: it lacks its #", layer.name));
+        }
+        let (tint, mut properties) = (self.color(&tint).unwrap_or(Color::WHITE), group.properties.clone());
         properties.0.extend(self.properties(&layer.properties, &layer.class).0);
         defs::Layer {
             name: layer.name.clone(),
@@ -94,7 +97,9 @@ let (tint, mut properties) = (self.color(&tint).unwrap_or(Color::WHITE), group.p
                 };
                 row.push(if id == 0 { slot } else { slot.with_flips(Flips::from_bits(global >> FLIP_SHIFT)) });
             }
-            let Some((first, last)) = row.iter().position(|slot| *slot != Slot::EMPTY).zip(row.iter().rposition(|slot| *slot != Slot::EMPTY)) else {
+            let Some((first, last)) =
+                row.iter().position(|slot| *slot != Slot::EMPTY).zip(row.iter().rposition(|slot| *slot != Slot::EMPTY))
+            else {
                 return Ok(());
             };
             let [x, end, y] = [left + first as i64, left + last as i64, y - self.origin.y as i64];
@@ -109,7 +114,8 @@ let (tint, mut properties) = (self.color(&tint).unwrap_or(Color::WHITE), group.p
     #[cold]
     fn new_slot(&mut self, id: usize, tiles: &mut TileLayer, slots: &mut Vec<Slot>) -> Result<Slot, String> {
         let (sheet, cell) = self.picture(id as u32)?;
-        let slot = tiles.slot_for(Some(&Stamp::from(TileRef::Sheet(sheet.id.clone(), cell)))).map_err(|error| error.0)?;
+        let slot =
+            tiles.slot_for(Some(&Stamp::from(TileRef::Sheet(sheet.id.clone(), cell)))).map_err(|error| error.0)?;
         if id < COMMON_IDS {
             slots.resize(slots.len().max(id + 1), Slot::EMPTY);
             slots[id] = slot;

@@ -28,8 +28,23 @@ const CHUNK: f64 = 16.0;
 
 /// What Tiled keeps for its own sake, and a level does not miss.
 const BOOKKEEPING: [&str; 17] = [
-    "type", "version", "tiledversion", "nextlayerid", "nextobjectid", "compressionlevel", "editorsettings", "startx",
-    "starty", "grid", "propertytypes", "tilepropertytypes", "color", "wrap", "hexsidelength", "staggeraxis", "staggerindex",
+    "type",
+    "version",
+    "tiledversion",
+    "nextlayerid",
+    "nextobjectid",
+    "compressionlevel",
+    "editorsettings",
+    "startx",
+    "starty",
+    "grid",
+    "propertytypes",
+    "tilepropertytypes",
+    "color",
+    "wrap",
+    "hexsidelength",
+    "staggeraxis",
+    "staggerindex",
 ];
 
 struct Converter<'a, 'b> {
@@ -55,7 +70,8 @@ pub(super) fn import(to: &mut Importer) -> Result<(), FileError> {
     if let Some(kind) = map.other.get("type").and_then(Value::as_str).filter(|kind| *kind != "map") {
         return Err(fail(format!("this is a {kind}, and not a map")));
     }
-    if let Some(other) = map.orientation.as_ref().filter(|orientation| !orientation.eq_ignore_ascii_case("orthogonal")) {
+    if let Some(other) = map.orientation.as_ref().filter(|orientation| !orientation.eq_ignore_ascii_case("orthogonal"))
+    {
         return Err(fail(format!("this map is {other}, and only orthogonal maps can be imported")));
     }
     let required = |name: &str, value: Option<u32>| value.ok_or_else(|| fail(format!("a Tiled map needs a {name}")));
@@ -67,7 +83,8 @@ pub(super) fn import(to: &mut Importer) -> Result<(), FileError> {
     let level = to.draft(&path.file_stem().unwrap_or_default().to_string_lossy(), "");
     let (origin, sheets, external, templates, objects) = Default::default();
     let (is_infinite, cell) = (map.infinite, DVec2::from(cell.map(f64::from)));
-    let mut converter = Converter { to, level, stated, is_infinite, cell, origin, sheets, external, templates, objects };
+    let mut converter =
+        Converter { to, level, stated, is_infinite, cell, origin, sheets, external, templates, objects };
     converter.convert(&map)?;
     let level = converter.level;
     to.put_level(level).map_err(|error| to.error(error))
@@ -84,7 +101,8 @@ impl Converter<'_, '_> {
     fn convert(&mut self, map: &Map) -> Result<(), FileError> {
         let size = self.measure(map)?;
         for tileset in &map.tilesets {
-            let first = tileset.firstgid.ok_or_else(|| error_at(self.to.path, tileset.line, "a tileset needs a firstgid"))?;
+            let first =
+                tileset.firstgid.ok_or_else(|| error_at(self.to.path, tileset.line, "a tileset needs a firstgid"))?;
             let sheet = self.sheet(self.to.path, tileset)?;
             self.sheets.push((first, sheet));
         }
@@ -148,7 +166,8 @@ impl Converter<'_, '_> {
             return stated.or(Ok([CHUNK as u32; 2]));
         }
         self.origin = first * CHUNK;
-        within_limit(((last - first + 1.0) * CHUNK).to_array().map(|side| side as i64)).map_err(|cause| error_at(path, map.line, cause))
+        within_limit(((last - first + 1.0) * CHUNK).to_array().map(|side| side as i64))
+            .map_err(|cause| error_at(path, map.line, cause))
     }
 
     fn error_in(&self, layer: &Layer, block: &Block, cause: String) -> FileError {
@@ -163,9 +182,12 @@ impl Converter<'_, '_> {
     /// Lists whatever the model had no place for, unless it says nothing.
     fn lose_other(&mut self, holder: &str, other: &Other) {
         let says_nothing = |value: &Value| {
-            [json!(null), json!(false), json!(0), json!("0"), json!(""), json!([]), json!("normal"), json!("stretch")].contains(value)
+            [json!(null), json!(false), json!(0), json!("0"), json!(""), json!([]), json!("normal"), json!("stretch")]
+                .contains(value)
         };
-        for (name, _) in other.iter().filter(|(name, value)| !BOOKKEEPING.contains(&name.as_str()) && !says_nothing(value)) {
+        for (name, _) in
+            other.iter().filter(|(name, value)| !BOOKKEEPING.contains(&name.as_str()) && !says_nothing(value))
+        {
             self.to.lose(match name.as_str() {
                 "objectgroup" => format!("the collision shapes of {holder}; give them a solid meaning instead"),
                 "mode" => format!("the blend mode of {holder}"),

@@ -91,7 +91,8 @@ impl Converter<'_, '_> {
             Some((sheet, cell, flips)) => {
                 let own = sheet.size_of(*cell).max(DVec2::ONE);
                 let size = DVec2::select(size.cmpeq(DVec2::ZERO), own, size);
-                let [diagonal, across, down] = [Flips::DIAGONAL, Flips::HORIZONTAL, Flips::VERTICAL].map(|flip| flips.has(flip));
+                let [diagonal, across, down] =
+                    [Flips::DIAGONAL, Flips::HORIZONTAL, Flips::VERTICAL].map(|flip| flips.has(flip));
                 let offset = IVec2::from(sheet.tileset.offset).as_dvec2() * size / own;
                 let offset = offset + if diagonal { (size.y - size.x) / 2.0 } else { 0.0 };
                 let centre = place + turn.rotate((0.5 - sheet.alignment) * size + offset);
@@ -104,7 +105,11 @@ impl Converter<'_, '_> {
                     rotation: degrees(rotation + if diagonal { 90.0 } else { 0.0 }),
                     mirrored: if diagonal { down } else { across } ^ (size.x < 0.0),
                     upside_down: if diagonal { !across } else { down } ^ (size.y < 0.0),
-                    opacity: Share(if object.visible == Some(false) { 0.0 } else { object.opacity.unwrap_or(1.0).clamp(0.0, 1.0) }),
+                    opacity: Share(if object.visible == Some(false) {
+                        0.0
+                    } else {
+                        object.opacity.unwrap_or(1.0).clamp(0.0, 1.0)
+                    }),
                     layer: layer.to_string(),
                     order,
                     class: class.clone(),
@@ -116,7 +121,10 @@ impl Converter<'_, '_> {
         };
         let note = Note {
             text: object.text.as_ref().map_or(&name, |text| &text.text).clone(),
-            at: point(if decoration.is_some() { centre - size.abs() / 2.0 } else { place + size.min(DVec2::ZERO) } / self.cell),
+            at: point(
+                if decoration.is_some() { centre - size.abs() / 2.0 } else { place + size.min(DVec2::ZERO) }
+                    / self.cell,
+            ),
             size: (size != DVec2::ZERO).then(|| extent(size / self.cell)),
             outline: self.outline(object),
             rotation: degrees(rotation),
@@ -133,7 +141,9 @@ impl Converter<'_, '_> {
         // A unit has a look of its own, and a picture needs no note beside it.
         let decoration = decoration.filter(|_| !thing.is_unit());
         let thing = Some(thing).filter(|thing| !thing.is_note() || decoration.is_none());
-        self.level.things.extend(thing.into_iter().chain(decoration.map(|decoration| Thing::decoration(id, decoration))));
+        self.level
+            .things
+            .extend(thing.into_iter().chain(decoration.map(|decoration| Thing::decoration(id, decoration))));
     }
 
     fn outline(&mut self, object: &Object) -> Outline {
@@ -159,6 +169,7 @@ impl Converter<'_, '_> {
 fn bounded(note: Note) -> Note {
     let (Outline::Polygon(Corners { points }) | Outline::Line(Corners { points })) = &note.outline else { return note };
     let points = points.iter().map(|point| DVec2::from(point.map(|axis| axis.0)));
-    let (least, most) = (points.clone().reduce(DVec2::min).unwrap_or_default(), points.reduce(DVec2::max).unwrap_or_default());
+    let (least, most) =
+        (points.clone().reduce(DVec2::min).unwrap_or_default(), points.reduce(DVec2::max).unwrap_or_default());
     Note { at: point(DVec2::from(note.at.map(|axis| axis.0)) + least), size: Some(extent(most - least)), ..note }
 }

@@ -44,13 +44,21 @@ impl Converter<'_, '_> {
         let typed = match kind {
             "string" | "int" if !of.is_empty() => Some(Property::Choice(ChoiceProperty { of, value: words.clone() })),
             "string" => Some(text(&words)),
-            "int" => number.filter(|it| it.fract() == 0.0).map(|it| Property::Integer(IntegerProperty { value: it as i64 })),
+            "int" => {
+                number.filter(|it| it.fract() == 0.0).map(|it| Property::Integer(IntegerProperty { value: it as i64 }))
+            }
             "float" => number.map(|value| Property::Number(NumberProperty { value })),
-            "bool" => Some(Property::Switch(SwitchProperty { value: !matches!(&*words.to_lowercase(), "false" | "0" | "") })),
+            "bool" => {
+                Some(Property::Switch(SwitchProperty { value: !matches!(&*words.to_lowercase(), "false" | "0" | "") }))
+            }
             "color" if words.is_empty() => Some(Property::Color(ColorProperty { value: None })),
-            "color" => tiled::parse_color(&words).ok().map(|color| Property::Color(ColorProperty { value: Some(color) })),
+            "color" => {
+                tiled::parse_color(&words).ok().map(|color| Property::Color(ColorProperty { value: Some(color) }))
+            }
             "file" => Some(Property::File(TextProperty { value: words.clone() })),
-            "object" => number.map(|id| if id == 0.0 { String::new() } else { thing_id(id).to_string() }).map(|value| Property::Link(TextProperty { value })),
+            "object" => number
+                .map(|id| if id == 0.0 { String::new() } else { thing_id(id).to_string() })
+                .map(|value| Property::Link(TextProperty { value })),
             "class" => {
                 let mut members = tiled::Property::all_in(given.value.as_object().cloned().unwrap_or_default());
                 members.extend_from_slice(&given.properties);
@@ -61,12 +69,17 @@ impl Converter<'_, '_> {
                     let typed = tiled::Property::deserialize(item).ok().filter(|_| item.get("value").is_some());
                     self.property(&typed.unwrap_or(tiled::Property { value: item.clone(), ..Default::default() }))
                 };
-                Some(Property::List(ListProperty { items: given.value.as_array().into_iter().flatten().map(item).collect() }))
+                Some(Property::List(ListProperty {
+                    items: given.value.as_array().into_iter().flatten().map(item).collect(),
+                }))
             }
             _ => None,
         };
         typed.unwrap_or_else(|| {
-            self.to.lose(format!("the type `{kind}` of the property `{}`, which is kept as text", given.name.as_deref().unwrap_or_default()));
+            self.to.lose(format!(
+                "the type `{kind}` of the property `{}`, which is kept as text",
+                given.name.as_deref().unwrap_or_default()
+            ));
             text(words)
         })
     }

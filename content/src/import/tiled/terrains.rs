@@ -44,7 +44,13 @@ impl Converter<'_, '_> {
         Ok(())
     }
 
-    fn tiles_for(&mut self, sheet: &Sheet, set: &str, colors: &[WangColor], taken: &mut Vec<Id>) -> Result<Vec<TileId>, String> {
+    fn tiles_for(
+        &mut self,
+        sheet: &Sheet,
+        set: &str,
+        colors: &[WangColor],
+        taken: &mut Vec<Id>,
+    ) -> Result<Vec<TileId>, String> {
         let tile_for = |color: &WangColor| {
             let name = if color.name.is_empty() { set } else { &color.name };
             self.lose_other(&format!("the terrain `{name}`"), &color.other);
@@ -59,7 +65,9 @@ impl Converter<'_, '_> {
     }
 
     fn mark(&mut self, sheet: &mut Sheet, index: u32, mut parts: Parts) -> Result<(), String> {
-        let count = |parts: &Parts, among: &[usize], id: &TileId| among.iter().filter(|&&part| parts[part].as_ref() == Some(id)).count();
+        let count = |parts: &Parts, among: &[usize], id: &TileId| {
+            among.iter().filter(|&&part| parts[part].as_ref() == Some(id)).count()
+        };
         // Tiled marks no middle. It shows what most of the edges do.
         let edges = Marks::EDGES.iter().filter_map(|&part| parts[part].clone());
         parts[Marks::CENTRE] = edges.max_by_key(|id| count(&parts, &Marks::EDGES, id));
@@ -70,7 +78,8 @@ impl Converter<'_, '_> {
         }
         let filling = parts[0].clone().filter(|id| count(&parts, &Marks::CORNERS, id) == 4);
         tile.means = tile.means.take().or(parts[Marks::CENTRE].clone()).or(filling);
-        let marks: Map<String, Value> = Marks::NAMES.iter().zip(parts).map(|(name, id)| (name.to_string(), json!(id))).collect();
+        let marks: Map<String, Value> =
+            Marks::NAMES.iter().zip(parts).map(|(name, id)| (name.to_string(), json!(id))).collect();
         tile.marks = serde_json::from_value(marks.into()).map_err(|error| error.to_string())?;
         Ok(())
     }

@@ -33,7 +33,15 @@ impl Sheet {
 }
 
 fn alignment(name: &str) -> DVec2 {
-    let share = |first, last| if name.contains(first) { 0.0 } else if name.contains(last) { 1.0 } else { 0.5 };
+    let share = |first, last| {
+        if name.contains(first) {
+            0.0
+        } else if name.contains(last) {
+            1.0
+        } else {
+            0.5
+        }
+    };
     if name == "unspecified" { DVec2::Y } else { DVec2::new(share("left", "right"), share("top", "bottom")) }
 }
 
@@ -44,7 +52,8 @@ impl Converter<'_, '_> {
         let (first, sheet) = found.ok_or_else(|| format!("tile {id} is in no tileset"))?;
         let cell = cell_of(id - first, sheet.columns)?;
         if sheet.rows.is_some_and(|rows| u32::from(cell.row) >= rows) && !sheet.sizes.contains_key(&cell) {
-            self.to.lose(format!("tiles that the tileset `{}` does not have, which are placeholders", sheet.tileset.name));
+            self.to
+                .lose(format!("tiles that the tileset `{}` does not have, which are placeholders", sheet.tileset.name));
         }
         Ok((sheet, cell))
     }
@@ -56,7 +65,8 @@ impl Converter<'_, '_> {
         };
         // Tiled carries this one inside itself.
         if name.starts_with(":/") || name.starts_with("qrc:") {
-            let own = Tileset { name: "Automap".into(), tilewidth: Some(32), tileheight: Some(32), ..Tileset::default() };
+            let own =
+                Tileset { name: "Automap".into(), tilewidth: Some(32), tileheight: Some(32), ..Tileset::default() };
             return self.sheet(file, &own);
         }
         let path = beside(file, name);
@@ -84,7 +94,10 @@ impl Converter<'_, '_> {
 
     fn add_sheet(&mut self, file: &Path, given: &Tileset) -> Result<Rc<Sheet>, String> {
         let name = &given.name;
-        let tile_size = given.tilewidth.zip(given.tileheight).ok_or(format!("tileset `{name}` needs a tilewidth and a tileheight"))?;
+        let tile_size = given
+            .tilewidth
+            .zip(given.tileheight)
+            .ok_or(format!("tileset `{name}` needs a tilewidth and a tileheight"))?;
         let image = self.image(file, &given.image, name);
         let tileset = defs::Tileset {
             name: name.clone(),
@@ -98,7 +111,8 @@ impl Converter<'_, '_> {
             ..Default::default()
         };
         // Tiled numbers the tiles by the image as it is now.
-        let grid = image.as_ref().map_or(Some([defs::Tileset::LOOSE_COLUMNS, 0]), |image| Some(tileset.grid(image.size?)));
+        let grid =
+            image.as_ref().map_or(Some([defs::Tileset::LOOSE_COLUMNS, 0]), |image| Some(tileset.grid(image.size?)));
         let stated = given.columns.filter(|columns| *columns > 0 && image.is_some());
         let columns = grid.map(|[columns, _]| columns).or(stated).unwrap_or(defs::Tileset::LOOSE_COLUMNS).max(1);
         if let Some(stated) = stated.filter(|stated| *stated != columns) {
@@ -112,7 +126,8 @@ impl Converter<'_, '_> {
         }
         for (id, values) in given.tileproperties.iter().flatten() {
             let cell = cell_of(id.parse().map_err(|_| format!("`{id}` is not a tile number"))?, columns)?;
-            sheet.tileset.tiles.entry(cell).or_default().properties = self.properties(&Property::all_in(values.clone()), &None);
+            sheet.tileset.tiles.entry(cell).or_default().properties =
+                self.properties(&Property::all_in(values.clone()), &None);
         }
         let cell = self.cell.as_uvec2().to_array();
         let fills_cells = sheet.sizes.values().all(|size| *size == cell)
@@ -141,7 +156,8 @@ impl Converter<'_, '_> {
         };
         let class = tile.class.clone().or(tile.r#type.clone()).unwrap_or_default();
         let mut properties = self.properties(&tile.properties, &None);
-let converted = SheetTile { means: self.to.take_meaning(&mut properties).or(self.to.tile_named(&class)),
+        let converted = SheetTile {
+            means: self.to.take_meaning(&mut properties).or(self.to.tile_named(&class)),
             weight: Amount(tile.probability.unwrap_or(1.0).clamp(0.0, 1e9)),
             frames: tile.animation.iter().map(frame).collect::<Result<_, String>>()?,
             image: image.map(|image| image.name),
@@ -149,7 +165,8 @@ let converted = SheetTile { means: self.to.take_meaning(&mut properties).or(self
                 at: [tile.x, tile.y].map(|start| Pixels(start.unwrap_or(0))),
                 size: [width, height].map(Pixels),
             }),
-            class, properties,
+            class,
+            properties,
             ..Default::default()
         };
         self.lose_other(&format!("tiles in `{name}`"), &tile.other);
