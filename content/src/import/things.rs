@@ -62,7 +62,7 @@ impl Importer<'_> {
     /// What an object is, by its class. It stays the note that describes it unless the class names something else.
     pub(super) fn thing(&self, id: Id, name: &str, centre: DVec2, mut note: Note) -> Thing {
         let class = Id::qualified(&note.class).unwrap_or_else(|_| Id::from_name(&note.class));
-let mut properties = std::mem::take(&mut note.properties);
+        let mut properties = std::mem::take(&mut note.properties);
         let at = json!({"at": point(centre)});
         let (collection, fields) = match class.as_str() {
             "spawnpoint" | "spawn_point" | "spawn" => ("spawnpoints", at),
