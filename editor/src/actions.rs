@@ -79,7 +79,10 @@ actions! {
         Reload "Reload from disk" ICON_REFRESH [CTRL R];
         Save "Save" ICON_SAVE [CTRL S];
         SaveAs "Save as…" ICON_SAVE_AS [CTRL_SHIFT S];
-        Import "Import a Tiled map…" ICON_UPLOAD_FILE [CTRL_SHIFT I];
+        Import "Import a Tiled or LDtk map…" ICON_UPLOAD_FILE [CTRL_SHIFT I];
+        ExportTmx "Export the level as TMX…" ICON_FILE_EXPORT [CTRL E];
+        ExportTmj "Export the level as TMJ…" ICON_DATA_OBJECT [];
+        ExportPng "Export the level as PNG…" ICON_IMAGE [];
         ImportCards "Open a crforge card folder…" ICON_STYLE [];
         OpenReplay "Open a replay…" ICON_MOVIE [];
         Quit "Quit" ICON_LOGOUT [CTRL Q];
@@ -250,6 +253,7 @@ impl Action {
             Self::Stop => live.is_some(),
             Self::Upgrade => editor.traded().is_some(),
             Self::Sell => editor.traded().and(editor.selected_tower()).is_some(),
+            Self::ExportTmx | Self::ExportTmj | Self::ExportPng => editor.level().is_some(),
             Self::ExportCommands | Self::SaveReplay => editor.play.session.is_some(),
             Self::StepBack => recorded.is_some_and(|frame| frame.world.tick().0 > 0),
             Self::RecordToEnd => recorded.is_some_and(|frame| !frame.has_ended),
@@ -296,6 +300,9 @@ impl Action {
             Self::Save => editor.save(None),
             Self::SaveAs => editor.save_as(None),
             Self::Import => editor.ask_to_import(),
+            Self::ExportTmx => editor.ask_to_export("tmx"),
+            Self::ExportTmj => editor.ask_to_export("tmj"),
+            Self::ExportPng => editor.ask_to_export("png"),
             Self::ImportCards => editor.ask_for_cards(),
             Self::Quit => editor.depart(Departure::Quit),
             Self::Undo => editor.document.undo(),

@@ -222,7 +222,7 @@ fn an_imported_map_never_replaces_another_level_and_importing_it_again_updates_i
     let (level, tiles) = (editor.get("levels.main"), ground(&editor));
     for row in ["..#", "..#.."] {
         editor.will_pick(shell.draw_map("main.tmx", &[row]));
-        editor.choose("File menu", "Import a Tiled map…");
+        editor.choose("File menu", "Import a Tiled or LDtk map…");
         assert_eq!(editor.get("levels.main_2.size"), json!([row.len(), 1]));
     }
     assert_eq!(editor.get("levels").as_object().unwrap().len(), 3);

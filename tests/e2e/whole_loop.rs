@@ -20,7 +20,7 @@ const CANYON: [&str; 9] = [
 
 fn lay_out(editor: &mut Driver, shell: &Shell) {
     editor.will_pick(shell.draw_map("canyon.tmx", &CANYON));
-    editor.choose("File menu", "Import a Tiled map…");
+    editor.choose("File menu", "Import a Tiled or LDtk map…");
     assert_eq!([editor.color_at([6.5, 2.5]), editor.color_at([3.5, 2.5])], [[60, 50, 40, 255], [230, 200, 140, 255]]);
 
     editor.click("Paint picture 1,0");

@@ -9,6 +9,8 @@ use sandtable_content::{
 };
 use sandtable_render::{Artist, Offscreen, Pictures};
 
+use crate::{editor::Editor, files::Question};
+
 /// The file's extension chooses its format. Gives whatever that cannot hold.
 pub(crate) fn export(project: &Arc<Project>, level: &Id, path: &Path) -> Result<Vec<String>> {
     let tiled = |form| Ok(export::export(project, level, path, form, &mut Pictures::default())?);
@@ -22,5 +24,16 @@ pub(crate) fn export(project: &Arc<Project>, level: &Id, path: &Path) -> Result<
             Ok(artist.pictures.failures().cloned().collect())
         }
         _ => bail!("{}: the name must end in .tmx, .tmj or .png, which chooses the format", path.display()),
+    }
+}
+
+impl Editor {
+    /// `extension` is only suggested: the name that the designer gives decides.
+    pub fn ask_to_export(&mut self, extension: &str) {
+        let (project, level) = (self.project(), self.level.clone());
+        self.ask_to_write(Question::MapToWrite(format!("{level}.{extension}")), move |path| {
+            let not_kept = export(&project, &level, path)?;
+            Ok((!not_kept.is_empty()).then(|| format!("Saved {}. Not kept: {}.", path.display(), not_kept.join("; "))))
+        });
     }
 }

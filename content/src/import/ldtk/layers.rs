@@ -22,6 +22,9 @@ use crate::{
 /// Tiles that are stacked deeper than this are decorations.
 const DEEPEST: u8 = 8;
 
+/// Layers from the bottom up, and the tiles that fit no cell, each with the layer that it is drawn over.
+type Stack = (Vec<TileLayer>, Vec<(u8, Decoration)>);
+
 impl Converter<'_, '_> {
     pub(super) fn add_layer(&mut self, draft: &mut Draft, size: UVec2, layer: &Layer) -> Result<(), String> {
         let definition = self.defs.layers.iter().find(|definition| definition.uid == layer.layer_def_uid);
@@ -96,13 +99,7 @@ impl Converter<'_, '_> {
         Ok(tile.map_err(|error| error.0)?.0)
     }
 
-    /// Layers from the bottom up, and the tiles that fit no cell, each with the layer that it is drawn over.
-    fn stack(
-        &mut self,
-        size: UVec2,
-        layer: &Layer,
-        definition: &LayerDefinition,
-    ) -> Result<(Vec<TileLayer>, Vec<(u8, Decoration)>), String> {
+    fn stack(&mut self, size: UVec2, layer: &Layer, definition: &LayerDefinition) -> Result<Stack, String> {
         let (mut stack, mut decorations) = (Vec::<TileLayer>::new(), Vec::new());
         if layer.tiles().next().is_none() {
             return Ok((stack, decorations));
