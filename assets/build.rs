@@ -8,7 +8,7 @@ fn main() {
     let manual = ["manual", "../docs"].map(|name| Path::new(&root).join(name)).into_iter().find(|path| path.is_dir());
     let manual = manual.expect("the manual is in the checkout");
     println!("cargo::rustc-env=SANDTABLE_MANUAL={}", manual.display());
-    for path in [manual.as_path(), Path::new("art"), Path::new("templates")] {
+    for path in [manual.as_path(), Path::new("art"), Path::new("sounds"), Path::new("mods"), Path::new("templates")] {
         println!("cargo::rerun-if-changed={}", path.display());
     }
 }

@@ -1,8 +1,10 @@
-//! The templates, art and manual that are built into Sandtable.
+//! The templates, example mods, art, sounds and manual that are built into Sandtable.
 
 use include_dir::{Dir, include_dir};
 
 static ART: Dir = include_dir!("$CARGO_MANIFEST_DIR/art");
+static SOUNDS: Dir = include_dir!("$CARGO_MANIFEST_DIR/sounds");
+static MODS: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 static MANUAL: Dir = include_dir!("$SANDTABLE_MANUAL");
 
@@ -13,11 +15,23 @@ pub fn template_names() -> impl Iterator<Item = &'static str> {
     TEMPLATES.dirs().filter_map(|template| template.path().to_str())
 }
 
-/// The files of a template. Every template comes with all of the art.
+/// The files of a template. Every template comes with all of the art and sounds.
 pub fn template(name: &str) -> Option<Vec<File>> {
     let mut files = Vec::new();
     collect(TEMPLATES.dirs().find(|template| template.path().as_os_str() == name)?, "", &mut files);
     collect(&ART, "art/", &mut files);
+    collect(&SOUNDS, "sounds/", &mut files);
+    Some(files)
+}
+
+pub fn mod_names() -> impl Iterator<Item = &'static str> {
+    MODS.dirs().filter_map(|example| example.path().to_str())
+}
+
+/// The files of an example mod.
+pub fn example_mod(name: &str) -> Option<Vec<File>> {
+    let mut files = Vec::new();
+    collect(MODS.dirs().find(|example| example.path().as_os_str() == name)?, "", &mut files);
     Some(files)
 }
 

@@ -1,13 +1,16 @@
-//! Where a project comes from: a folder, a built-in template or a replay.
+//! Where a project comes from: a folder, a pack, a built-in template or a replay.
 
 use std::{
     convert::Infallible,
+    fmt,
+    fs::File,
+    io::Read,
     path::{Path, PathBuf},
     str::FromStr,
 };
 
 use anyhow::{Context, Result, anyhow};
-use sandtable_content::{Folder, Source, import::import_as_project, read_text, template};
+use sandtable_content::{Folder, Pack, Source, import::import_as_project, read_text, template};
 use sandtable_sim::history::Replay;
 
 use crate::document::Document;
@@ -15,6 +18,7 @@ use crate::document::Document;
 #[derive(Clone, Debug)]
 pub enum Origin {
     Folder(PathBuf),
+    Pack(PathBuf),
     Template(String),
     /// A crforge card folder, which becomes a new project.
     Cards(PathBuf),
@@ -31,8 +35,32 @@ impl Origin {
     /// A template has none.
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::Folder(path) | Self::Cards(path) | Self::Replay(path) => Some(path),
+            Self::Folder(path) | Self::Pack(path) | Self::Cards(path) | Self::Replay(path) => Some(path),
             Self::Template(_) => None,
+        }
+    }
+
+    /// That of its folder or file, or the template's.
+    pub fn name(&self) -> String {
+        let path = self.path().map(|path| path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+        let whole = path.as_deref().and_then(|path| if path.ends_with("project.ron") { path.parent() } else { Some(path) });
+        whole.and_then(Path::file_stem).map_or_else(|| self.to_string(), |name| name.to_string_lossy().into_owned())
+            .trim_start_matches("example:").to_owned()
+    }
+
+    /// A project's folder, a pack or a replay.
+    pub fn at(path: &Path) -> Self {
+        if !path.is_file() || path.extension().is_some_and(|extension| extension == "ron") {
+            return Self::Folder(path.into());
+        }
+        let mut start = Vec::new();
+        // Whoever opens it reports a file that cannot be read.
+        _ = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
+        let start = String::from_utf8_lossy(&start);
+        let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        match Pack::is_in(&start) || (is_json && !start.contains("\"sandtable_replay\"")) {
+            true => Self::Pack(path.into()),
+            false => Self::Replay(path.into()),
         }
     }
 
@@ -40,6 +68,7 @@ impl Origin {
     fn open_with_losses(&self) -> Result<(Option<Folder>, Source, Vec<String>)> {
         Ok(match self {
             Self::Folder(path) => Folder::open(path).map(|(folder, source)| (Some(folder), source, Vec::new()))?,
+            Self::Pack(path) => (None, Source::open(path)?, Vec::new()),
             Self::Template(name) => (None, template(name).map_err(|message| anyhow!(message))?, Vec::new()),
             Self::Cards(path) => import_as_project(path).map(|(imported, source)| (None, source, imported.not_kept))?,
             Self::Replay(path) => {
@@ -76,12 +105,15 @@ impl FromStr for Origin {
     type Err = Infallible;
 
     fn from_str(text: &str) -> Result<Self, Infallible> {
-        Ok(match (text.strip_prefix("example:"), Path::new(text)) {
-            (Some(name), _) => Self::Template(name.to_owned()),
-            (_, path) if path.is_file() && path.extension().is_none_or(|extension| extension != "ron") => {
-                Self::Replay(path.into())
-            }
-            (_, path) => Self::Folder(path.into()),
-        })
+        Ok(text.strip_prefix("example:").map_or_else(|| Self::at(Path::new(text)), |name| Self::Template(name.to_owned())))
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Template(name) => write!(f, "example:{name}"),
+            _ => self.path().iter().try_for_each(|path| path.display().fmt(f)),
+        }
     }
 }

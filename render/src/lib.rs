@@ -5,6 +5,7 @@ mod artist;
 mod atlas;
 mod camera;
 mod dungeon;
+mod game;
 mod gpu;
 mod graph;
 mod layers;

@@ -91,6 +91,8 @@ pub enum Event {
         from: Vec2,
         to: Vec2,
     },
+    /// A sound effect. It is heard, but not logged.
+    Sound(std::sync::Arc<sandtable_content::defs::PlaySound>),
     /// An area effect. It is drawn, but not logged.
     Blast {
         at: Vec2,
@@ -131,7 +133,7 @@ impl Event {
     }
 
     pub fn is_logged(&self) -> bool {
-        !matches!(self, Self::Hurt { .. } | Self::Strike { .. } | Self::Blast { .. })
+        !matches!(self, Self::Hurt { .. } | Self::Strike { .. } | Self::Blast { .. } | Self::Sound(_))
     }
 }
 
@@ -202,7 +204,7 @@ impl Event {
                 ("refused", json!({"reason": refused.1.to_string(), "command": refused.0.to_json(tick)}))
             }
             Self::End { winner } => ("end", json!({"winner": winner.map(|team| rules.teams.id(team))})),
-            Self::Hurt { .. } | Self::Strike { .. } | Self::Blast { .. } => return None,
+            Self::Hurt { .. } | Self::Strike { .. } | Self::Blast { .. } | Self::Sound(_) => return None,
         };
         let mut line = json!({"tick": tick, "event": name});
         line.as_object_mut()?.extend(details.as_object()?.clone());

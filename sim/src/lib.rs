@@ -20,6 +20,7 @@ mod deployment;
 mod effects;
 mod event;
 mod forecast;
+mod game;
 pub mod graph;
 pub mod history;
 mod keys;
@@ -31,6 +32,7 @@ mod physics;
 mod playtest;
 pub mod rules;
 mod script;
+mod sounds;
 mod systems;
 mod threads;
 mod timing;
@@ -42,6 +44,9 @@ pub use coverage::{Emplacement, Gun};
 pub use deployment::Offer;
 pub use event::{Author, DeathStep, Event, UnitState};
 pub use forecast::{Forecast, Threat};
+pub use game::{Ending, Game, Unit};
+pub use glam::Vec2;
+pub use sandtable_content::Source;
 pub use keys::{
     Block, BuildingKind, CardKind, FlagKind, GrowthKind, Placed, ResourceKind, Room, StatusKind, Team, Teams, Ticks,
     UnitId, UnitKind, WaveKind,

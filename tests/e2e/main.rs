@@ -14,6 +14,7 @@ mod graphs;
 mod heroes;
 mod manual;
 mod mazes;
+mod packs;
 mod pictures;
 mod playtest;
 mod replays;

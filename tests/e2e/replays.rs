@@ -74,7 +74,7 @@ fn a_replay_that_lies_is_caught_at_its_tick() {
     caught(&|replay| replay["result"]["winner"] = json!("blue"), "a wrong result: the replay says won by blue");
     caught(&|replay| replay["result"]["hash"] = json!("0"), "a wrong hash: the replay has 0,");
     caught(&|replay| replay["commands"][1] = json!({"tick": 1, "fly": 1}), "command 2: unknown command `fly`");
-    caught(&|replay| replay["files"]["project.ron"] = json!("()"), "plays as recorded, but");
+    caught(&|replay| replay["files"]["text"]["project.ron"] = json!("()"), "plays as recorded, but");
     let late = json!({"tick": 99_999, "team": "blue", "bot": true});
     caught(&|replay| replay["commands"].as_array_mut().unwrap().push(late.clone()), "tick 99999: an illegal command");
 }
@@ -89,7 +89,7 @@ fn a_replay_that_cannot_be_checked_says_why() {
     );
     assert!(error_after(&shell, |replay| replay["level"] = json!("moon")).contains("there is no level `moon`"));
     assert!(
-        error_after(&shell, |replay| replay["art"]["art/../../x.png"] = json!("")).contains("no path within a project")
+        error_after(&shell, |replay| replay["files"]["base64"]["art/../../x.png"] = json!("")).contains("no path within a project")
     );
     assert!(shell.error("verify match.replay --max-seconds 0").contains("stopped at tick 0"));
     assert!(shell.error("verify moves.jsonl").contains("moves.jsonl: this is not a Sandtable replay"));

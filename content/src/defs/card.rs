@@ -25,6 +25,8 @@ record! {
         pub mirror: Option<Mirror>,
         /// Its picture in the hand. Without one, it shows the first unit that it spawns.
         pub image: Option<ArtName>,
+        /// Heard when it is played.
+        pub sound: Option<super::SoundName>,
         /// Shown when a player points at it.
         #[schemars(extend("format" = "prose"))]
         pub description: String,

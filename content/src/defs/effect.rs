@@ -44,6 +44,8 @@ choice! {
         ResetFlag(super::NamedFlag),
         /// Begins the next wave of the level's plan now.
         StartWave,
+        /// Plays a sound.
+        Sound(super::PlaySound),
         /// Runs effects after a while, once or several times.
         Later(Later),
         /// Runs one list of effects or another.

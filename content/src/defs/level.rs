@@ -35,6 +35,8 @@ record! {
         pub growth: Option<GrowthId>,
         /// How bodies push each other.
         pub collisions: Collisions,
+        /// What is heard of the match as a whole.
+        pub sounds: super::LevelSounds,
         /// Steps of the simulation in a second. Every time is rounded up to whole ticks.
         #[default(Count(20))]
         #[schemars(range(min = 1, max = 240), extend("x-unit" = "ticks/s", "x-slider" = 120))]

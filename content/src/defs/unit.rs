@@ -66,6 +66,8 @@ record! {
         pub tags: Vec<String>,
         /// How it is drawn.
         pub look: Look,
+        /// What is heard of it.
+        pub sounds: super::UnitSounds,
         /// Notes for players and designers.
         #[schemars(extend("format" = "prose"))]
         pub description: String,

@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::Value;
 
-use super::{DefFile, LayerKey, Source, without};
+use super::{DefFile, EditError, LayerKey, Source, without};
 use crate::{
     DefKey, FieldPath,
     defs::{ArtName, SoundName},
@@ -102,6 +102,22 @@ impl Source {
         changes.retain(|change| key_of(change).is_none_or(|key| !heirs.contains(&key)));
         changes.extend(heirs.into_iter().map(|key| Change::File(key.clone(), flat.defs.get(&key).cloned())));
         changes
+    }
+
+    /// Makes one of the [`changes_in_effect`](Self::changes_in_effect) that lead to `other`.
+    pub fn adopt(&mut self, other: &Self, change: &Change) -> Result<(), EditError> {
+        let is_composed = |key| [&*self, other].iter().any(|source| source.composition().made.contains_key(key));
+        match change {
+            Change::Value(path, value) => self.put_at(path, value.clone())?,
+            Change::File(key, _) if is_composed(key) || self.is_out_of_reach(key.owner()) => {
+                self.put_at(&key.path(), other.value_of(key).map(|value| Value::clone(value)))?;
+            }
+            // The file comes back with its comments.
+            Change::File(key, _) => self.swap(&mut Change::File(key.clone(), other.defs.get(key).cloned())),
+            Change::Layer(key, tiles) => *self.layer_mut(key)? = tiles.clone().unwrap_or_default(),
+            asset => self.swap(&mut asset.clone()),
+        }
+        Ok(())
     }
 
     /// The same files, but that each nested definition has one of its own, and mods that are off are left out.

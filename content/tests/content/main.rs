@@ -17,6 +17,9 @@ mod saving;
 mod tiles;
 mod waves;
 
+#[path = "../../examples/armory.rs"]
+#[expect(dead_code, reason = "its main")]
+mod armory;
 #[path = "../../../tests/seeded.rs"]
 mod seeded;
 

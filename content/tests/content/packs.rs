@@ -142,3 +142,20 @@ fn a_mistake_in_rust_content_is_returned_on_building() {
     game.add("bird", Unit { health: HitPoints(-1.0), ..Unit::default() });
     assert!(game.build().unwrap_err().to_string().contains("units.bird.health: -1 is out of range"));
 }
+
+#[test]
+fn the_example_mod_in_rust_gives_the_pack_of_its_folder() {
+    assert_eq!(crate::armory::armory().unwrap().to_text(), packed(&template("armory").unwrap()));
+}
+
+#[test]
+fn every_built_in_sound_can_be_heard() {
+    let project = sandtable_content::Resolved::new(&template("blank").unwrap()).project().clone();
+    assert!(project.sounds.keys().any(|name| name.0.ends_with(".ogg")));
+    for (name, bytes) in &project.sounds {
+        let clip = Clip::decode(bytes).unwrap();
+        let seconds = clip.frames.len() as f64 / f64::from(clip.rate);
+        assert!((seconds - sandtable_content::sound::length(bytes).unwrap()).abs() < 0.05, "{name:?}");
+        assert!(clip.frames.iter().any(|[left, _]| left.abs() > 0.1), "{name:?}");
+    }
+}

@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
 mod fog;
+mod packs;
 mod project;
 mod render;
 mod run;
@@ -19,7 +20,7 @@ const FIRST_TEMPLATE: &str = "tower-defense";
 
 /// Design and balance 2D strategy and action levels.
 ///
-/// PROJECT is a project's folder, a replay, or example:NAME for a built-in template. With no command, the editor opens.
+/// PROJECT is a project's folder, a pack, a replay, or example:NAME for a built-in template. With no command, the editor opens.
 #[derive(Parser)]
 #[command(name = "sandtable", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
@@ -40,14 +41,16 @@ enum Command {
     },
     /// List every problem, with its file and line
     Check {
-        project: Origin,
+        #[command(flatten)]
+        project: packs::Modded,
         /// Print the problems as a JSON array
         #[arg(long)]
         json: bool,
     },
     /// Print a value as JSON, with defaults filled in
     Get {
-        project: Origin,
+        #[command(flatten)]
+        project: packs::Modded,
         /// As in units.imp.health, or units for all of them
         path: FieldPath,
     },
@@ -64,6 +67,12 @@ enum Command {
     Verify(verify::Arguments),
     /// Draw a level, or a moment of a match, to a PNG
     Render(render::Arguments),
+    /// Write a project or a mod as one self-contained pack
+    Build(packs::Build),
+    /// Make a project's folder of a pack
+    Unpack(packs::Unpack),
+    /// Print the JSON Schema of packs
+    Schema,
     /// Add an orthogonal Tiled map (.tmx, .tmj), an LDtk project (.ldtk) or a crforge card folder to a project
     Import {
         source: PathBuf,
@@ -121,6 +130,9 @@ fn execute(arguments: Arguments) -> Result<()> {
         Some(Command::Set { project, settings }) => project::set(&project, &settings),
         Some(Command::Import { source, into }) => project::import(&source, &into),
         Some(Command::Export { project, level, output }) => project::export(&project, level.as_deref(), &output),
+        Some(Command::Build(arguments)) => packs::build(&arguments),
+        Some(Command::Unpack(arguments)) => packs::unpack(&arguments),
+        Some(Command::Schema) => packs::schema(),
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Verify(arguments)) => verify::verify(&arguments),
         Some(Command::Render(arguments)) => render::render(&arguments),

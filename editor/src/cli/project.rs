@@ -10,7 +10,7 @@ use sandtable_content::{FieldPath, Folder, Problem, Resolved, Source, import};
 
 use sandtable_sim::navigation::{placed_walls, survey};
 
-use super::Setting;
+use super::{Setting, packs::Modded};
 use crate::{origin::Origin, widgets::counted};
 
 pub(super) fn new(dir: &Path, template: String) -> Result<()> {
@@ -19,35 +19,47 @@ pub(super) fn new(dir: &Path, template: String) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn check(project: &Origin, as_json: bool) -> Result<()> {
-    let source = project.open()?.1;
+pub(super) fn check(project: &Modded, as_json: bool) -> Result<()> {
+    let source = project.open()?;
     let mut resolved = Resolved::new(&source);
     let project = resolved.project().clone();
-    let routes = project.levels.keys().flat_map(|level| survey(&project, level, None, &placed_walls(&project, level)));
-    let logic = project.levels.keys().flat_map(|level| sandtable_sim::logic::audit(&project, level));
+    // A mod's levels are whole only once it is loaded over its game.
+    let levels = || project.levels.keys().filter(|_| !source.is_mod());
+    let routes = levels().flat_map(|level| survey(&project, level, None, &placed_walls(&project, level)));
+    let logic = levels().flat_map(|level| sandtable_sim::logic::audit(&project, level));
     resolved.include(&source, routes.filter_map(|route| route.problem).chain(logic).collect());
     let mut out = stdout().lock();
-    match resolved.problems() {
+    let problems: Vec<_> = resolved.problems_of_its_own().collect();
+    match &problems[..] {
         problems if as_json => writeln!(out, "{}", serde_json::to_string_pretty(problems)?)?,
         [] => writeln!(out, "No problems.")?,
         problems => problems.iter().try_for_each(|problem| writeln!(out, "{problem}"))?,
     }
-    let errors = resolved.errors().count();
+    require_no_errors(problems)
+}
+
+fn require_no_errors<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Result<()> {
+    let errors = problems.into_iter().filter(|problem| problem.is_error()).count();
     ensure!(errors == 0, "the project has {}", counted(errors, "error"));
     Ok(())
 }
 
-/// Prints a project's problems, and fails if any of them is an error.
+/// Prints problems, and fails if any of them is an error.
+pub(super) fn report<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Result<()> {
+    require_no_errors(problems.into_iter().inspect(|problem| eprintln!("{problem}")))
+}
+
+/// Prints a project's problems, and fails unless it can be played.
 pub(super) fn require_sound(source: &Source) -> Result<Resolved> {
     let resolved = Resolved::new(source);
-    resolved.problems().iter().for_each(|problem| eprintln!("{problem}"));
-    let errors = resolved.errors().count();
-    ensure!(errors == 0, "the project has {}", counted(errors, "error"));
+    report(resolved.problems())?;
     Ok(resolved)
 }
 
-pub(super) fn get(project: &Origin, path: &FieldPath) -> Result<()> {
-    let value = require_sound(&project.open()?.1)?.project().get(path).map_err(|message| anyhow!(message))?;
+pub(super) fn get(project: &Modded, path: &FieldPath) -> Result<()> {
+    let resolved = Resolved::new(&project.open()?);
+report(resolved.problems_of_its_own())?;
+let value = resolved.project().get(path).map_err(|message| anyhow!(message))?;
     Ok(writeln!(stdout(), "{value:#}")?)
 }
 

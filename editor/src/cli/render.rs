@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use glam::{UVec2, Vec2};
-use sandtable_render::{Artist, Offscreen, Scene, draw_markers};
+use sandtable_render::{Artist, Offscreen, Scene};
 use sandtable_sim::Ticks;
 
 use super::run::{Match, play};
@@ -40,13 +40,7 @@ pub(super) fn render(arguments: &Arguments) -> Result<()> {
     } else {
         let cells = UVec2::from(level.cells());
         let mut scene = Scene::new(Vec2::ZERO, cells.as_vec2());
-        artist.draw_ground(&mut scene, project, &rules.level);
-        scene.extend(draw_markers(project, &rules.level));
-        if let Some(view) = playtest.world().view(rules, None) {
-            artist.draw_graph(&mut scene, project, &rules.level, &view, 0.0);
-        }
-        artist.draw_world(&mut scene, rules, playtest.world(), 1.0, None);
-        artist.finish(&mut scene);
+        artist.draw_match(&mut scene, &playtest, 1.0);
         offscreen.draw(scene, cells * (PICTURE_SIDE / cells.max_element() as f32).clamp(1.0, 64.0) as u32)?
     };
     artist.pictures.failures().for_each(|failure| eprintln!("warning: {failure}"));

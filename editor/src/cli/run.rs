@@ -27,7 +27,8 @@ const DEFAULT_SECONDS: u32 = 60 * 60;
 /// Which match to play. `render` takes these too.
 #[derive(clap::Args)]
 pub(super) struct Match {
-    project: Origin,
+    #[command(flatten)]
+    content: super::packs::Modded,
     /// [default: main, or else the first level]
     #[arg(long)]
     level: Option<String>,
@@ -78,10 +79,10 @@ pub(super) struct Arguments {
 impl Match {
     /// The match before its first tick, and how many ticks its script asks for.
     pub fn start(&self) -> Result<(Playtest, Option<Ticks>)> {
-        let (_, mut source) = self.project.open()?;
+        let mut source = self.content.open()?;
         project::apply(&mut source, &self.settings)?;
         project::require_sound(&source)?;
-        let mut script = match (&self.script, &self.project) {
+        let mut script = match (&self.script, &self.content.project) {
             (Some(path), _) => read_script(path)?,
             (None, Origin::Replay(path)) => {
                 read_replay(path)?.recipe().with_context(|| path.display().to_string())?.script()
@@ -147,7 +148,9 @@ fn create(path: &Path) -> Result<File> {
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let files = [&arguments.game.script, &arguments.events, &arguments.metrics, &arguments.updates, &arguments.record];
-    require_distinct(arguments.game.project.path().into_iter().chain(files.into_iter().filter_map(Option::as_deref)))?;
+    let files = files.into_iter().filter_map(Option::as_deref);
+require_distinct(files.clone())?;
+arguments.game.content.paths().try_for_each(|input| require_distinct(files.clone().chain([input])))?;
     let (mut playtest, scripted_ticks) = arguments.game.start()?;
     let ticks =
         arguments.ticks.map(Ticks).or(scripted_ticks).unwrap_or(Ticks(DEFAULT_SECONDS * playtest.rules().tick_rate));

@@ -164,7 +164,7 @@ pub(crate) fn describe(event: &Event, rules: &Rules) -> String {
         Event::Wave { number } => format!("Wave {number} begins"),
         Event::End { winner: Some(team) } => format!("{} wins", rules.team_title(*team)),
         Event::End { winner: None } => "The match is drawn".to_owned(),
-        Event::Hurt { .. } | Event::Strike { .. } | Event::Blast { .. } => String::new(),
+        Event::Hurt { .. } | Event::Strike { .. } | Event::Blast { .. } | Event::Sound(_) => String::new(),
     }
 }
 

@@ -5,8 +5,7 @@ use egui_material_icons::icons::{ICON_CLOSE, ICON_UNDO};
 use sandtable_content::{
     Change, DefKey, FieldPath, Source,
     defs::{ArtName, SoundName},
-    fields::Shape,
-};
+    fields::{EXTENDS, Shape}};
 use serde_json::Value;
 
 use super::{inspector::Form, scrolling};
@@ -87,10 +86,15 @@ fn changes(ui: &mut Ui, editor: &mut Editor) {
     };
     let source = editor.document.source().clone();
     let reverts = crate::play::changes_in_play(&source, &recorded);
+    // What is only inherited goes back with the value that it comes from.
+    let is_its_own = |change: &Change| match change {
+        Change::File(key, _) => source.written(&key.path().join(EXTENDS)).is_none() || !recorded.has(key),
+        _ => true,
+    };
     if reverts.is_empty() {
         ui.weak("Nothing.");
     }
-    for mut revert in reverts {
+    for revert in reverts.into_iter().filter(is_its_own) {
         let (name, what) = match &revert {
             Change::Value(path, _) => {
                 (editor.describe(path), format!("{}, was {}", in_brief(&source, path), in_brief(&recorded, path)))
@@ -102,10 +106,7 @@ fn changes(ui: &mut Ui, editor: &mut Editor) {
             }
         };
         if heading(ui, &name, ICON_UNDO, "Revert") {
-            editor.edit(&format!("Revert {name}"), |source| {
-                source.swap(&mut revert);
-                Ok(())
-            });
+            editor.edit(&format!("Revert {name}"), |source| source.adopt(&recorded, &revert));
             // The other reverts were worked out for the project as it was before this one.
             return;
         }

@@ -1,9 +1,6 @@
 //! One file that holds a whole match, and checking it as a server would.
 
-use std::collections::BTreeMap;
-
-use base64::{Engine, prelude::BASE64_STANDARD};
-use sandtable_content::Source;
+use sandtable_content::{EmbeddedFiles, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
@@ -44,9 +41,7 @@ pub struct Replay {
     /// As the lines of a script. Those that were refused are left out.
     commands: Vec<Value>,
     hashes: Vec<String>,
-    files: BTreeMap<String, String>,
-    /// In Base64.
-    art: BTreeMap<String, String>,
+    files: EmbeddedFiles,
     /// Of all the rest. It tells an accident from a match that plays differently, and stops no forger.
     checksum: String,
 }
@@ -119,8 +114,6 @@ impl Summary {
 impl Replay {
     /// Of the match that went from `start` to `end`.
     pub fn of(start: &Playtest, end: &Playtest, fingerprints: &Fingerprints) -> Self {
-        let (art, texts): (Vec<_>, Vec<_>) =
-            start.source().files().into_iter().partition(|(path, _)| path.starts_with("art/"));
         let mut replay = Self {
             sandtable_replay: FORMAT,
             rules_version: RULES_VERSION,
@@ -129,11 +122,7 @@ impl Replay {
             result: Summary::of(end),
             commands: end.carried_out().iter().map(|(tick, command)| command.to_json(*tick)).collect(),
             hashes: fingerprints.0.iter().copied().map(hex).collect(),
-            files: texts
-                .into_iter()
-                .map(|(path, bytes)| (path, String::from_utf8_lossy(&bytes).into_owned()))
-                .collect(),
-            art: art.into_iter().map(|(path, bytes)| (path, BASE64_STANDARD.encode(bytes))).collect(),
+            files: EmbeddedFiles::of(start.source()),
             checksum: String::new(),
         };
         replay.checksum = replay.true_checksum();
@@ -141,9 +130,9 @@ impl Replay {
     }
 
     fn true_checksum(&self) -> String {
-        let Self { sandtable_replay, rules_version, level, seed, result, commands, hashes, files, art, checksum: _ } =
+        let Self { sandtable_replay, rules_version, level, seed, result, commands, hashes, files, checksum: _ } =
             self;
-        let rest = (sandtable_replay, rules_version, level, seed, result, commands, hashes, files, art);
+        let rest = (sandtable_replay, rules_version, level, seed, result, commands, hashes, files);
         hex(xxh3_64(&postcard::to_extend(&rest, Vec::new()).expect("a replay is plain data")))
     }
 
@@ -174,20 +163,7 @@ impl Replay {
 
     /// The project as it was when the match began.
     pub fn source(&self) -> Result<Source, ReplayError> {
-        // Saving the project must never write outside its folder.
-        let leads_out =
-            |path: &&String| path.split('/').any(|part| matches!(part, "" | "." | "..") || part.contains(['\\', ':']));
-        if let Some(path) = self.files.keys().chain(self.art.keys()).find(leads_out) {
-            return Err(ReplayError::Damaged(format!("`{path}` is no path within a project")));
-        }
-        let mut files: Vec<_> = self.files.iter().map(|(path, text)| (path, text.clone().into_bytes())).collect();
-        for (path, text) in &self.art {
-            files.push((
-                path,
-                BASE64_STANDARD.decode(text).map_err(|error| ReplayError::Damaged(format!("{path}: {error}")))?,
-            ));
-        }
-        Ok(Source::from_files(files))
+        self.files.source().map_err(ReplayError::Damaged)
     }
 
     pub fn recipe(&self) -> Result<Recipe, ReplayError> {

@@ -58,6 +58,7 @@ pub enum Effect {
     },
     Flag(crate::FlagKind, bool),
     StartWave,
+    Sound(Arc<defs::PlaySound>),
     /// A zone is an area that is run later, again and again.
     Later(Arc<LaterRule>),
     If {
@@ -305,6 +306,7 @@ impl Compiler<'_> {
             Def::SetFlag(named) => Effect::Flag(self.flags.key(&named.flag), true),
             Def::ResetFlag(named) => Effect::Flag(self.flags.key(&named.flag), false),
             Def::StartWave => Effect::StartWave,
+Def::Sound(sound) => Effect::Sound(sound.clone().into()),
             Def::Later(later) => Effect::Later(Arc::new(LaterRule {
                 first: self.exact_ticks(later.after),
                 interval: self.exact_ticks(later.interval),

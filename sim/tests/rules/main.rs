@@ -13,6 +13,7 @@ mod crowds;
 mod deaths;
 mod deployment;
 mod determinism;
+mod embedding;
 mod endings;
 mod fights;
 mod formations;
