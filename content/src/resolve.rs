@@ -8,7 +8,7 @@ use crate::{
     DefKey, FieldPath, Id, Kind, LayerKey, Problem, Project, Source, checks,
     defs::{ArtName, SoundName},
     did_you_mean,
-    fields::{Findings, Reference, Shape, Target, validate},
+    fields::{EXTENDS, Findings, Reference, Shape, Target, validate},
     generation, graph,
     id::split_owner,
     ron,
@@ -75,9 +75,10 @@ impl Resolved {
         problems.extend(generation::update(project).err());
         graph::update(project, &mut problems);
         let is_mod = source.is_mod();
-        for (key, (_, findings)) in &self.validated {
-            // What a mod names may be its game's.
-            let references = findings.references.iter().filter(|it| !is_mod || it.name.is_empty());
+        for (key, (value, findings)) in &self.validated {
+            // What a mod names, or leaves to be inherited, may be its game's.
+            let references =
+                findings.references.iter().filter(|it| !is_mod || (it.name.is_empty() && value.get(EXTENDS).is_none()));
             let found = findings.problems.iter().cloned().chain(references.filter_map(|it| dangling(it, source)));
             // A mistake is listed where it is written, and not again for each heir.
             let is_repeated = |path: &FieldPath| {

@@ -6,6 +6,9 @@ use crate::{Source, did_you_mean};
 pub fn template(name: &str) -> Result<Source, String> {
     match sandtable_assets::template(name).or_else(|| sandtable_assets::example_mod(name)) {
         Some(files) => Ok(Source::from_files(files)),
-        None => Err(format!("there is no template `{name}`{}", did_you_mean(name, sandtable_assets::template_names().chain(sandtable_assets::mod_names())))),
+        None => Err(format!(
+            "there is no template `{name}`{}",
+            did_you_mean(name, sandtable_assets::template_names().chain(sandtable_assets::mod_names()))
+        )),
     }
 }

@@ -43,9 +43,13 @@ impl Origin {
     /// That of its folder or file, or the template's.
     pub fn name(&self) -> String {
         let path = self.path().map(|path| path.canonicalize().unwrap_or_else(|_| path.to_owned()));
-        let whole = path.as_deref().and_then(|path| if path.ends_with("project.ron") { path.parent() } else { Some(path) });
-        whole.and_then(Path::file_stem).map_or_else(|| self.to_string(), |name| name.to_string_lossy().into_owned())
-            .trim_start_matches("example:").to_owned()
+        let whole =
+            path.as_deref().and_then(|path| if path.ends_with("project.ron") { path.parent() } else { Some(path) });
+        whole
+            .and_then(Path::file_stem)
+            .map_or_else(|| self.to_string(), |name| name.to_string_lossy().into_owned())
+            .trim_start_matches("example:")
+            .to_owned()
     }
 
     /// A project's folder, a pack or a replay.
@@ -105,7 +109,9 @@ impl FromStr for Origin {
     type Err = Infallible;
 
     fn from_str(text: &str) -> Result<Self, Infallible> {
-        Ok(text.strip_prefix("example:").map_or_else(|| Self::at(Path::new(text)), |name| Self::Template(name.to_owned())))
+        Ok(text
+            .strip_prefix("example:")
+            .map_or_else(|| Self::at(Path::new(text)), |name| Self::Template(name.to_owned())))
     }
 }
 

@@ -86,7 +86,10 @@ impl App {
         parts.push(match self.game.ending() {
             Some(Ending::Won(team)) => format!("{team} won (R starts again)"),
             Some(_) => "nobody won (R starts again)".to_owned(),
-            None => self.card().map(|card| format!("{card} costs {} (Tab)", project.cards[&*card].cost.0)).unwrap_or_default(),
+            None => self
+                .card()
+                .map(|card| format!("{card} costs {} (Tab)", project.cards[&*card].cost.0))
+                .unwrap_or_default(),
         });
         format!("{}: {}", project.header.name, parts.join(", "))
     }
@@ -109,7 +112,9 @@ impl ApplicationHandler for App {
                 self.pointer = camera.place_at(Vec2::new(position.x as f32, position.y as f32) - view / 2.0);
             }
             WindowEvent::MouseInput { state: ElementState::Pressed, button, .. } => match (button, self.card()) {
-                (MouseButton::Left, Some(card)) => self.game.command(&self.team, Action::Play { card, at, free: false }),
+                (MouseButton::Left, Some(card)) => {
+                    self.game.command(&self.team, Action::Play { card, at, free: false })
+                }
                 _ => self.game.command(&self.team, Action::Upgrade { at }),
             },
             WindowEvent::KeyboardInput { event, .. } if let PhysicalKey::Code(key) = event.physical_key => {
@@ -120,7 +125,9 @@ impl ApplicationHandler for App {
                 let progress = if self.game.ending().is_some() { 1.0 } else { self.progress };
                 let mut scene = self.artist.draw_game(&self.game, camera, view, progress);
                 let landing = self.card().and_then(|card| self.game.check_play(&self.team, &card, at).ok());
-                scene.extend(landing.map(|at| Quad::circle(at, 0.45).outline(2.0, sandtable_content::defs::Color::WHITE)));
+                scene.extend(
+                    landing.map(|at| Quad::circle(at, 0.45).outline(2.0, sandtable_content::defs::Color::WHITE)),
+                );
                 let status = self.status();
                 self.screen.iter_mut().for_each(|screen| screen.show(&scene, &status));
             }
@@ -177,7 +184,8 @@ impl Screen {
         self.renderer.prepare(&self.device, &self.queue, scene, self.size(), 1.0);
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let view = &frame.texture.create_view(&Default::default());
-        let target = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
+        let target =
+            wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
         let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() };
         self.renderer.paint(&mut encoder.begin_render_pass(&pass));
         self.queue.submit([encoder.finish()]);

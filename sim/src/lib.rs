@@ -46,7 +46,6 @@ pub use event::{Author, DeathStep, Event, UnitState};
 pub use forecast::{Forecast, Threat};
 pub use game::{Ending, Game, Unit};
 pub use glam::Vec2;
-pub use sandtable_content::Source;
 pub use keys::{
     Block, BuildingKind, CardKind, FlagKind, GrowthKind, Placed, ResourceKind, Room, StatusKind, Team, Teams, Ticks,
     UnitId, UnitKind, WaveKind,
@@ -55,6 +54,7 @@ pub use metrics::Metric;
 pub use physics::Vectors;
 pub use playtest::{Playtest, StartError};
 pub use rules::Rules;
+pub use sandtable_content::Source;
 pub use script::{Script, ScriptError, Setup};
 pub use threads::with_threads;
 pub use timing::{Stage, StageTimes};

@@ -10,9 +10,11 @@ fn page(name: &str) -> std::path::PathBuf {
 
 #[test]
 fn the_generated_pages_are_current() {
-    for (name, text) in
-        [("pack.schema.json", format!("{:#}\n", sandtable_content::Pack::schema())), ("fields.md", sandtable_content::fields::reference_page()), ("keys.md", sandtable::actions::keys_page())]
-    {
+    for (name, text) in [
+        ("pack.schema.json", format!("{:#}\n", sandtable_content::Pack::schema())),
+        ("fields.md", sandtable_content::fields::reference_page()),
+        ("keys.md", sandtable::actions::keys_page()),
+    ] {
         if std::env::var_os("UPDATE_DOCS").is_some() {
             fs::write(page(name), &text).unwrap();
         }

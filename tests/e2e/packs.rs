@@ -29,7 +29,8 @@ fn a_mods_towers_join_the_shop_and_the_map_stays() {
     let shell = Shell::new();
     shell.ok("build example:armory -o armory.json");
     shell.write("buy.jsonl", r#"{"tick": 0, "team": "blue", "play": {"card": "armory:mine", "at": [4.5, 3.5]}}"#);
-    let run = shell.json("run example:tower-defense --mod armory.json --script buy.jsonl --ticks 2 --json --record a.replay");
+    let run =
+        shell.json("run example:tower-defense --mod armory.json --script buy.jsonl --ticks 2 --json --record a.replay");
     assert_eq!((&run["level"], &run["units"][1]["kind"]), (&json!("main"), &json!("armory:mine")));
     assert!(shell.ok("verify a.replay").contains("no sandbox commands"));
     assert_eq!(shell.json("get example:tower-defense cards.mortar.cost --mod armory.json"), 90);
@@ -61,6 +62,8 @@ fn a_pack_that_leads_out_of_its_folder_writes_nothing() {
     let shell = Shell::new();
     shell.ok("build example:blank -o game.json");
     shell.write("game.json", &shell.read("game.json").replace("art/imp.svg", "art/../../imp.svg"));
-    assert!(shell.error("unpack game.json game").contains("game.json: art/../../imp.svg: this is no path within a project"));
+    assert!(
+        shell.error("unpack game.json game").contains("game.json: art/../../imp.svg: this is no path within a project")
+    );
     assert!(!shell.path("game").exists() && !shell.path("imp.svg").exists());
 }

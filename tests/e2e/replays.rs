@@ -89,7 +89,8 @@ fn a_replay_that_cannot_be_checked_says_why() {
     );
     assert!(error_after(&shell, |replay| replay["level"] = json!("moon")).contains("there is no level `moon`"));
     assert!(
-        error_after(&shell, |replay| replay["files"]["base64"]["art/../../x.png"] = json!("")).contains("no path within a project")
+        error_after(&shell, |replay| replay["files"]["base64"]["art/../../x.png"] = json!(""))
+            .contains("no path within a project")
     );
     assert!(shell.error("verify match.replay --max-seconds 0").contains("stopped at tick 0"));
     assert!(shell.error("verify moves.jsonl").contains("moves.jsonl: this is not a Sandtable replay"));

@@ -58,8 +58,8 @@ pub(super) fn require_sound(source: &Source) -> Result<Resolved> {
 
 pub(super) fn get(project: &Modded, path: &FieldPath) -> Result<()> {
     let resolved = Resolved::new(&project.open()?);
-report(resolved.problems_of_its_own())?;
-let value = resolved.project().get(path).map_err(|message| anyhow!(message))?;
+    report(resolved.problems_of_its_own())?;
+    let value = resolved.project().get(path).map_err(|message| anyhow!(message))?;
     Ok(writeln!(stdout(), "{value:#}")?)
 }
 

@@ -149,8 +149,8 @@ fn create(path: &Path) -> Result<File> {
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let files = [&arguments.game.script, &arguments.events, &arguments.metrics, &arguments.updates, &arguments.record];
     let files = files.into_iter().filter_map(Option::as_deref);
-require_distinct(files.clone())?;
-arguments.game.content.paths().try_for_each(|input| require_distinct(files.clone().chain([input])))?;
+    require_distinct(files.clone())?;
+    arguments.game.content.paths().try_for_each(|input| require_distinct(files.clone().chain([input])))?;
     let (mut playtest, scripted_ticks) = arguments.game.start()?;
     let ticks =
         arguments.ticks.map(Ticks).or(scripted_ticks).unwrap_or(Ticks(DEFAULT_SECONDS * playtest.rules().tick_rate));

@@ -5,7 +5,8 @@ use egui_material_icons::icons::{ICON_CLOSE, ICON_UNDO};
 use sandtable_content::{
     Change, DefKey, FieldPath, Source,
     defs::{ArtName, SoundName},
-    fields::{EXTENDS, Shape}};
+    fields::{EXTENDS, Shape},
+};
 use serde_json::Value;
 
 use super::{inspector::Form, scrolling};

@@ -130,8 +130,7 @@ impl Replay {
     }
 
     fn true_checksum(&self) -> String {
-        let Self { sandtable_replay, rules_version, level, seed, result, commands, hashes, files, checksum: _ } =
-            self;
+        let Self { sandtable_replay, rules_version, level, seed, result, commands, hashes, files, checksum: _ } = self;
         let rest = (sandtable_replay, rules_version, level, seed, result, commands, hashes, files);
         hex(xxh3_64(&postcard::to_extend(&rest, Vec::new()).expect("a replay is plain data")))
     }

@@ -306,7 +306,7 @@ impl Compiler<'_> {
             Def::SetFlag(named) => Effect::Flag(self.flags.key(&named.flag), true),
             Def::ResetFlag(named) => Effect::Flag(self.flags.key(&named.flag), false),
             Def::StartWave => Effect::StartWave,
-Def::Sound(sound) => Effect::Sound(sound.clone().into()),
+            Def::Sound(sound) => Effect::Sound(sound.clone().into()),
             Def::Later(later) => Effect::Later(Arc::new(LaterRule {
                 first: self.exact_ticks(later.after),
                 interval: self.exact_ticks(later.interval),
