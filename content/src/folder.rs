@@ -1,5 +1,7 @@
 //! A project's folder on disk.
 
+mod art_watch;
+
 use std::{
     collections::BTreeMap,
     fmt, fs,
@@ -10,6 +12,8 @@ use std::{
 use tempfile::TempPath;
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_64;
+
+pub use art_watch::{ArtNews, ArtWatch};
 
 use crate::{DefKey, Source, defs::FORMAT, source::FileRole, text::read_bytes};
 

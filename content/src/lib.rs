@@ -37,7 +37,7 @@ pub mod tiles;
 pub use builder::{Builder, Definition, Nameable, Ref};
 pub use embedded::EmbeddedFiles;
 pub use flags::{FlagRole, FlagUse};
-pub use folder::{FileError, Folder};
+pub use folder::{ArtNews, ArtWatch, FileError, Folder};
 pub use id::Id;
 pub use kind::{DefKey, Kind};
 pub use pack::{Pack, PackError};

@@ -197,6 +197,16 @@ impl Document {
         }
     }
 
+    /// Takes images that were changed on disk. That is no edit, so it is not undone, and needs no saving.
+    pub fn take_in(&mut self, news: impl Iterator<Item = sandtable_content::ArtNews>) {
+        let Some(folder) = &mut self.folder else { return };
+        let earlier = self.gesture.iter_mut().flat_map(|gesture| [&mut gesture.before, &mut gesture.plain]);
+        let mut states: Vec<_> = [&mut self.source].into_iter().chain(earlier).collect();
+        if news.filter(|news| folder.take_in(news, &mut states)).count() > 0 {
+            self.refresh();
+        }
+    }
+
     pub fn include_problems(&mut self, problems: Vec<sandtable_content::Problem>) {
         self.resolved.include(&self.source, problems);
     }

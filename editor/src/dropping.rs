@@ -6,7 +6,7 @@ use std::{
 };
 
 use egui::{Align2, Color32, FontId};
-use sandtable_content::{DefKey, IMAGE_EXTENSIONS, Id, Kind};
+use sandtable_content::IMAGE_EXTENSIONS;
 
 use crate::{editor::Editor, files::Departure, origin::Origin};
 
@@ -71,26 +71,3 @@ impl Dropping {
     }
 }
 
-impl Editor {
-    /// Its pictures start out the size of the level's cells.
-    fn make_tileset_of(&mut self, file: PathBuf) {
-        let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let stem = Id::from_name(&file.file_stem().unwrap_or_default().to_string_lossy());
-        let read =
-            move || anyhow::Context::with_context(sandtable_content::read_bytes(&file), || file.display().to_string());
-        self.in_background(read, move |editor, bytes| {
-            let id = stem.unused(|id| editor.document.source().has(&DefKey::new(Kind::Tileset, id.clone())));
-            let (path, size) =
-                (DefKey::new(Kind::Tileset, id.clone()).path(), editor.level().unwrap_or_default().cell_pixels);
-            let made = editor.edit(&format!("Make a tileset of {name}"), |source| {
-                let image = source.add_art(&name, bytes)?;
-                source.set(&path, serde_json::json!({"image": image, "tile_size": size}))
-            });
-            if made.is_some() {
-                editor.take_up_pictures(&id, &[sandtable_content::tiles::SheetCell { column: 0, row: 0 }]);
-                editor.choose(&path);
-                editor.wanted_panels.push(crate::panels::Panel::Palette);
-            }
-        });
-    }
-}

@@ -1,6 +1,8 @@
 //! New, open, save, import and export. Dialogs and disks are waited for on another thread.
 
+mod art_reload;
 pub(crate) mod exports;
+mod tilesets;
 
 use std::{
     path::{Path, PathBuf},
@@ -26,6 +28,8 @@ pub enum Question {
     MapToImport,
     CardsToImport,
     ImageToAdd,
+/// A folder of them.
+ImagesToAdd,
     ReplayToOpen,
     /// With a name to suggest.
     FileToWrite(&'static str),
@@ -58,7 +62,8 @@ pub fn system_dialogs() -> Dialogs {
             Question::ImageToAdd => {
                 path(dialog("Add an image").add_filter("Images", &sandtable_content::IMAGE_EXTENSIONS).pick_file())
             }
-            Question::MapToWrite(name) => path(dialog("Export the level").set_file_name(name).save_file()),
+            Question::ImagesToAdd => path(dialog("Add the images in a folder").pick_folder()),
+Question::MapToWrite(name) => path(dialog("Export the level").set_file_name(name).save_file()),
             Question::ReplayToOpen => path(dialog("Open a replay").pick_file()),
             Question::FileToWrite(name) => path(dialog("Save as").set_file_name(name).save_file()),
         }
@@ -78,12 +83,13 @@ pub(crate) struct Files {
     dialogs: Dialogs,
     /// One at a time, so that two saves never race.
     job: Job<Continuation>,
+watcher: Option<art_reload::Watcher>,
     pub may_quit: bool,
 }
 
 impl Files {
     pub fn new(dialogs: Dialogs) -> Self {
-        Self { dialogs, job: Job::default(), may_quit: false }
+        Self { dialogs, job: Job::default(), watcher: None, may_quit: false }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -94,8 +100,8 @@ impl Files {
 impl Editor {
     pub fn finish_file_work(&mut self) {
         if let Some(continuation) = self.files.job.poll() {
-            continuation(self);
-        }
+            continuation(self); }
+self.reload_changed_art();
     }
 
     pub fn in_background<T: Send + 'static>(

@@ -64,6 +64,14 @@ struct Role {
 type Fits = [Vec<(u32, f32)>; 4];
 type KnownFits = HashMap<(Number, [Number; 9]), Fits, foldhash::fast::RandomState>;
 
+impl Project {
+    /// Whether any picture is marked with this tile.
+    pub fn is_auto_tiled(&self, tile: &Id) -> bool {
+        let mut pictures = self.tilesets.values().flat_map(|tileset| tileset.tiles.values());
+        pictures.any(|picture| picture.marks.all().contains(&Some(tile)))
+    }
+}
+
 impl AutoTiler {
     /// Gives nothing for a layer on which no auto-tiled tile has been painted.
     pub fn new(project: &Project, tiles: &TileLayer) -> Option<Self> {

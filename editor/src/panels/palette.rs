@@ -1,7 +1,7 @@
 //! The tiles to paint with: the project's own, and the pictures of its tilesets.
 
-use egui::{Align2, Color32, FontId, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
-use egui_material_icons::icons::ICON_BLOCK;
+use egui::{Align, Layout, Align2, Color32, FontId, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
+use egui_material_icons::icons::{ICON_ADD, ICON_BLOCK, ICON_PLAY_ARROW, ICON_TUNE, ICON_AUTO_AWESOME};
 use sandtable_content::{
     DefKey, Id, Kind, Project,
     defs::Tileset,
@@ -13,7 +13,7 @@ use super::scrolling;
 use crate::{
     editor::{Editor, Selection},
     theme::{HIGHLIGHT, color32},
-    widgets::{advice, named},
+    files::Question, widgets::{advice, icon_button, named},
 };
 
 const SWATCH: f32 = 32.0;
@@ -39,15 +39,40 @@ impl Palette {
                 in_hand.as_ref().map(TileRef::definition).filter(|key| key.kind == Kind::Tileset).map(|key| key.id);
             self.followed = in_hand;
         }
-        if !project.tilesets.is_empty() {
-            self.picker(ui, &project);
-        }
+        ui.horizontal(|ui| {
+ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+ui.spacing_mut().item_spacing.x = 2.0;
+self.buttons(ui, editor, &project);
+self.picker(ui, &project);
+});
+});
         match self.tileset.clone().and_then(|id| Some((project.tilesets.get(&id)?.clone(), id))) {
             Some((tileset, id)) => self.sheet(ui, editor, &id, &tileset),
             None if project.tiles.is_empty() => {
-                advice(ui, "Make a tile or a tileset in the Project panel, or import a map.")
+                advice(ui, "Make a tile in the Project panel, add images with +, or import a map.")
             }
             None => _ = scrolling().show(ui, |ui| ui.horizontal_wrapped(|ui| self.tiles(ui, editor, &project))),
+        }
+    }
+
+    fn buttons(&self, ui: &mut Ui, editor: &mut Editor, project: &Project) {
+        let shown = self.tileset.as_ref().and_then(|id| project.tilesets.get_key_value(id));
+        egui::Popup::menu(&icon_button(ui, ICON_ADD, "Add pictures")).show(|ui| {
+            if ui.button("A tileset from a sheet…").clicked() {
+                editor.ask_for_sheet();
+            }
+            let loose = shown.filter(|(_, tileset)| tileset.image.is_none()).map(|(id, _)| id);
+            for (text, question) in [("A loose image…", Question::ImageToAdd), ("A folder of loose images…", Question::ImagesToAdd)] {
+                let advice = if loose.is_some() { "Adds to this tileset" } else { "Makes a new tileset" };
+                if ui.button(text).on_hover_text(advice).clicked() {
+                    editor.ask_for_loose_images(question, loose.cloned());
+                }
+            }
+        });
+        if let Some((id, _)) = shown
+            && icon_button(ui, ICON_TUNE, "Edit the tileset").clicked()
+        {
+            editor.go_to(&DefKey::new(Kind::Tileset, id.clone()).path());
         }
     }
 
@@ -86,7 +111,9 @@ impl Palette {
         let pixels = Picture::of_sheet(tileset)
             .and_then(|sheet| editor.artist.pictures.size(&project, &sheet))
             .unwrap_or_default();
-        let in_sheet = tileset.grid(pixels);
+        // As a part, a drawing is as sharp as it is on the map.
+let sheet = Picture::of_sheet(tileset).map(|sheet| Picture { part: Some([0, 0, pixels[0], pixels[1]]), ..sheet });
+let in_sheet = tileset.grid(pixels);
         let loose = tileset
             .tiles
             .iter()
@@ -94,7 +121,7 @@ impl Palette {
             .map(|(cell, _)| [cell.column, cell.row].map(|index| u32::from(index) + 1));
         let [columns, rows] = loose.fold(in_sheet, |grid, corner| [grid[0].max(corner[0]), grid[1].max(corner[1])]);
         if columns * rows == 0 {
-            return advice(ui, "This tileset has no pictures. Select it in the Project panel and choose its image.");
+            return advice(ui, "This tileset has no pictures. Edit it to choose its sheet and their size, or add loose images with +.");
         }
         let side = (ui.available_width() / columns as f32).clamp(SMALLEST_PICTURE, SWATCH * 1.5).floor();
         egui::ScrollArea::both()
@@ -114,14 +141,13 @@ impl Palette {
                         vec2(side, side),
                     );
                     if tileset.tiles.get(&cell).is_some_and(|tile| tile.image.is_some()) {
-                        editor
-                            .thumbnail((Picture::in_sheet(tileset, cell), sandtable_content::defs::Color::WHITE), side)
-                            .paint_at(ui, rect);
+let image = editor.thumbnail((Picture::in_sheet(tileset, cell), sandtable_content::defs::Color::WHITE), side);
+image.paint_at(ui, Rect::from_center_size(rect.center(), image.calc_size(rect.size(), image.size())));
                     } else if u32::from(cell.column) < in_sheet[0] && u32::from(cell.row) < in_sheet[1] {
                         let ([x, y, width, height], whole) =
                             (tileset.part(cell).map(|length| length as f32), vec2(pixels[0] as f32, pixels[1] as f32));
                         let uv = Rect::from_min_size((vec2(x, y) / whole).to_pos2(), vec2(width, height) / whole);
-                        ui.painter().image(editor.texture(Picture::of_sheet(tileset)).id, rect, uv, Color32::WHITE);
+                        ui.painter().image(editor.texture(sheet.clone()).id, rect, uv, Color32::WHITE);
                     } else {
                         continue;
                     }
@@ -182,7 +208,7 @@ fn rectangle(a: SheetCell, b: SheetCell) -> impl Iterator<Item = SheetCell> {
     })
 }
 
-/// Marks a swatch as solid or selected, and names it.
+/// Marks a swatch as solid, animated, auto-tiled or selected, and names it.
 fn decorate(
     ui: &Ui,
     project: &Project,
@@ -192,16 +218,19 @@ fn decorate(
     is_selected: bool,
 ) -> egui::Response {
     let meaning = project.meaning(tile);
-    if meaning.is_some_and(|(_, meaning)| meaning.solid) {
-        let badge = rect.right_bottom() - vec2(6.5, 6.5);
+    let (is_animated, is_auto_tiled) = match tile {
+        TileRef::Sheet(id, cell) => (project.tilesets.get(id).is_some_and(|set| set.frame_at(*cell, 0.0).1.is_some()), false),
+        TileRef::Tile(id) => (false, project.is_auto_tiled(id)),
+    };
+    let badges = [
+        (meaning.is_some_and(|(_, meaning)| meaning.solid), ICON_BLOCK, Align2::RIGHT_BOTTOM),
+        (is_animated, ICON_PLAY_ARROW, Align2::LEFT_TOP),
+        (is_auto_tiled, ICON_AUTO_AWESOME, Align2::LEFT_TOP),
+    ];
+    for (_, icon, corner) in badges.into_iter().filter(|(applies, ..)| *applies) {
+        let badge = corner.pos_in_rect(&rect.shrink(6.5));
         ui.painter().circle_filled(badge, 6.0, Color32::from_black_alpha(200));
-        ui.painter().text(
-            badge,
-            Align2::CENTER_CENTER,
-            ICON_BLOCK.codepoint,
-            FontId::proportional(11.0),
-            Color32::WHITE,
-        );
+        ui.painter().text(badge, Align2::CENTER_CENTER, icon.codepoint, FontId::proportional(10.0), Color32::WHITE);
     }
     if is_selected {
         // The dark edge keeps the mark visible on pale art.
@@ -222,6 +251,7 @@ fn decorate(
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name()));
     response.on_hover_ui(|ui| {
         ui.label(name());
+if is_auto_tiled { ui.weak("Its edges and corners follow as it is painted"); }
         ui.weak(meaning.map_or_else(
             || "It has no meaning yet".to_owned(),
             |(id, meaning)| super::inspector::describe_meaning(id, meaning),

@@ -1,6 +1,6 @@
 //! Tiled's terrain sets. Each colour becomes a tile, with which the pictures are marked.
 
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
 use super::{Converter, tilesets::Sheet};
 use crate::{
@@ -78,9 +78,7 @@ impl Converter<'_, '_> {
         }
         let filling = parts[0].clone().filter(|id| count(&parts, &Marks::CORNERS, id) == 4);
         tile.means = tile.means.take().or(parts[Marks::CENTRE].clone()).or(filling);
-        let marks: Map<String, Value> =
-            Marks::NAMES.iter().zip(parts).map(|(name, id)| (name.to_string(), json!(id))).collect();
-        tile.marks = serde_json::from_value(marks.into()).map_err(|error| error.to_string())?;
+        tile.marks.all_mut().into_iter().zip(parts).for_each(|(mark, part)| *mark = part);
         Ok(())
     }
 }

@@ -6,18 +6,20 @@ mod generator;
 mod live;
 mod logic;
 mod many;
+mod marks;
+mod pictures;
 mod previews;
 mod properties;
 
 use egui::{Align, Layout, RichText, Ui};
 use egui_material_icons::icons::{ICON_CONTENT_COPY, ICON_DELETE, ICON_EDIT};
 use sandtable_content::{
-    DefKey, FieldPath, Id, Kind,
+    DefKey, FieldPath, Id,
     defs::Tile,
-    fields::{Shape, in_words},
-    tiles::SheetCell,
+    fields::Shape,
+    
 };
-use serde_json::{Value, json};
+
 
 pub(super) use form::Form;
 
@@ -25,7 +27,7 @@ use super::scrolling;
 use crate::{
     actions::Action,
     editor::{Editor, Selection},
-    widgets::{advice, counted, icon_button, kind_icon, list_row, named},
+    widgets::{advice, icon_button, kind_icon},
 };
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
@@ -41,7 +43,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             Selection::Value(path) => value(ui, editor, &path),
             Selection::Things(paths) if paths.len() == 1 => editor.echoing(&[], |editor| value(ui, editor, &paths[0])),
             Selection::Things(paths) if !paths.is_empty() => many::show(ui, editor, &paths),
-            Selection::Pictures(tileset, cells) => pictures(ui, editor, &tileset, &cells),
+            Selection::Pictures(tileset, cells) => pictures::show(ui, editor, &tileset, &cells),
             Selection::Live(unit, kind) => live::show(ui, editor, unit, kind),
             _ if editor.level().is_some() => value(ui, editor, &editor.level_path()),
             _ => advice(ui, "Select something in the Project panel to edit it here."),
@@ -104,40 +106,3 @@ pub(super) fn describe_meaning(id: &Id, tile: &Tile) -> String {
     format!("{}: {}", id.title(&tile.name), if traits.is_empty() { "open".to_owned() } else { traits.join(", ") })
 }
 
-/// Gives the selected pictures of a tileset a meaning, all at once.
-fn pictures(ui: &mut Ui, editor: &mut Editor, id: &Id, cells: &[SheetCell]) {
-    let (project, key) = (editor.project(), DefKey::new(Kind::Tileset, id.clone()));
-    let Some(tileset) = project.tilesets.get(id) else { return };
-    let title = format!("{} of {}", counted(cells.len(), "picture"), project.title(&key));
-    header(ui, editor, Some(&key), &title, "Drag or Shift-click in the Palette to select more.");
-    ui.label("What they mean to units:");
-    let meaning_of = |cell: &SheetCell| tileset.tiles.get(cell).and_then(|tile| tile.means.as_deref());
-    let meanings = project.tiles.iter().map(|(id, tile)| (Some(id), describe_meaning(id, tile)));
-    for (meaning, text) in std::iter::once((None, "Nothing: the layer below decides".to_owned())).chain(meanings) {
-        let mut content = egui::Atoms::new(text.clone());
-        meaning
-            .and_then(|id| editor.portrait(&DefKey::new(Kind::Tile, id.clone()), 16.0))
-            .into_iter()
-            .for_each(|portrait| content.push_left(portrait));
-        if named(list_row(ui, cells.iter().all(|cell| meaning_of(cell) == meaning), content), &text).clicked() {
-            let label = format!(
-                "Mark {} as {}",
-                counted(cells.len(), "picture"),
-                meaning.map_or_else(|| "nothing".to_owned(), |id| in_words(id))
-            );
-            editor.edit(&label, |source| {
-                cells.iter().try_for_each(|cell| {
-                    let image = tileset.tiles.get(cell).and_then(|tile| tile.image.as_ref());
-                    let fields = [("means", json!(meaning)), ("image", json!(image))]
-                        .into_iter()
-                        .filter(|(_, value)| !value.is_null());
-                    let entry: Value =
-                        if meaning.is_some() || image.is_some() { fields.collect() } else { Value::Null };
-                    source.set(&key.path().join("tiles").join(cell), entry)
-                })
-            });
-        }
-    }
-    ui.add_space(6.0);
-    ui.weak("For another meaning, make a tile under Tiles in the Project panel.");
-}
