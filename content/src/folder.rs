@@ -6,7 +6,7 @@ use std::{
     collections::BTreeMap,
     fmt, fs,
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::{Path, PathBuf}, sync::atomic::{AtomicUsize, Ordering}, thread,
 };
 
 use tempfile::TempPath;
@@ -81,7 +81,8 @@ impl Folder {
                     || matches!(&*name, "art" | "sounds" | crate::kind::MODS | "project.ron")
                     || crate::Kind::from_plural(&name).is_some())
         };
-        let walk = WalkDir::new(&self.root).min_depth(1).follow_links(true).sort_by_file_name();
+        let mut layers = BTreeMap::<_, Vec<String>>::new();
+let walk = WalkDir::new(&self.root).min_depth(1).follow_links(true).sort_by_file_name();
         for entry in walk.into_iter().filter_entry(is_ours) {
             let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(&self.root), |entry| entry.path());
             let parts: Vec<_> =
@@ -89,15 +90,46 @@ impl Folder {
             let name = parts.join("/");
             let bytes = match &entry {
                 Ok(entry) if !entry.file_type().is_file() || matches!(FileRole::of(&name), Ok(None)) => continue,
-                Ok(entry) => read_bytes(entry.path()).map_err(|error| error.to_string()),
+                Ok(_) if let Ok(Some(FileRole::Band(layer, _))) = FileRole::of(&name) => {
+layers.entry(layer).or_default().push(name);
+continue;
+}
+Ok(entry) => read_bytes(entry.path()).map_err(|error| error.to_string()),
                 // Text editors leave hidden, dangling links beside the files that they have open.
                 Err(_) if parts.last().is_some_and(|name| name.starts_with('.')) => continue,
                 Err(error) => Err(error.io_error().map_or_else(|| error.to_string(), io::Error::to_string)),
             };
-            self.hashes.extend(bytes.iter().map(|bytes| (name.clone(), xxh3_64(bytes))));
-            self.saved.add_file(&name, bytes.map(Into::into));
+            self.add_file(&name, bytes);
         }
+        self.read_layers(&Vec::from_iter(layers.into_values()));
         self.saved.finish_reading();
+    }
+
+    fn add_file(&mut self, name: &str, bytes: Result<Vec<u8>, String>) {
+        self.hashes.extend(bytes.iter().map(|bytes| (name.to_owned(), xxh3_64(bytes))));
+        self.saved.add_file(name, bytes.map(Into::into));
+    }
+
+    /// Reads the files of each layer. They are nearly all of a large project, so the layers are shared between threads.
+    fn read_layers(&mut self, layers: &[Vec<String>]) {
+        let (root, next) = (&self.root, AtomicUsize::new(0));
+        let read = || {
+            let mut part = Self { root: root.clone(), saved: Source::default(), hashes: BTreeMap::new() };
+            for name in std::iter::from_fn(|| layers.get(next.fetch_add(1, Ordering::Relaxed))).flatten() {
+                part.add_file(name, read_bytes(&root.join(name)).map_err(|error| error.to_string()));
+            }
+            part
+        };
+        let parts: Vec<Self> = thread::scope(|scope| {
+            let threads = thread::available_parallelism().map_or(1, usize::from).min(layers.len());
+            let others: Vec<_> = (1..threads).map(|_| scope.spawn(read)).collect();
+            [read()].into_iter().chain(others.into_iter().map(|other| other.join().expect("reading tiles does not panic"))).collect()
+        });
+        for mut part in parts {
+            self.hashes.append(&mut part.hashes);
+            self.saved.layers.append(&mut part.saved.layers);
+            self.saved.unreadable.append(&mut part.saved.unreadable);
+        }
     }
 
     /// Writes a project into a folder that is new, or holds only hidden files such as `.git`.

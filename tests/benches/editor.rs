@@ -1,53 +1,56 @@
 //! Start-up, frames, memory and maps of growing size. Run it under a display:
 //! `xvfb-run -s "-screen 0 1440x900x24" cargo bench --bench editor`
+//! Any of `window`, `frames`, `what-if`, `open`, `pan`, `import` and `large-import` after `--` runs only those.
 
+mod maps;
 mod timing;
 
 use std::{
     fs,
     path::Path,
-    process::{Command, Stdio},
+    process::{Child, Command, Stdio},
     time::{Duration, Instant},
 };
 
 use egui::{Event, Key};
 use egui_kittest::{Harness, kittest::Queryable};
-use glam::{UVec2, Vec2};
 use sandtable::{App, document::Document, files::system_dialogs};
-use sandtable_content::{Id, LayerKey, Resolved, Source, template, tiles::TileRef};
-use sandtable_render::{Artist, Offscreen, Scene};
+use sandtable_content::{Resolved, Source, template};
 use timing::{median, milliseconds, time};
 
 const SANDTABLE: &str = env!("CARGO_BIN_EXE_sandtable");
 
 fn main() {
-    real_window();
-    frames();
-    what_if();
-    for side in [32, 512, 4096] {
-        large_map(side);
-    }
-    import(1024);
+    let parts: [(&str, fn()); 7] = [
+        ("window", real_window),
+        ("frames", frames),
+        ("what-if", what_if),
+        ("open", maps::open),
+        ("pan", maps::pan),
+        ("import", || maps::import(1024, 7)),
+        ("large-import", || maps::import(4096, 1)),
+    ];
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    parts.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name)).for_each(|(_, run)| run());
 }
 
-/// eframe shows the window only once its first frame is drawn.
+/// Starts the editor, and waits for its window. eframe shows that only once its first frame is drawn.
+fn start_editor(project: Option<&Path>, settings: &Path) -> Child {
+    let mut editor = Command::new(SANDTABLE).args(project).env("XDG_DATA_HOME", settings).stderr(Stdio::null()).spawn().unwrap();
+    let search = ["search", "--onlyvisible", "--name", "Sandtable"];
+    while !Command::new("xdotool").args(search).output().unwrap().status.success() {
+        assert!(editor.try_wait().unwrap().is_none(), "the editor needs a display");
+        std::thread::sleep(Duration::from_millis(4));
+    }
+    editor
+}
+
 fn real_window() {
     let settings = tempfile::tempdir().unwrap();
     let (mut starts, mut idle, mut peak) = (Vec::new(), 0, String::new());
     for run in 0..8 {
         let start = Instant::now();
-        let mut editor =
-            Command::new(SANDTABLE).env("XDG_DATA_HOME", settings.path()).stderr(Stdio::null()).spawn().unwrap();
-        while !Command::new("xdotool")
-            .args(["search", "--onlyvisible", "--name", "Sandtable"])
-            .output()
-            .unwrap()
-            .status
-            .success()
-        {
-            assert!(editor.try_wait().unwrap().is_none(), "the editor needs a display");
-            std::thread::sleep(Duration::from_millis(4));
-        }
+        let mut editor = start_editor(None, settings.path());
         starts.push(start.elapsed());
         if run == 7 {
             let read = |file: &str| fs::read_to_string(format!("/proc/{}/{file}", editor.id())).unwrap();
@@ -144,68 +147,3 @@ fn what_if() {
     );
 }
 
-/// A cheap, fixed stand-in for a busy map.
-fn noise(x: u32, y: u32) -> usize {
-    ((x.wrapping_mul(0x9e37_79b9) ^ y.wrapping_mul(0x85eb_ca6b)).wrapping_mul(0xc2b2_ae35) >> 24) as usize
-}
-
-fn large_map(side: u32) {
-    let mut source = template("blank").unwrap();
-    source.set(&"levels.main.size".into(), vec![side; 2]).unwrap();
-    let level = Id::from_name("main");
-    let layer = source.layer_mut(&LayerKey { level: level.clone(), layer: Id::from_name("ground") }).unwrap();
-    let slots = ["grass", "road", "mud", "wall"]
-        .map(|tile| layer.slot_for(Some(&TileRef::Tile(Id::from_name(tile)).into())).unwrap());
-    for y in 0..side {
-        layer.set_row([0, y], &(0..side).map(|x| slots[noise(x, y) % 4]).collect::<Vec<_>>());
-    }
-    let project = Resolved::new(&source).project().clone();
-    let (mut artist, mut offscreen) = (Artist::default(), Offscreen::new().unwrap());
-    let mut draw = |extent: f32| {
-        let frames = (0..9).map(|_| {
-            time(|| {
-                let mut scene = Scene::new(Vec2::ZERO, Vec2::splat(extent));
-                artist.draw_ground(&mut scene, &project, &level);
-                artist.finish(&mut scene);
-                offscreen.draw(scene, UVec2::splat(768)).unwrap()
-            })
-        });
-        milliseconds(median(frames.collect()))
-    };
-    println!("{side}² map drawn at 768² and read back: {} close up, {} whole", draw(24.0), draw(side as f32));
-    println!("{side}² map, frame: {}", frame_time(&mut editor(source)));
-}
-
-/// Beside Tiled, where that is installed, opening the same map and saving it.
-fn import(side: u32) {
-    let dir = tempfile::tempdir().unwrap();
-    image::RgbaImage::new(256, 256).save(dir.path().join("sheet.png")).unwrap();
-    let ids: Vec<String> =
-        (0..side * side).map(|index| (1 + noise(index % side, index / side) % 64).to_string()).collect();
-    let size = format!(r#"width="{side}" height="{side}""#);
-    let tileset =
-        r#"<tileset firstgid="1" name="s" tilewidth="32" tileheight="32"><image source="sheet.png"/></tileset>"#;
-    let map = format!(
-        r#"<map orientation="orthogonal" {size} tilewidth="32" tileheight="32">{tileset}<layer name="a" {size}><data encoding="csv">{}</data></layer></map>"#,
-        ids.join(",")
-    );
-    fs::write(dir.path().join("map.tmx"), map).unwrap();
-    let timed = |program: &str, arguments: &dyn Fn(u32) -> String, dir: &Path| {
-        let run = |number| {
-            let start = Instant::now();
-            let output = Command::new(program)
-                .args(arguments(number).split(' '))
-                .current_dir(dir)
-                .env("QT_QPA_PLATFORM", "offscreen")
-                .output();
-            output.ok().filter(|output| output.status.success()).map(|_| start.elapsed())
-        };
-        (0..7).map(run).collect::<Option<Vec<_>>>().map(median)
-    };
-    let ours = timed(SANDTABLE, &|number| format!("import map.tmx --into game{number}"), dir.path()).unwrap();
-    let peer = timed("tiled", &|number| format!("--export-map map.tmx copy{number}.tmx"), dir.path());
-    let ratio = peer
-        .map(|peer| format!("; Tiled {}, so {:.1}×", milliseconds(peer), peer.div_duration_f64(ours)))
-        .unwrap_or_default();
-    println!("import of a {side}² map: {}{ratio}", milliseconds(ours));
-}

@@ -1,6 +1,6 @@
 //! Real files from other tools. `SANDTABLE_CORPUS` names the folder that holds them.
 
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 
@@ -11,28 +11,6 @@ use crate::{
 
 pub fn corpus(path: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("SANDTABLE_CORPUS").expect("SANDTABLE_CORPUS is set")).join(path)
-}
-
-#[test]
-#[ignore = "needs the corpus"]
-fn every_orthogonal_tmx_imports_and_every_other_is_refused_by_name() {
-    let index = fs::read_to_string(corpus("maps/INDEX.tsv")).unwrap();
-    let maps: Vec<Vec<&str>> =
-        index.lines().map(|line| line.split('\t').collect::<Vec<_>>()).filter(|row| row[0].ends_with(".tmx")).collect();
-    assert!(maps.len() > 40);
-    for row in maps {
-        let (map, orientation, missing) = (row[0], row[2], row[7]);
-        let shell = Shell::new();
-        let output = finish(shell.command("import --into game").arg(corpus("maps").join(map)));
-        if orientation != "orthogonal" {
-            assert!(output.status == 1 && output.stderr.contains(orientation), "{map}: {}", output.stderr);
-        } else if missing.contains(".tsx") {
-            assert!(output.status == 1 && output.stderr.contains(".tsx"), "{map}: {}", output.stderr);
-        } else {
-            assert_eq!(output.status, 0, "{map}: {}", output.stderr);
-            shell.ok("run game --ticks 1");
-        }
-    }
 }
 
 #[test]

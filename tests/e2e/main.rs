@@ -1,6 +1,7 @@
 //! Sandtable as its users meet it: the binary on a command line, and the editor under a mouse.
 
 mod arena;
+mod beside_tiled;
 mod binary;
 mod command_line;
 mod corpus;
@@ -8,6 +9,7 @@ mod driver;
 mod dungeons;
 mod editing;
 mod events;
+mod exporting;
 mod flow;
 mod generating;
 mod graphs;
@@ -18,6 +20,7 @@ mod packs;
 mod pictures;
 mod playtest;
 mod replays;
+mod tilesets;
 mod time_machine;
 mod towers;
 mod waves;

@@ -4,7 +4,7 @@ use image::{RgbaImage, imageops};
 
 use crate::binary::Shell;
 
-fn rendered(shell: &Shell, arguments: &str) -> RgbaImage {
+pub fn rendered(shell: &Shell, arguments: &str) -> RgbaImage {
     shell.ok(&format!("render {arguments} -o out.png"));
     image::open(shell.path("out.png")).unwrap().into_rgba8()
 }

@@ -243,7 +243,8 @@ impl Terrain {
                 let cost = |part: usize| {
                     let is_wrong = (picture.marks[part] == own) != (wanted[part] == own);
                     let is_other = self.spreads && picture.marks[part] != wanted[part];
-                    let weight = if near.contains(&part) || part == Marks::CENTRE { 32 } else { 1 };
+                    let is_near = near.contains(&part) || part == Marks::CENTRE;
+let weight = if is_near { 64 } else if Marks::EDGES.contains(&part) { 4 } else { 1 };
                     weight * (2 * u32::from(is_wrong) + u32::from(is_other))
                 };
                 (0..9).map(cost).sum()

@@ -103,12 +103,14 @@ pub fn export(
 
 /// Leaves out what Tiled would leave out.
 fn prune(value: &mut Value) {
+    let is_moved = ["offsetx", "offsety"].iter().any(|name| value.get(name).is_some_and(|offset| *offset != 0.0));
     match value {
         Value::Object(fields) => fields.retain(|name, value| {
             let is_default = match name.as_str() {
                 "value" | "data" => return !value.is_null(),
                 "layers" | "tilesets" | "objects" => false,
-                "offsetx" | "offsety" => *value == 0.0,
+                // Tiled reads one of an image layer's only beside the other.
+"offsetx" | "offsety" => !is_moved,
                 "parallaxx" | "parallaxy" => *value == 1.0,
                 "locked" => *value == false,
                 _ => *value == json!([]),

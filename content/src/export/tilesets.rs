@@ -76,7 +76,8 @@ impl Exporter<'_> {
             }
         }
         self.sets.first_picture = next;
-        self.sets.first_recipe = next + (self.level.decorations.len() + self.level.layers.len()) as u32;
+        let images = self.level.layers.iter().filter(|layer| layer.image.is_some()).count();
+self.sets.first_recipe = next + (self.level.decorations.len() + images) as u32;
         Ok(())
     }
 

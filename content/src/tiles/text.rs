@@ -3,7 +3,7 @@
 //! A row names its own tiles, with no palette shared between rows, so that git can merge two
 //! branches that painted different rows.
 
-use std::{collections::HashMap, fmt::Write};
+use std::{collections::{HashMap, HashSet}, fmt::Write};
 
 use super::{BAND_ROWS, Flips, Slot, Stamp, TileLayer, TileRef};
 use crate::{Id, limits, numbered_lines};
@@ -69,7 +69,7 @@ fn write_row(row: &[Slot], names: &[(Option<&Id>, String)], text: &mut String) {
 
 /// On failure, gives the line and the cause.
 pub(crate) fn read_band(layer: &mut TileLayer, band: u32, text: &str) -> Result<(), (usize, String)> {
-    let mut reader = RowReader { layer, known: HashMap::default(), row: Vec::new() };
+    let mut reader = RowReader { layer, known: HashMap::default(), recent: vec![Recent::default(); RECENT], tilesets: HashSet::new(), row: Vec::new() };
     for (offset, (number, line)) in (0..).zip(numbered_lines(text)) {
         if offset == BAND_ROWS {
             return Err((number, format!("a tile file holds at most {BAND_ROWS} rows")));
@@ -80,35 +80,80 @@ pub(crate) fn read_band(layer: &mut TileLayer, band: u32, text: &str) -> Result<
     Ok(())
 }
 
+/// A busy map has a word for every cell, so short words are looked up by their bytes in a table of this many.
+const RECENT: usize = 1 << 11;
+
+#[derive(Clone, Copy, Default)]
+struct Recent<'a> {
+    word: u64,
+    tileset: &'a str,
+    run: (Slot, usize),
+}
+
 struct RowReader<'a> {
     layer: &'a mut TileLayer,
     /// The slot and count that a word stands for, under the tileset last named.
     known: HashMap<(&'a str, &'a str), (Slot, usize), foldhash::fast::RandomState>,
+    recent: Vec<Recent<'a>>,
+    /// Each tileset's name as it was first met, so that two are told apart by their addresses.
+    tilesets: HashSet<&'a str>,
     row: Vec<Slot>,
+}
+
+/// The word that `text` begins with and its length, if a space ends it within eight bytes.
+fn short_word(text: &[u8]) -> Option<(u64, usize)> {
+    const ONES: u64 = u64::MAX / 255;
+    let bytes = u64::from_le_bytes(*text.first_chunk()?);
+    let spaces = bytes ^ (ONES * u64::from(b' '));
+    let length = (spaces.wrapping_sub(ONES) & !spaces & (ONES << 7)).trailing_zeros() as usize / 8;
+    // With its space, so that no word is 0.
+    (length < 8).then(|| (bytes << (56 - 8 * length), length))
 }
 
 impl<'a> RowReader<'a> {
     fn read(&mut self, line: &'a str) -> Result<(), String> {
         self.row.clear();
-        let mut tileset = "";
-        for mut word in line.split_ascii_whitespace() {
-            if let Some(slash) = word.bytes().position(|byte| byte == b'/') {
-                (tileset, word) = (&word[..slash], &word[slash + 1..]);
-            }
-            let (slot, count) = match self.known.get(&(tileset, word)) {
-                Some(&run) => run,
-                None => {
-                    let (stamp, count) = parse_word(tileset, word)?;
-                    let slot = self.layer.slot_for(stamp.as_ref()).map_err(|error| error.0)?;
-                    *self.known.entry((tileset, word)).or_insert((slot, count))
+        let (mut tileset, mut at) = ("", 0);
+        while at < line.len() {
+            let short = short_word(&line.as_bytes()[at..]);
+            let place = |word: u64| (word.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT.ilog2())) as usize;
+            let (slot, count) = match short.map(|(word, length)| (word, length, &self.recent[place(word)])) {
+                Some((word, length, recent)) if recent.word == word && std::ptr::eq(recent.tileset, tileset) => {
+                    at += length + 1;
+                    recent.run
+                }
+                _ => {
+                    let word = line[at..].split(|c: char| c.is_ascii_whitespace()).next().unwrap_or_default();
+                    at += word.len() + 1;
+                    let run = self.read_word(&mut tileset, word)?;
+                    if let Some((word, _)) = short.filter(|(_, length)| *length == word.len() && !word.contains('/')) {
+                        self.recent[place(word)] = Recent { word, tileset, run };
+                    }
+                    run
                 }
             };
             if count > limits::MAP_SIDE as usize - self.row.len() {
                 return Err(format!("the row is longer than the limit of {} cells", limits::MAP_SIDE));
             }
-            self.row.resize(self.row.len() + count, slot);
+            if count == 1 { self.row.push(slot) } else { self.row.resize(self.row.len() + count, slot) }
         }
         Ok(())
+    }
+
+    fn read_word(&mut self, tileset: &mut &'a str, mut word: &'a str) -> Result<(Slot, usize), String> {
+        if word.is_empty() {
+            return Ok((Slot::EMPTY, 0));
+        }
+        if let Some((named, rest)) = word.split_once('/') {
+            self.tilesets.insert(named);
+            (*tileset, word) = (self.tilesets.get(named).unwrap_or(&named), rest);
+        }
+        if let Some(&run) = self.known.get(&(*tileset, word)) {
+            return Ok(run);
+        }
+        let (stamp, count) = parse_word(tileset, word)?;
+        let slot = self.layer.slot_for(stamp.as_ref()).map_err(|error| error.0)?;
+        Ok(*self.known.entry((tileset, word)).or_insert((slot, count)))
     }
 }
 

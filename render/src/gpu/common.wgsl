@@ -30,11 +30,12 @@ fn premultiplied(color: vec4<f32>) -> vec4<f32> {
 }
 
 // `region` is the picture's corner and size in the atlas, and `pixels` its size on screen.
-fn sample_picture(region: vec4<f32>, uv: vec2<f32>, pixels: vec2<f32>, is_pixel_art: bool) -> vec4<f32> {
+// `is_free` is for a picture that is not fitted to a cell.
+fn sample_picture(region: vec4<f32>, uv: vec2<f32>, pixels: vec2<f32>, is_pixel_art: bool, is_free: bool) -> vec4<f32> {
     let pixels_per_texel: vec2<f32> = pixels / region.zw;
     var texel: vec2<f32> = uv * region.zw;
     var level: f32 = clamp(round(-log2(max(pixels_per_texel.x, pixels_per_texel.y)) - 0.25), 0.0, view.coarsest_level);
-    if is_pixel_art && view.is_exact != 0u {
+    if is_pixel_art && is_free && view.is_exact != 0u {
         level = 0.0;
     } else if is_pixel_art && level == 0.0 {
         // Blends only across the one screen pixel where two texels meet.

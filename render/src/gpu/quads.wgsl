@@ -43,7 +43,7 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Varying {
     let stretch = vec2<f32>(1.0, select(view.cell_aspect, 1.0, form == quad.form));
     let place: vec2<f32> = quad.centre + stretch * (offset.x * quad.axis + offset.y * vec2<f32>(-quad.axis.y, quad.axis.x));
     let detail: vec4<f32> = select(vec4<f32>(quad.region), premultiplied(quad.outline), is_shape);
-    return Varying(to_clip(place), local, vec3<f32>(half_size, half_outline), premultiplied(quad.fill), detail, form);
+    return Varying(to_clip(place), local, vec3<f32>(half_size, half_outline), premultiplied(quad.fill), detail, quad.form);
 }
 
 fn distance_to_edge(form: u32, at: vec2<f32>, half_size: vec2<f32>) -> f32 {
@@ -65,7 +65,7 @@ fn fragment(in: Varying) -> @location(0) vec4<f32> {
         return in.fill * on_line * smoothstep(5.0, 14.0, view.pixels_per_tile / view.pixels_per_point);
     }
     if in.form >= DRAWING {
-        return in.fill * sample_picture(in.detail, in.local / half_size * 0.5 + 0.5, half_size * 2.0, in.form == PIXEL_ART);
+        return in.fill * sample_picture(in.detail, in.local / half_size * 0.5 + 0.5, half_size * 2.0, (in.form & ~IN_ART) == PIXEL_ART, in.form > IN_ART);
     }
     let distance: f32 = distance_to_edge(in.form, in.local, half_size);
     let outline: vec4<f32> = in.detail * saturate(in.extent.z + 0.5 - abs(distance));

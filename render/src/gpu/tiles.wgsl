@@ -33,7 +33,7 @@ fn color_of(look: u32, uv: vec2<f32>) -> vec4<f32> {
         return tint;
     }
     let region = vec4<f32>(vec4<u32>(entry.x & 0xffffu, entry.x >> 16u, entry.y & 0xffffu, entry.y >> 16u));
-    return tint * sample_picture(region, uv, vec2<f32>(view.pixels_per_tile), entry.w != 0u);
+    return tint * sample_picture(region, uv, vec2<f32>(view.pixels_per_tile), entry.w != 0u, false);
 }
 
 @fragment

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Converter, error_at};
+use super::Converter;
 use crate::{
     FileError,
     defs::{self, Color, LayerImage, Share},
@@ -50,7 +50,7 @@ impl Converter<'_, '_> {
                     let id = self.level.add_layer(own, TileLayer::default());
                     self.add_objects(layer, &id, shift)?;
                 }
-                other => return Err(error_at(self.to.path, layer.line, format!("`{other}` is not a type of layer"))),
+other => self.to.lose(format!("the layer `{}`, whose type `{other}` is not known", layer.name)),
             }
         }
         Ok(())

@@ -36,7 +36,8 @@ impl Converter<'_, '_> {
         if layer.draworder.as_deref() != Some("index") {
             objects.sort_by(|a, b| a.y.total_cmp(&b.y));
         }
-        for (order, object) in (0..).zip(objects) {
+        let mut order = 0;
+for object in objects {
             let mut object = object.clone();
             let own = object.gid.filter(|gid| gid & ID_MASK != 0).map(|gid| {
                 self.picture(gid & ID_MASK).map(|(sheet, cell)| (sheet, cell, Flips::from_bits(gid >> FLIP_SHIFT)))
@@ -48,7 +49,9 @@ impl Converter<'_, '_> {
                 object.inherit(&template.object);
                 picture = picture.or(template.picture.clone());
             }
-            self.add_object(&object, picture, (id, order), shift);
+            let next = order + u32::from(picture.is_some());
+self.add_object(&object, picture, (id, order), shift);
+order = next;
         }
         Ok(())
     }
