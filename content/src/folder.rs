@@ -6,7 +6,9 @@ use std::{
     collections::BTreeMap,
     fmt, fs,
     io::{self, Write},
-    path::{Path, PathBuf}, sync::atomic::{AtomicUsize, Ordering}, thread,
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicUsize, Ordering},
+    thread,
 };
 
 use tempfile::TempPath;
@@ -82,7 +84,7 @@ impl Folder {
                     || crate::Kind::from_plural(&name).is_some())
         };
         let mut layers = BTreeMap::<_, Vec<String>>::new();
-let walk = WalkDir::new(&self.root).min_depth(1).follow_links(true).sort_by_file_name();
+        let walk = WalkDir::new(&self.root).min_depth(1).follow_links(true).sort_by_file_name();
         for entry in walk.into_iter().filter_entry(is_ours) {
             let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(&self.root), |entry| entry.path());
             let parts: Vec<_> =
@@ -91,10 +93,10 @@ let walk = WalkDir::new(&self.root).min_depth(1).follow_links(true).sort_by_file
             let bytes = match &entry {
                 Ok(entry) if !entry.file_type().is_file() || matches!(FileRole::of(&name), Ok(None)) => continue,
                 Ok(_) if let Ok(Some(FileRole::Band(layer, _))) = FileRole::of(&name) => {
-layers.entry(layer).or_default().push(name);
-continue;
-}
-Ok(entry) => read_bytes(entry.path()).map_err(|error| error.to_string()),
+                    layers.entry(layer).or_default().push(name);
+                    continue;
+                }
+                Ok(entry) => read_bytes(entry.path()).map_err(|error| error.to_string()),
                 // Text editors leave hidden, dangling links beside the files that they have open.
                 Err(_) if parts.last().is_some_and(|name| name.starts_with('.')) => continue,
                 Err(error) => Err(error.io_error().map_or_else(|| error.to_string(), io::Error::to_string)),
@@ -123,7 +125,10 @@ Ok(entry) => read_bytes(entry.path()).map_err(|error| error.to_string()),
         let parts: Vec<Self> = thread::scope(|scope| {
             let threads = thread::available_parallelism().map_or(1, usize::from).min(layers.len());
             let others: Vec<_> = (1..threads).map(|_| scope.spawn(read)).collect();
-            [read()].into_iter().chain(others.into_iter().map(|other| other.join().expect("reading tiles does not panic"))).collect()
+            [read()]
+                .into_iter()
+                .chain(others.into_iter().map(|other| other.join().expect("reading tiles does not panic")))
+                .collect()
         });
         for mut part in parts {
             self.hashes.append(&mut part.hashes);

@@ -28,8 +28,8 @@ pub enum Question {
     MapToImport,
     CardsToImport,
     ImageToAdd,
-/// A folder of them.
-ImagesToAdd,
+    /// A folder of them.
+    ImagesToAdd,
     ReplayToOpen,
     /// With a name to suggest.
     FileToWrite(&'static str),
@@ -63,7 +63,7 @@ pub fn system_dialogs() -> Dialogs {
                 path(dialog("Add an image").add_filter("Images", &sandtable_content::IMAGE_EXTENSIONS).pick_file())
             }
             Question::ImagesToAdd => path(dialog("Add the images in a folder").pick_folder()),
-Question::MapToWrite(name) => path(dialog("Export the level").set_file_name(name).save_file()),
+            Question::MapToWrite(name) => path(dialog("Export the level").set_file_name(name).save_file()),
             Question::ReplayToOpen => path(dialog("Open a replay").pick_file()),
             Question::FileToWrite(name) => path(dialog("Save as").set_file_name(name).save_file()),
         }
@@ -83,7 +83,7 @@ pub(crate) struct Files {
     dialogs: Dialogs,
     /// One at a time, so that two saves never race.
     job: Job<Continuation>,
-watcher: Option<art_reload::Watcher>,
+    watcher: Option<art_reload::Watcher>,
     pub may_quit: bool,
 }
 
@@ -100,8 +100,9 @@ impl Files {
 impl Editor {
     pub fn finish_file_work(&mut self) {
         if let Some(continuation) = self.files.job.poll() {
-            continuation(self); }
-self.reload_changed_art();
+            continuation(self);
+        }
+        self.reload_changed_art();
     }
 
     pub fn in_background<T: Send + 'static>(

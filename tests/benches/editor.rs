@@ -36,7 +36,8 @@ fn main() {
 
 /// Starts the editor, and waits for its window. eframe shows that only once its first frame is drawn.
 fn start_editor(project: Option<&Path>, settings: &Path) -> Child {
-    let mut editor = Command::new(SANDTABLE).args(project).env("XDG_DATA_HOME", settings).stderr(Stdio::null()).spawn().unwrap();
+    let mut editor =
+        Command::new(SANDTABLE).args(project).env("XDG_DATA_HOME", settings).stderr(Stdio::null()).spawn().unwrap();
     let search = ["search", "--onlyvisible", "--name", "Sandtable"];
     while !Command::new("xdotool").args(search).output().unwrap().status.success() {
         assert!(editor.try_wait().unwrap().is_none(), "the editor needs a display");
@@ -146,4 +147,3 @@ fn what_if() {
         milliseconds(times.into_iter().max().unwrap())
     );
 }
-

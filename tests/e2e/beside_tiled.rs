@@ -14,14 +14,15 @@ use crate::{
 pub fn likeness(a: &RgbaImage, b: &RgbaImage) -> f64 {
     assert_eq!(a.dimensions(), b.dimensions());
     let shown = |[r, g, b, a]: [u8; 4]| [r, g, b, 255].map(|channel| u32::from(channel) * u32::from(a) / 255);
-let is_alike = |a, b| a == b || shown(a).into_iter().zip(shown(b)).all(|(a, b)| a.abs_diff(b) <= 2);
-let rows = a.chunks(a.width() as usize * 4).zip(b.chunks(a.width() as usize * 4)).filter(|(a, b)| a != b);
-let pixels = rows.flat_map(|(a, b)| a.as_chunks().0.iter().zip(b.as_chunks().0));
-1.0 - pixels.filter(|(a, b)| !is_alike(**a, **b)).count() as f64 / a.pixels().len() as f64
+    let is_alike = |a, b| a == b || shown(a).into_iter().zip(shown(b)).all(|(a, b)| a.abs_diff(b) <= 2);
+    let rows = a.chunks(a.width() as usize * 4).zip(b.chunks(a.width() as usize * 4)).filter(|(a, b)| a != b);
+    let pixels = rows.flat_map(|(a, b)| a.as_chunks().0.iter().zip(b.as_chunks().0));
+    1.0 - pixels.filter(|(a, b)| !is_alike(**a, **b)).count() as f64 / a.pixels().len() as f64
 }
 
 fn run_tiled(shell: &Shell, program: &str, options: &str, files: [&Path; 2]) {
-    let output = finish(shell.program(program).env("QT_QPA_PLATFORM", "offscreen").args(options.split_whitespace()).args(files));
+    let output =
+        finish(shell.program(program).env("QT_QPA_PLATFORM", "offscreen").args(options.split_whitespace()).args(files));
     assert_eq!(output.status, 0, "{files:?}: {}", output.stderr);
 }
 
@@ -33,9 +34,9 @@ fn drawn_by_tiled(shell: &Shell, map: impl AsRef<Path>) -> RgbaImage {
 /// `tmxrasterizer` reads no templates and draws the outlines of objects, so Tiled detaches the first and the second are hidden.
 fn art_drawn_by_tiled(shell: &Shell, map: &Path) -> RgbaImage {
     if !fs::read_to_string(map).unwrap().contains("objectgroup") {
-return drawn_by_tiled(shell, map);
-}
-run_tiled(shell, "tiled", "--export-map --detach-templates", [map, &shell.path("art.tmx")]);
+        return drawn_by_tiled(shell, map);
+    }
+    run_tiled(shell, "tiled", "--export-map --detach-templates", [map, &shell.path("art.tmx")]);
     let hidden = |line: &str| match line.contains(" gid=") || line.contains(" visible=") {
         true => line.to_owned(),
         false => line.replace("<object ", "<object visible=\"0\" "),

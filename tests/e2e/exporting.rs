@@ -40,8 +40,18 @@ fn a_map_that_is_exported_and_imported_again_is_the_same_in_either_form() {
     for form in ["tmx", "tmj"] {
         shell.ok(&format!("export game -o out/busy.{form}"));
         shell.ok(&format!("import out/busy.{form} --into {form}"));
-        for path in ["levels.busy.properties", "levels.busy.notes", "levels.busy.decorations", "levels.busy.layers.2", "tilesets.flat"] {
-            assert_eq!(shell.json(&format!("get {form} {path}")), shell.json(&format!("get game {path}")), "{form}: {path}");
+        for path in [
+            "levels.busy.properties",
+            "levels.busy.notes",
+            "levels.busy.decorations",
+            "levels.busy.layers.2",
+            "tilesets.flat",
+        ] {
+            assert_eq!(
+                shell.json(&format!("get {form} {path}")),
+                shell.json(&format!("get game {path}")),
+                "{form}: {path}"
+            );
         }
         assert_eq!(likeness(&rendered(&shell, &format!("{form} --art-only")), &picture), 1.0, "{form}");
     }
@@ -57,7 +67,10 @@ fn a_level_that_has_been_through_tiled_looks_and_plays_the_same() {
     assert!(likeness(&rendered(&shell, "game --level copy --art-only"), &rendered(&shell, "game --art-only")) >= 0.995);
     let played = |level: &str| shell.json(&format!("run game --level {level} --ticks 600 --json"));
     assert_eq!(played("copy")["metrics"], played("main")["metrics"]);
-    assert_eq!(shell.json("get game levels.copy.exits").as_object().unwrap().values().next().unwrap()["drains"], "lives");
+    assert_eq!(
+        shell.json("get game levels.copy.exits").as_object().unwrap().values().next().unwrap()["drains"],
+        "lives"
+    );
 }
 
 #[test]

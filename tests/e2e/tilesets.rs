@@ -59,7 +59,10 @@ fn a_drag_over_a_picture_marks_its_parts_in_one_step() {
     editor.button(canvas.lerp_inside([0.9, 0.5]), PointerButton::Primary, false);
     editor.settle();
 
-    assert_eq!(["centre", "right", "left"].map(|part| editor.get(&format!("tilesets.cliffs.tiles.1,1.marks.{part}"))), [json!("grass"), json!("grass"), json!(null)]);
+    assert_eq!(
+        ["centre", "right", "left"].map(|part| editor.get(&format!("tilesets.cliffs.tiles.1,1.marks.{part}"))),
+        [json!("grass"), json!("grass"), json!(null)]
+    );
     editor.press_ctrl(Key::Z);
     assert!(editor.files() == before);
 }
@@ -82,7 +85,9 @@ fn a_folder_of_loose_images_is_a_tileset_whose_pictures_stand_on_their_cells() {
     let (shell, mut editor) = (Shell::new(), Driver::open("example:blank"));
     std::fs::create_dir(shell.path("Trees")).unwrap();
     for number in [10, 2] {
-        RgbaImage::from_pixel(32, 64, color(0, number / 4).into()).save(shell.path(format!("Trees/oak {number}.png"))).unwrap();
+        RgbaImage::from_pixel(32, 64, color(0, number / 4).into())
+            .save(shell.path(format!("Trees/oak {number}.png")))
+            .unwrap();
     }
     editor.will_pick(shell.path("Trees"));
     editor.choose("Add pictures", "A folder of loose images…");

@@ -244,7 +244,13 @@ impl Terrain {
                     let is_wrong = (picture.marks[part] == own) != (wanted[part] == own);
                     let is_other = self.spreads && picture.marks[part] != wanted[part];
                     let is_near = near.contains(&part) || part == Marks::CENTRE;
-let weight = if is_near { 64 } else if Marks::EDGES.contains(&part) { 4 } else { 1 };
+                    let weight = if is_near {
+                        64
+                    } else if Marks::EDGES.contains(&part) {
+                        4
+                    } else {
+                        1
+                    };
                     weight * (2 * u32::from(is_wrong) + u32::from(is_other))
                 };
                 (0..9).map(cost).sum()

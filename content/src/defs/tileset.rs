@@ -121,12 +121,13 @@ impl Marks {
     /// In the order of [`Self::NAMES`].
     pub fn all(&self) -> [Option<&crate::Id>; 9] {
         let Self { top_left, top, top_right, left, centre, right, bottom_left, bottom, bottom_right } = self;
-        [top_left, top, top_right, left, centre, right, bottom_left, bottom, bottom_right].map(Option::as_deref) }
+        [top_left, top, top_right, left, centre, right, bottom_left, bottom, bottom_right].map(Option::as_deref)
+    }
 
-pub fn all_mut(&mut self) -> [&mut Option<TileId>; 9] {
+    pub fn all_mut(&mut self) -> [&mut Option<TileId>; 9] {
         let Self { top_left, top, top_right, left, centre, right, bottom_left, bottom, bottom_right } = self;
         [top_left, top, top_right, left, centre, right, bottom_left, bottom, bottom_right]
-}
+    }
 }
 
 impl From<[u16; 2]> for SheetCell {

@@ -110,7 +110,7 @@ fn prune(value: &mut Value) {
                 "value" | "data" => return !value.is_null(),
                 "layers" | "tilesets" | "objects" => false,
                 // Tiled reads one of an image layer's only beside the other.
-"offsetx" | "offsety" => !is_moved,
+                "offsetx" | "offsety" => !is_moved,
                 "parallaxx" | "parallaxy" => *value == 1.0,
                 "locked" => *value == false,
                 _ => *value == json!([]),

@@ -77,7 +77,7 @@ impl Exporter<'_> {
         }
         self.sets.first_picture = next;
         let images = self.level.layers.iter().filter(|layer| layer.image.is_some()).count();
-self.sets.first_recipe = next + (self.level.decorations.len() + images) as u32;
+        self.sets.first_recipe = next + (self.level.decorations.len() + images) as u32;
         Ok(())
     }
 

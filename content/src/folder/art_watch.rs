@@ -24,7 +24,10 @@ impl ArtWatch {
         let mods = self.root.join(MODS).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         let folders = mods.chain([self.root.clone()]).map(|folder| folder.join("art"));
         let is_shown = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
-        for entry in folders.flat_map(|folder| WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_shown)).flatten() {
+        for entry in folders
+            .flat_map(|folder| WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_shown))
+            .flatten()
+        {
             let parts = entry.path().strip_prefix(&self.root).into_iter().flatten().map(|part| part.to_string_lossy());
             let role = FileRole::of(&parts.collect::<Vec<_>>().join("/"));
             let (Ok(Some(FileRole::Art(name))), Ok(metadata)) = (role, entry.metadata()) else { continue };
@@ -41,7 +44,10 @@ impl ArtWatch {
 
 impl Folder {
     pub fn art_watch(&self) -> ArtWatch {
-        ArtWatch { root: self.root.clone(), seen: self.saved.art.keys().map(|name| (name.clone(), (0, None))).collect() }
+        ArtWatch {
+            root: self.root.clone(),
+            seen: self.saved.art.keys().map(|name| (name.clone(), (0, None))).collect(),
+        }
     }
 
     /// Brings states of the project up to date, and says whether that was needed.

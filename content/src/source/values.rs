@@ -109,7 +109,9 @@ pub(super) fn write(shape: &Shape, holder: &mut Value, steps: &[Arc<str>], value
     }
     let mut child = match (shape.field(step), child_shape.present(), path::child(holder, step)) {
         // Every picture of a sheet is there, whether or not anything has been said of it.
-(None, _, None) if !matches!(shape, Shape::Map(crate::fields::Keys::SheetCells, _)) => return Err(missing(holder, step)),
+        (None, _, None) if !matches!(shape, Shape::Map(crate::fields::Keys::SheetCells, _)) => {
+            return Err(missing(holder, step));
+        }
         (_, Shape::Choice(_), Some(name)) => name.clone(),
         (Some(field), Shape::Choice(_) | Shape::Pair(_) | Shape::List(_), _) => field.default.clone(),
         _ if value.is_none() => return Ok(()),

@@ -3,7 +3,10 @@
 //! A row names its own tiles, with no palette shared between rows, so that git can merge two
 //! branches that painted different rows.
 
-use std::{collections::{HashMap, HashSet}, fmt::Write};
+use std::{
+    collections::{HashMap, HashSet},
+    fmt::Write,
+};
 
 use super::{BAND_ROWS, Flips, Slot, Stamp, TileLayer, TileRef};
 use crate::{Id, limits, numbered_lines};
@@ -69,7 +72,13 @@ fn write_row(row: &[Slot], names: &[(Option<&Id>, String)], text: &mut String) {
 
 /// On failure, gives the line and the cause.
 pub(crate) fn read_band(layer: &mut TileLayer, band: u32, text: &str) -> Result<(), (usize, String)> {
-    let mut reader = RowReader { layer, known: HashMap::default(), recent: vec![Recent::default(); RECENT], tilesets: HashSet::new(), row: Vec::new() };
+    let mut reader = RowReader {
+        layer,
+        known: HashMap::default(),
+        recent: vec![Recent::default(); RECENT],
+        tilesets: HashSet::new(),
+        row: Vec::new(),
+    };
     for (offset, (number, line)) in (0..).zip(numbered_lines(text)) {
         if offset == BAND_ROWS {
             return Err((number, format!("a tile file holds at most {BAND_ROWS} rows")));

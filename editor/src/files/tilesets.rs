@@ -18,7 +18,10 @@ fn read_all(path: &Path) -> Result<Vec<(String, Vec<u8>)>> {
     if !path.is_dir() {
         return Ok(vec![read(path)?]);
     }
-    let is_image = |file: &PathBuf| file.is_file() && IMAGE_EXTENSIONS.iter().any(|known| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)));
+    let is_image = |file: &PathBuf| {
+        file.is_file()
+            && IMAGE_EXTENSIONS.iter().any(|known| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)))
+    };
     let entries = path.read_dir().with_context(|| path.display().to_string())?;
     let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_image).collect();
     ensure!(!files.is_empty(), "{}: this folder holds no images", path.display());
@@ -63,7 +66,11 @@ impl Editor {
         let (path, held) = (tileset_path(id), self.project().tilesets.get(id).cloned());
         let number = |cell: &SheetCell| u32::from(cell.row) * Tileset::LOOSE_COLUMNS + u32::from(cell.column);
         let first = held.iter().flat_map(|held| held.tiles.keys()).map(|cell| number(cell) + 1).max().unwrap_or(0);
-        let cell = |number: u32| SheetCell::from([number % Tileset::LOOSE_COLUMNS, number / Tileset::LOOSE_COLUMNS].map(|index| index as u16));
+        let cell = |number: u32| {
+            SheetCell::from(
+                [number % Tileset::LOOSE_COLUMNS, number / Tileset::LOOSE_COLUMNS].map(|index| index as u16),
+            )
+        };
         let added = self.edit(&format!("Add {}", counted(images.len(), "image")), |source| {
             if held.is_none() {
                 source.set(&path, json!({"own_size": true}))?;

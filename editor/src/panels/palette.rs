@@ -1,7 +1,7 @@
 //! The tiles to paint with: the project's own, and the pictures of its tilesets.
 
-use egui::{Align, Layout, Align2, Color32, FontId, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
-use egui_material_icons::icons::{ICON_ADD, ICON_BLOCK, ICON_PLAY_ARROW, ICON_TUNE, ICON_AUTO_AWESOME};
+use egui::{Align, Align2, Color32, FontId, Layout, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
+use egui_material_icons::icons::{ICON_ADD, ICON_AUTO_AWESOME, ICON_BLOCK, ICON_PLAY_ARROW, ICON_TUNE};
 use sandtable_content::{
     DefKey, Id, Kind, Project,
     defs::Tileset,
@@ -12,8 +12,9 @@ use sandtable_render::Picture;
 use super::scrolling;
 use crate::{
     editor::{Editor, Selection},
+    files::Question,
     theme::{HIGHLIGHT, color32},
-    files::Question, widgets::{advice, icon_button, named},
+    widgets::{advice, icon_button, named},
 };
 
 const SWATCH: f32 = 32.0;
@@ -40,12 +41,12 @@ impl Palette {
             self.followed = in_hand;
         }
         ui.horizontal(|ui| {
-ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-ui.spacing_mut().item_spacing.x = 2.0;
-self.buttons(ui, editor, &project);
-self.picker(ui, &project);
-});
-});
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                self.buttons(ui, editor, &project);
+                self.picker(ui, &project);
+            });
+        });
         match self.tileset.clone().and_then(|id| Some((project.tilesets.get(&id)?.clone(), id))) {
             Some((tileset, id)) => self.sheet(ui, editor, &id, &tileset),
             None if project.tiles.is_empty() => {
@@ -62,7 +63,9 @@ self.picker(ui, &project);
                 editor.ask_for_sheet();
             }
             let loose = shown.filter(|(_, tileset)| tileset.image.is_none()).map(|(id, _)| id);
-            for (text, question) in [("A loose image…", Question::ImageToAdd), ("A folder of loose images…", Question::ImagesToAdd)] {
+            for (text, question) in
+                [("A loose image…", Question::ImageToAdd), ("A folder of loose images…", Question::ImagesToAdd)]
+            {
                 let advice = if loose.is_some() { "Adds to this tileset" } else { "Makes a new tileset" };
                 if ui.button(text).on_hover_text(advice).clicked() {
                     editor.ask_for_loose_images(question, loose.cloned());
@@ -112,8 +115,9 @@ self.picker(ui, &project);
             .and_then(|sheet| editor.artist.pictures.size(&project, &sheet))
             .unwrap_or_default();
         // As a part, a drawing is as sharp as it is on the map.
-let sheet = Picture::of_sheet(tileset).map(|sheet| Picture { part: Some([0, 0, pixels[0], pixels[1]]), ..sheet });
-let in_sheet = tileset.grid(pixels);
+        let sheet =
+            Picture::of_sheet(tileset).map(|sheet| Picture { part: Some([0, 0, pixels[0], pixels[1]]), ..sheet });
+        let in_sheet = tileset.grid(pixels);
         let loose = tileset
             .tiles
             .iter()
@@ -121,7 +125,10 @@ let in_sheet = tileset.grid(pixels);
             .map(|(cell, _)| [cell.column, cell.row].map(|index| u32::from(index) + 1));
         let [columns, rows] = loose.fold(in_sheet, |grid, corner| [grid[0].max(corner[0]), grid[1].max(corner[1])]);
         if columns * rows == 0 {
-            return advice(ui, "This tileset has no pictures. Edit it to choose its sheet and their size, or add loose images with +.");
+            return advice(
+                ui,
+                "This tileset has no pictures. Edit it to choose its sheet and their size, or add loose images with +.",
+            );
         }
         let side = (ui.available_width() / columns as f32).clamp(SMALLEST_PICTURE, SWATCH * 1.5).floor();
         egui::ScrollArea::both()
@@ -141,8 +148,12 @@ let in_sheet = tileset.grid(pixels);
                         vec2(side, side),
                     );
                     if tileset.tiles.get(&cell).is_some_and(|tile| tile.image.is_some()) {
-let image = editor.thumbnail((Picture::in_sheet(tileset, cell), sandtable_content::defs::Color::WHITE), side);
-image.paint_at(ui, Rect::from_center_size(rect.center(), image.calc_size(rect.size(), image.size())));
+                        let image = editor
+                            .thumbnail((Picture::in_sheet(tileset, cell), sandtable_content::defs::Color::WHITE), side);
+                        image.paint_at(
+                            ui,
+                            Rect::from_center_size(rect.center(), image.calc_size(rect.size(), image.size())),
+                        );
                     } else if u32::from(cell.column) < in_sheet[0] && u32::from(cell.row) < in_sheet[1] {
                         let ([x, y, width, height], whole) =
                             (tileset.part(cell).map(|length| length as f32), vec2(pixels[0] as f32, pixels[1] as f32));
@@ -219,7 +230,9 @@ fn decorate(
 ) -> egui::Response {
     let meaning = project.meaning(tile);
     let (is_animated, is_auto_tiled) = match tile {
-        TileRef::Sheet(id, cell) => (project.tilesets.get(id).is_some_and(|set| set.frame_at(*cell, 0.0).1.is_some()), false),
+        TileRef::Sheet(id, cell) => {
+            (project.tilesets.get(id).is_some_and(|set| set.frame_at(*cell, 0.0).1.is_some()), false)
+        }
         TileRef::Tile(id) => (false, project.is_auto_tiled(id)),
     };
     let badges = [
@@ -251,7 +264,9 @@ fn decorate(
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name()));
     response.on_hover_ui(|ui| {
         ui.label(name());
-if is_auto_tiled { ui.weak("Its edges and corners follow as it is painted"); }
+        if is_auto_tiled {
+            ui.weak("Its edges and corners follow as it is painted");
+        }
         ui.weak(meaning.map_or_else(
             || "It has no meaning yet".to_owned(),
             |(id, meaning)| super::inspector::describe_meaning(id, meaning),

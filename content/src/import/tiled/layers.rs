@@ -50,7 +50,7 @@ impl Converter<'_, '_> {
                     let id = self.level.add_layer(own, TileLayer::default());
                     self.add_objects(layer, &id, shift)?;
                 }
-other => self.to.lose(format!("the layer `{}`, whose type `{other}` is not known", layer.name)),
+                other => self.to.lose(format!("the layer `{}`, whose type `{other}` is not known", layer.name)),
             }
         }
         Ok(())

@@ -37,7 +37,7 @@ impl Converter<'_, '_> {
             objects.sort_by(|a, b| a.y.total_cmp(&b.y));
         }
         let mut order = 0;
-for object in objects {
+        for object in objects {
             let mut object = object.clone();
             let own = object.gid.filter(|gid| gid & ID_MASK != 0).map(|gid| {
                 self.picture(gid & ID_MASK).map(|(sheet, cell)| (sheet, cell, Flips::from_bits(gid >> FLIP_SHIFT)))
@@ -50,8 +50,8 @@ for object in objects {
                 picture = picture.or(template.picture.clone());
             }
             let next = order + u32::from(picture.is_some());
-self.add_object(&object, picture, (id, order), shift);
-order = next;
+            self.add_object(&object, picture, (id, order), shift);
+            order = next;
         }
         Ok(())
     }

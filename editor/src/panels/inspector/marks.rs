@@ -90,7 +90,10 @@ fn canvas(ui: &mut Ui, editor: &mut Editor, pictures: &Pictures, tile: &Id) {
         ui.painter().rect_stroke(rect, 0, Stroke::new(0.5, Color32::BLACK), StrokeKind::Inside);
         let marks = pictures.tileset.tiles.get(cell).map(|picture| picture.marks.all()).unwrap_or_default();
         for (part, mark) in marks.into_iter().enumerate() {
-            let third = Rect::from_min_size(rect.min + vec2((part % 3) as f32, (part / 3) as f32) * side / 3.0, rect.size() / 3.0);
+            let third = Rect::from_min_size(
+                rect.min + vec2((part % 3) as f32, (part / 3) as f32) * side / 3.0,
+                rect.size() / 3.0,
+            );
             let edge = Stroke::new(1.0, Color32::BLACK);
             if mark == Some(tile) {
                 ui.painter().rect(third.shrink(side / 12.0), 1, color32(HIGHLIGHT), edge, StrokeKind::Outside);
@@ -105,7 +108,9 @@ fn canvas(ui: &mut Ui, editor: &mut Editor, pictures: &Pictures, tile: &Id) {
     }
     let is_down = response.is_pointer_button_down_on();
     let began = ui.data(|data| data.get_temp::<bool>(response.id));
-    let stroke = pointed.filter(|_| is_down || response.clicked()).map(|(cell, part, is)| (cell, part, is, began.unwrap_or(!is)));
+    let stroke = pointed
+        .filter(|_| is_down || response.clicked())
+        .map(|(cell, part, is)| (cell, part, is, began.unwrap_or(!is)));
     ui.data_mut(|data| match (is_down, stroke) {
         (true, Some((.., marks))) => _ = data.insert_temp(response.id, marks),
         (true, None) => {}
@@ -113,6 +118,8 @@ fn canvas(ui: &mut Ui, editor: &mut Editor, pictures: &Pictures, tile: &Id) {
     });
     if let Some((cell, part, _, marks)) = stroke.filter(|(_, _, is, marks)| is != marks) {
         let only = Pictures { cells: &[cell], ..*pictures };
-        editor.continue_gesture("Mark pictures", |source| only.change(source, |_, picture| set(picture.marks.all_mut()[part], tile, marks)));
+        editor.continue_gesture("Mark pictures", |source| {
+            only.change(source, |_, picture| set(picture.marks.all_mut()[part], tile, marks))
+        });
     }
 }

@@ -13,13 +13,7 @@ mod properties;
 
 use egui::{Align, Layout, RichText, Ui};
 use egui_material_icons::icons::{ICON_CONTENT_COPY, ICON_DELETE, ICON_EDIT};
-use sandtable_content::{
-    DefKey, FieldPath, Id,
-    defs::Tile,
-    fields::Shape,
-    
-};
-
+use sandtable_content::{DefKey, FieldPath, Id, defs::Tile, fields::Shape};
 
 pub(super) use form::Form;
 
@@ -105,4 +99,3 @@ pub(super) fn describe_meaning(id: &Id, tile: &Tile) -> String {
     let traits: Vec<String> = traits.into_iter().filter_map(|(applies, words)| applies.then_some(words)).collect();
     format!("{}: {}", id.title(&tile.name), if traits.is_empty() { "open".to_owned() } else { traits.join(", ") })
 }
-

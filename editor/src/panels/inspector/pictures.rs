@@ -29,7 +29,11 @@ impl Pictures<'_> {
     }
 
     /// A picture of which nothing is left to say loses its entry.
-    pub fn change(&self, source: &mut Source, mut change: impl FnMut(SheetCell, &mut SheetTile)) -> Result<(), EditError> {
+    pub fn change(
+        &self,
+        source: &mut Source,
+        mut change: impl FnMut(SheetCell, &mut SheetTile),
+    ) -> Result<(), EditError> {
         self.cells.iter().try_for_each(|&cell| {
             let before = self.tileset.tiles.get(&cell).cloned().unwrap_or_default();
             let mut tile = before.clone();
@@ -46,7 +50,9 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: &Id, cells: &[SheetCell
     let pictures = Pictures { id, tileset, cells };
     let title = format!("{} of {}", counted(cells.len(), "picture"), project.title(&key));
     header(ui, editor, Some(&key), &title, "Drag or Shift-click in the Palette to select more.");
-    CollapsingHeader::new("What they mean to units").default_open(true).show_unindented(ui, |ui| meaning(ui, editor, &pictures));
+    CollapsingHeader::new("What they mean to units")
+        .default_open(true)
+        .show_unindented(ui, |ui| meaning(ui, editor, &pictures));
     CollapsingHeader::new("Auto-tiling").show_unindented(ui, |ui| marks::show(ui, editor, &pictures));
     ui.separator();
     match cells {
@@ -64,7 +70,8 @@ fn meaning(ui: &mut Ui, editor: &mut Editor, pictures: &Pictures) {
         if let Some(portrait) = meaning.and_then(|id| editor.portrait(&DefKey::new(Kind::Tile, id.clone()), 16.0)) {
             content.push_left(portrait);
         }
-        if named(list_row(ui, pictures.cells.iter().all(|cell| meaning_of(cell) == meaning), content), &text).clicked() {
+        if named(list_row(ui, pictures.cells.iter().all(|cell| meaning_of(cell) == meaning), content), &text).clicked()
+        {
             let words = meaning.map_or_else(|| "nothing".to_owned(), |id| in_words(id));
             editor.edit(&format!("Mark {} as {words}", counted(pictures.cells.len(), "picture")), |source| {
                 pictures.change(source, |_, tile| tile.means = meaning.cloned().map(TileId))
@@ -79,9 +86,11 @@ fn animate(ui: &mut Ui, editor: &mut Editor, pictures: &Pictures) {
     let mut cells = pictures.cells.to_vec();
     cells.sort_by_key(|cell| (cell.row, cell.column));
     let button = named(ui.button(with_icon(ICON_ANIMATION, NAME)), NAME);
-    let button = button.on_hover_text("Wherever the first picture is painted, they are shown in turn, in reading order.");
+    let button =
+        button.on_hover_text("Wherever the first picture is painted, they are shown in turn, in reading order.");
     let Some(&first) = cells.first().filter(|_| button.clicked()) else { return };
-    let frames: Vec<Frame> = cells.iter().map(|cell| Frame { picture: [cell.column, cell.row], ..Frame::default() }).collect();
+    let frames: Vec<Frame> =
+        cells.iter().map(|cell| Frame { picture: [cell.column, cell.row], ..Frame::default() }).collect();
     let path = pictures.path(first).join("frames");
     if editor.edit("Animate a picture", |source| source.set(&path, json!(frames))).is_some() {
         editor.take_up_pictures(pictures.id, &[first]);
