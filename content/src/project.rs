@@ -39,6 +39,8 @@ macro_rules! declare_project {
             pub(crate) graphs: BTreeMap<Id, Arc<Layout>>,
             pub art: BTreeMap<ArtName, Arc<[u8]>>,
             pub sounds: BTreeMap<defs::SoundName, Arc<[u8]>>,
+            /// What [`Self::kind_of`] gives.
+            pub(crate) overridden_kinds: BTreeMap<Id, Id>,
             /// What [`Self::prices`] gives.
             pub(crate) known_prices: Arc<BTreeMap<Id, defs::Price>>,
             pub(crate) flag_uses: Arc<[crate::FlagUse]>,
@@ -75,6 +77,9 @@ macro_rules! declare_project {
                     Kind::Project if let Some(header) = self.mods.get(&key.id) => key.id.title(&header.name),
                     Kind::Project if self.header.name.is_empty() => "Untitled".to_owned(),
                     Kind::Project => self.header.name.clone(),
+                    Kind::Unit if let Some(kind) = self.overridden_kinds.get(&key.id) && self.units[&key.id].name.is_empty() => {
+                        format!("{} (overridden)", self.title(&DefKey::new(Kind::Unit, kind.clone())))
+                    }
                     $(Kind::$kind => key.id.title(self.$folder.get(&key.id).map_or("", |def| &def.name)),)*
                 }
             }
@@ -165,6 +170,11 @@ impl Project {
     pub fn first_level(&self) -> Option<&Id> {
         let rank = |id: &Id| std::cmp::Reverse(self.load_order.iter().position(|owner| owner.as_str() == id.owner()));
         self.levels.iter().min_by_key(|(id, level)| (level.prefab, rank(id), id.local() != "main")).map(|(id, _)| id)
+    }
+
+    /// The kind that a unit counts as: itself, unless it holds what one placed unit overrides of another.
+    pub fn kind_of<'a>(&'a self, unit: &'a Id) -> &'a Id {
+        self.overridden_kinds.get(unit).unwrap_or(unit)
     }
 
     /// The level called `name`, or the first level.

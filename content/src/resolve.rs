@@ -68,6 +68,7 @@ impl Resolved {
         self.validate_definitions(source);
         self.take_assets(source);
         let project = Arc::make_mut(&mut self.project);
+        project.overridden_kinds = source.overridden_kinds();
         project.load_order = source.load_order().to_vec();
         project.layers = source.layers_in_force();
 

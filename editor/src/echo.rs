@@ -31,10 +31,14 @@ impl Editor {
         let (Echo { symmetry, alike }, id, level) = (self.echo.clone(), self.level.clone(), self.level());
         move |before, after| {
             if let [first, others @ ..] = &alike[..]
-                && let Some((old, new)) = before.written(first).zip(after.written(first).cloned())
+                && let Some((old, new)) = before.unfolded(first).zip(after.unfolded(first))
             {
-                // One that lacks the part that was changed, such as a patrol, stays as it is.
-                others.iter().for_each(|other| _ = after.repeat_change(other, old, &new));
+                let repeat = |source: &mut Source| {
+                    // One that lacks the part that was changed, such as a patrol, stays as it is.
+                    others.iter().for_each(|other| _ = source.repeat_change(other, &old, &new));
+                    Ok(())
+                };
+                if old["unit"] == new["unit"] { after.in_one_go(first, repeat) } else { repeat(after) }?;
             }
             level.map_or(Ok(()), |level| symmetry.follow(&id, &level, before, after))
         }

@@ -151,7 +151,7 @@ impl UnitState {
     pub fn to_json(&self, rules: &Rules) -> Value {
         let mut fields = json!({
             "id": self.id,
-            "kind": rules.units.id(self.kind),
+            "kind": rules.project.kind_of(rules.units.id(self.kind)),
             "team": rules.teams.id(self.team),
             "x": widen(self.at.x),
             "y": widen(self.at.y),

@@ -196,6 +196,47 @@ impl Driver {
         self.settle();
     }
 
+    pub fn press_with(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    /// Drags through places of the level with any button, while keys are held.
+    pub fn stroke_with(&mut self, modifiers: Modifiers, button: PointerButton, places: &[[f32; 2]]) {
+        self.queue_stroke(modifiers, button, places);
+        self.settle();
+    }
+
+    pub fn queue_stroke(&self, modifiers: Modifiers, button: PointerButton, places: &[[f32; 2]]) {
+        let points: Vec<Pos2> = places.iter().map(|&place| self.on_map(place)).collect();
+        let click = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
+        let start = [Event::ModifiersChanged(modifiers), Event::PointerMoved(points[0]), click(points[0], true)];
+        let end = [click(points[points.len() - 1], false), Event::ModifiersChanged(Modifiers::NONE)];
+        let moves = points[1..].iter().copied().map(Event::PointerMoved);
+        start.into_iter().chain(moves).chain(end).for_each(|event| self.harness.event(event));
+    }
+
+    /// The first letter of each tile's name in the top left of a layer, with a dot for an empty cell.
+    pub fn drawing(&self, level: &str, layer: &str, [width, height]: [u32; 2]) -> Vec<String> {
+        use sandtable_content::{Id, LayerKey};
+        let key = LayerKey { level: Id::from_name(level), layer: Id::from_name(layer) };
+        let tiles = self.app().document().project().tiles_of(&key).cloned().unwrap_or_default();
+        let letter = |cell| match tiles.stamp_at(cell).map(|stamp| stamp.tile.definition().id) {
+            Some(id) if id.as_str() == "water" => '~',
+            Some(id) => id.chars().next().unwrap(),
+            None => '.',
+        };
+        (0..height).map(|y| (0..width).map(|x| letter([x, y])).collect()).collect()
+    }
+
+    /// These fields of each of a level's units, exits or the like, in order.
+    pub fn things(&self, path: &str, fields: &[&str]) -> Vec<String> {
+        let describe = |thing: &Value| Vec::from_iter(fields.iter().map(|field| thing[field].to_string())).join(" ");
+        let mut things: Vec<String> = self.get(path).as_object().unwrap().values().map(describe).collect();
+        things.sort();
+        things.iter().map(|thing| thing.replace('"', "")).collect()
+    }
+
     /// Has the next file dialog pick this.
     pub fn will_pick(&mut self, path: PathBuf) {
         *self.picked.lock().unwrap() = Some(path);

@@ -2,6 +2,7 @@
 
 mod arena;
 mod beside_tiled;
+mod arranging;
 mod binary;
 mod command_line;
 mod corpus;
@@ -10,19 +11,23 @@ mod dungeons;
 mod editing;
 mod events;
 mod exporting;
+mod finding;
 mod flow;
 mod generating;
 mod graphs;
 mod heroes;
+mod layers;
 mod manual;
 mod mazes;
 mod packs;
+mod painting;
 mod pictures;
 mod playtest;
 mod replays;
 mod tilesets;
 mod time_machine;
 mod towers;
+mod undoing;
 mod waves;
 mod whole_loop;
 #[cfg(target_os = "linux")]

@@ -95,7 +95,10 @@ impl Upgrades {
 impl crate::Project {
     /// What upgrading and selling a unit are reckoned from, unless nothing gives it a price.
     pub fn price_of(&self, unit: &str) -> Option<Price> {
-        self.units.get(unit)?.upgrades.as_ref().and(self.known_prices.get(unit).cloned())
+        let (id, own) = self.units.get_key_value(unit)?;
+        own.upgrades
+            .as_ref()
+            .and(self.known_prices.get(id).or_else(|| self.known_prices.get(self.kind_of(id))).cloned())
     }
 
     /// What each card asks for one of each unit that it puts down.

@@ -1,8 +1,11 @@
 //! Repeats an edit of one value on another: on a thing's mirror image, or on the rest of a selection.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-use crate::{EditError, FieldPath, Source, fields::Shape};
+use crate::{
+    EditError, FieldPath, Source,
+    fields::{EXTENDS, Shape},
+};
 
 impl Source {
     /// Changes at `path` whatever differs between `old` and `new`, and leaves the rest as it is there.
@@ -35,6 +38,11 @@ impl Source {
             (Shape::List(_), _, Some((old, new))) if new.len() < old.len() && new.iter().all(|it| old.contains(it)) => {
                 self.rearrange(path, |items| items.retain(|item| new.contains(item) || !old.contains(item)))
             }
+            (Shape::Reference(_), ..) if kind_of(old) == kind_of(new) && !kind_of(old).is_null() => {
+                let mut own = as_overrides(&self.unfolded(path).unwrap_or_default());
+                repeat_sparsely(&mut own, &as_overrides(old), &as_overrides(new));
+                self.set(path, if new.is_string() { kind_of(&own).clone() } else { own })
+            }
             _ => self.set(path, new.clone()),
         }
     }
@@ -52,5 +60,30 @@ impl Source {
                 [old, new] => self.repeat_change(&path.join(key), old, new),
             }
         })
+    }
+}
+
+/// What a reference names, or what the definition in its place extends.
+fn kind_of(reference: &Value) -> &Value {
+    if reference.is_object() { &reference[EXTENDS] } else { reference }
+}
+
+fn as_overrides(reference: &Value) -> Value {
+    if reference.is_object() { reference.clone() } else { json!({EXTENDS: reference}) }
+}
+
+/// For what a definition changes of another, where a missing entry and `null` mean different things.
+fn repeat_sparsely(own: &mut Value, old: &Value, new: &Value) {
+    let (nothing, Value::Object(own)) = (json!({}), own) else { return };
+    let keys = [old, new].into_iter().filter_map(Value::as_object).flat_map(Map::keys);
+    for key in keys.filter(|key| old.get(key) != new.get(key)) {
+        let [before, after] = [old, new].map(|value| value.get(key).unwrap_or(&nothing));
+        match own.get_mut(key).filter(|held| held.is_object() && before.is_object() && after.is_object()) {
+            Some(held) => repeat_sparsely(held, before, after),
+            None => _ = own.insert(key.clone(), after.clone()),
+        }
+        if new.get(key).is_none() && own[key] == nothing {
+            own.shift_remove(key);
+        }
     }
 }

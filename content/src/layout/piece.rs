@@ -106,7 +106,7 @@ impl Piece {
     pub fn lacking_in(&self, source: &Source) -> Option<DefKey> {
         let tiles = self.layers.iter().flat_map(|(_, tiles)| tiles.tiles_in(&self.cells)).map(|tile| tile.definition());
         let named = self.things.iter().flat_map(Placed::references).filter_map(|(target, name)| match target {
-            Target::Definition(kind) => Some(DefKey::new(kind, Id::new(&name).ok()?)),
+            Target::Definition(kind) => Some(DefKey::new(kind, Id::qualified(&name).ok()?)),
             _ => None,
         });
         tiles.chain(named).find(|key| !source.has(key))
@@ -155,8 +155,7 @@ impl Piece {
             };
             let target = source.layer_mut(&LayerKey { level: landing.level.clone(), layer })?;
             target.copy(tiles, &self.cells, landing.motion, size)?;
-            let (put, cells) = (target.clone(), self.cells.moved(landing.motion, size));
-            target.reflect(&put, &cells, landing.images)?;
+            target.reflect(&self.cells.moved(landing.motion, size), landing.images)?;
         }
         Ok(())
     }
@@ -172,13 +171,14 @@ impl Piece {
         let fits = |thing: &Placed| {
             thing.is_within(level.cells().into()) && (thing.collection != "nodes" || level.graph.generated.is_none())
         };
-        let things: Vec<_> = self.things.iter().map(|thing| thing.moved(landing.motion, level)).filter(fits).collect();
+        let mut things: Vec<_> =
+            self.things.iter().map(|thing| thing.moved(landing.motion, level)).filter(fits).collect();
         let mut names: BTreeMap<_, _> = things.iter().map(|thing| (thing.key(), ids.next(thing.collection))).collect();
         names.extend(self.stand_ins(source, level, &path, remarks)?);
         let renamed = |collection, name: &str| names.get(&(collection, name.to_owned())).cloned();
 
         let (mut copy_of, mut copies, mut missing) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
-        for mut thing in things {
+        for thing in &mut things {
             let original = thing.path(&self.origin);
             if let Some(roads) = thing.value.get_mut("roads").and_then(Value::as_array_mut) {
                 roads.retain(|to| renamed("nodes", &to.to_string()).is_some());
@@ -189,8 +189,8 @@ impl Piece {
             missing.extend(named.filter_map(|(target, name)| Some(path.join(collection_of(target)?).join(name))));
             copies.push(thing.path(landing.level));
             copy_of.extend(source.holds(&original).then(|| (original, thing.path(landing.level))));
-            source.set(&thing.path(landing.level), thing.value)?;
         }
+        source.add_things(landing.level, &things)?;
         // A wire from a block that stayed behind in another level, say.
         missing.retain(|named| !source.holds(named));
         source.remove_uses(missing.into_iter().collect())?;

@@ -88,7 +88,7 @@ impl Carrier {
 }
 
 /// Calls `each` with every value within `value`, and with that itself.
-pub(super) fn visit(shape: &Shape, value: &mut Value, each: &mut impl FnMut(&Shape, &mut Value)) {
+fn visit(shape: &Shape, value: &mut Value, each: &mut impl FnMut(&Shape, &mut Value)) {
     each(shape.present(), value);
     let children: Vec<(&str, &mut Value)> = match value {
         Value::Array(items) => items.iter_mut().map(|item| ("0", item)).collect(),

@@ -62,7 +62,7 @@ impl Source {
             Carrier { motion, scales: [level.graph.scale.0; 2] }.carry(Kind::Level.shape(), &mut moved);
         }
         self.set(&path.join("size"), frame.size.to_array().to_vec())?;
-        self.repeat_change(&path, &old, &moved)?;
+        self.in_one_go(&path, |source| source.repeat_change(&path, &old, &moved))?;
         let all = CellSet::all(level.cells());
         for layer in &level.layers {
             let tiles = self.layer_mut(&LayerKey { level: id.clone(), layer: layer.id.clone() })?;

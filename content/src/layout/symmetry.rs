@@ -75,7 +75,7 @@ impl Symmetry {
 
     /// Does to their twins what an edit has done to placed things: new ones get twins, and twins change and go alike.
     pub fn follow(self, id: &Id, level: &Level, before: &Source, after: &mut Source) -> Result<(), EditError> {
-        let is_same = |path: FieldPath| before.written(&path) == after.written(&path);
+        let is_same = |path: FieldPath| before.unfolded(&path) == after.unfolded(&path);
         if self == Self::Off || is_same(level_path(id)) || !is_same(level_path(id).join("size")) {
             return Ok(());
         }
@@ -136,11 +136,9 @@ impl Echo<'_> {
             ("teams", _) => side.teams.get(name).map(Id::to_string),
             (_, key) => twins.get(&key).cloned().or_else(|| Some(twin_of(old.get(&key)?)?.id.clone())),
         };
-        for mut image in added {
-            image.redirect(&renamed);
-            source.set(&image.path(self.id), image.value.clone())?;
-            self.added.push(image);
-        }
+        added.iter_mut().for_each(|image| image.redirect(&renamed));
+        source.add_things(self.id, &added)?;
+        self.added.append(&mut added);
         for (was, is) in old.iter().map(|(key, was)| (was, new.get(key))) {
             let is_changed = is.is_none_or(|is| is.value != was.value);
             let Some(twin) = is_changed.then(|| twin_of(was)).flatten() else { continue };
@@ -173,7 +171,7 @@ impl Echo<'_> {
 fn twin_among<'a>(things: impl Iterator<Item = &'a Placed>, image: &Placed) -> Option<&'a Placed> {
     let kind = |thing: &Placed| {
         let does = crate::fields::variant_of(&thing.value["does"]).map(|(name, _)| name.to_owned());
-        (thing.value["unit"].clone(), does)
+        (thing.unit().map(str::to_owned), does)
     };
     let area = image.area();
     let is_there = |thing: &&Placed| thing.area().iter().zip(area).all(|(a, b)| a.abs_diff_eq(b, TOLERANCE));

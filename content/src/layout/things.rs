@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use glam::{DVec2, UVec2};
 use serde_json::Value;
 
-use super::places::{Carrier, pair, size_in, visit, written};
+use super::places::{Carrier, pair, size_in, written};
 use crate::{
     DefKey, EditError, FieldPath, Id, Kind, Source,
     defs::{Level, NodeId},
-    fields::{Shape, Target},
+    fields::{EXTENDS, Shape, Target},
     tiles::{Flips, Motion},
 };
 
@@ -44,20 +44,28 @@ impl Placed {
     pub(super) fn all(source: &Source, id: &Id, level: &Level) -> Vec<Self> {
         let (path, scale) = (level_path(id), level.graph.scale.0);
         let of = |(collection, shape): (&'static str, &'static Shape)| {
-            let entries = source.written(&path.join(collection)).and_then(Value::as_object).into_iter().flatten();
-            entries.map(move |(id, value)| Self { collection, id: id.clone(), value: value.clone(), shape, scale })
+            let entries = source.unfolded(&path.join(collection)).map(|all| match all {
+                Value::Object(entries) => entries,
+                _ => Default::default(),
+            });
+            entries.into_iter().flatten().map(move |(id, value)| Self { collection, id, value, shape, scale })
         };
         collections().flat_map(of).collect()
     }
 
     pub fn at(source: &Source, path: &FieldPath, level: &Level) -> Option<Self> {
         let (collection, shape) = collections().find(|(name, _)| *name == path.parent().last())?;
-        let value = source.written(path)?.clone();
+        let value = source.unfolded(path)?;
         Some(Self { collection, id: path.last().to_owned(), value, shape, scale: level.graph.scale.0 })
     }
 
     pub fn path(&self, level: &Id) -> FieldPath {
         level_path(level).join(self.collection).join(&self.id)
+    }
+
+    /// The kind of a unit or a mob, whatever it overrides of that.
+    pub fn unit(&self) -> Option<&str> {
+        self.value["unit"].as_str().or(self.value["unit"][EXTENDS].as_str())
     }
 
     pub(super) fn key(&self) -> Key {
@@ -103,9 +111,8 @@ impl Placed {
 
     /// Gives each reference to a team or a placed thing the name that `renamed` has for its collection and id.
     pub(super) fn redirect(&mut self, renamed: &impl Fn(&'static str, &str) -> Option<String>) {
-        visit(self.shape, &mut self.value, &mut |shape, value| {
-            let Shape::Reference(target) = shape else { return };
-            let name = collection_of(*target).zip(value.as_str()).and_then(|(all, name)| renamed(all, name));
+        self.shape.each_reference(&mut self.value, &mut |target, value, _| {
+            let name = collection_of(target).zip(value.as_str()).and_then(|(all, name)| renamed(all, name));
             name.into_iter().for_each(|name| *value = name.into());
         });
         for road in self.value.get_mut("roads").and_then(Value::as_array_mut).into_iter().flatten() {
@@ -116,10 +123,8 @@ impl Placed {
 
     pub(super) fn references(&self) -> Vec<(Target, String)> {
         let mut references = Vec::new();
-        visit(self.shape, &mut self.value.clone(), &mut |shape, value| {
-            if let (Shape::Reference(target), Some(name)) = (shape, value.as_str()) {
-                references.push((*target, name.to_owned()));
-            }
+        self.shape.each_reference(&mut self.value.clone(), &mut |target, value, _| {
+            references.extend(value.as_str().map(|name| (target, name.to_owned())));
         });
         references
     }
@@ -178,13 +183,22 @@ impl Source {
         changed.try_for_each(|(from, kept)| self.set(&level_path(level).join("nodes").join(from).join("roads"), kept))
     }
 
+    pub(super) fn add_things(&mut self, level: &Id, things: &[Placed]) -> Result<(), EditError> {
+        self.in_one_go(&level_path(level), |source| {
+            things.iter().try_for_each(|thing| source.set(&thing.path(level), thing.value.clone()))
+        })
+    }
+
     /// Moves placed things of `level`, each with its patrol and whatever other places it names.
     pub fn move_things(&mut self, level: &Level, things: &[FieldPath], motion: Motion) -> Result<(), EditError> {
-        for path in things {
-            let Some(thing) = Placed::at(self, path, level) else { continue };
-            self.repeat_change(path, &thing.value, &thing.moved(motion, level).value)?;
-        }
-        Ok(())
+        let Some(first) = things.first() else { return Ok(()) };
+        self.in_one_go(first, |source| {
+            for path in things {
+                let Some(thing) = Placed::at(source, path, level) else { continue };
+                source.repeat_change(path, &thing.value, &thing.moved(motion, level).value)?;
+            }
+            Ok(())
+        })
     }
 
     /// Removes placed things of one level, with the roads, wires and mobs that make no sense without them.
@@ -192,7 +206,7 @@ impl Source {
         let nodes = things.iter().filter(|path| path.parent().last() == "nodes");
         let nodes: BTreeSet<NodeId> = nodes.filter_map(|path| path.last().parse().ok()).collect();
         self.cut_roads(level, |_, to| nodes.contains(&to))?;
-        things.iter().try_for_each(|path| self.remove(path))?;
+        self.in_one_go(&level_path(level), |source| things.iter().try_for_each(|path| source.remove(path)))?;
         self.remove_uses(things)
     }
 }

@@ -12,6 +12,7 @@ mod load_order;
 mod mods;
 mod namespace;
 mod nesting;
+mod overrides;
 mod provenance;
 mod renaming;
 mod routing;

@@ -37,10 +37,11 @@ impl Finder {
         let typed = self.typed.trim().to_lowercase();
         let wanted: Vec<&str> = typed.split_whitespace().collect();
         let misfit = |(finding, title, words): &(Finding, String, String)| {
-            let cost = |word: &&str| match () {
-                () if title.split(' ').any(|own| own.starts_with(word)) => Some(0),
-                () if title.contains(word) => Some(2),
-                () => words.contains(word).then_some(1),
+            let cost = |word: &&str| match words.contains(word) {
+                false => None,
+                _ if begins_a_word(title, word) => Some(0),
+                _ if begins_a_word(words, word) => Some(1),
+                _ => Some(if title.contains(word) { 2 } else { 3 }),
             };
             let cost: usize = wanted.iter().map(cost).sum::<Option<_>>()?;
             Some((!finding.is_enabled, cost, finding.depth, if wanted.is_empty() { 0 } else { title.len() }))
@@ -103,4 +104,8 @@ fn show_row(ui: &mut Ui, finding: &Finding, is_chosen: bool) -> bool {
         .truncate()
         .min_size(egui::vec2(ui.available_width() - 8.0, ROW));
     named(ui.add_enabled(finding.is_enabled, button), &format!("Found: {}", finding.title)).clicked()
+}
+
+fn begins_a_word(text: &str, part: &str) -> bool {
+    text.match_indices(part).any(|(start, _)| !text[..start].ends_with(char::is_alphanumeric))
 }

@@ -173,7 +173,7 @@ impl Layers {
             (members(level, group).last().map_or(0, |top| top + 1), group.rsplit_once('/').map_or("", |it| it.0));
         land(ui, editor, &row, is_upper_half, top, if is_upper_half { around } else { group });
         row.context_menu(|ui| {
-            if ui.button(with_icon(ICON_EDIT, "Rename")).clicked() {
+            if named(ui.button(with_icon(ICON_EDIT, "Rename")), "Rename the group").clicked() {
                 self.rename(level, Subject::Group(group.to_owned()));
             }
             if named(ui.button(with_icon(ICON_FOLDER_OFF, "Ungroup")), "Ungroup").clicked() {

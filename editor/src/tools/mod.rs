@@ -206,7 +206,7 @@ impl Tools {
         self.node_owner.take_if(|id| level.clone().all(|level| !level.teams.contains_key(id)));
         self.cells.take_if(|cells| level.clone().all(|level| cells.size() != level.cells().into()));
         keep(&mut self.team, level.flat_map(|level| level.teams.keys()));
-        keep(&mut self.unit, project.units.keys());
+        keep(&mut self.unit, project.units.keys().filter(|&id| project.kind_of(id) == id));
         self.brush.drop_what_is_gone(project);
     }
 }

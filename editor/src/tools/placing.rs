@@ -121,7 +121,7 @@ impl Editor {
             _ => None,
         });
         if let Some((unit, team)) = placed {
-            (self.tools.unit, self.tools.team) = (Some(unit.0.clone()), Some(team.0.clone()));
+            (self.tools.unit, self.tools.team) = (Some(self.project().kind_of(unit).clone()), Some(team.0.clone()));
         }
     }
 }

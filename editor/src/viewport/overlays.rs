@@ -2,7 +2,10 @@
 
 use egui::{Align2, RichText, Ui};
 use glam::Vec2;
-use sandtable_content::{Project, defs::Color};
+use sandtable_content::{
+    Project,
+    defs::{Color, Figure},
+};
 use sandtable_render::{CROWD, Quad, Scene};
 use sandtable_sim::{
     Action, Emplacement, Offer, Outcome, Rules, Team,
@@ -149,6 +152,13 @@ fn layout(scene: &mut Scene, editor: &mut Editor, project: &Project) {
         regions::draw(scene, &level);
     }
     super::notes::draw(scene, editor, &level);
+    let placed =
+        level.units.values().map(|it| (&it.unit, it.at)).chain(level.mobs.values().map(|it| (&it.unit, it.at)));
+    for (unit, at) in placed.filter(|(unit, _)| project.kind_of(unit) != &unit.0) {
+        let radius = project.units.get(&**unit).map_or(0.3, |unit| unit.radius.0 as f32);
+        let badge = sandtable_sim::rules::vector(at) + Vec2::new(radius, -radius);
+        scene.add(Quad::figure(Figure::Diamond, badge, 0.2).fill(HIGHLIGHT).outline(1.5, Color::rgb(0x000000)));
+    }
     for thing in editor.selected_things() {
         if let Some(placed) = level.units.get(thing.path.last()).filter(|_| thing.half_size == Vec2::ZERO) {
             ranges(scene, editor, &placed.unit, &placed.team, thing.at);

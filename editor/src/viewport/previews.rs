@@ -141,15 +141,17 @@ fn tiles(
 }
 
 fn piece(scene: &mut Scene, editor: &mut Editor, piece: &Piece, motion: Motion) {
-    let level = editor.level().unwrap_or_default();
+    let (cells, images) = (piece.cells().moved(motion, editor.no_cells().size()), editor.images());
+    let (origin_of, back) = (cells.origins(&images), motion.inverse().of_cells());
+    let is_shown = tiles(scene, editor, &cells.with_images(&images), 0.85, |cell| {
+        let (from, flips) = origin_of(cell);
+        piece.stamps_at(back(from)).map(|stamp| stamp.turned(motion.flips.then(flips))).collect()
+    });
     for (image, teams) in sides(editor) {
         let motion = motion.then(image);
-        let (cells, back) = (piece.cells().moved(motion, level.cells()), motion.inverse().of_cells());
-        let stamps = |cell| piece.stamps_at(back(cell)).map(|stamp| stamp.turned(motion.flips)).collect();
-        let is_shown = tiles(scene, editor, &cells, 0.85, stamps);
         for thing in piece.things() {
             let [low, high] = motion.area(thing.area()).map(|corner| corner.as_vec2());
-            match (thing.collection, thing.value["unit"].as_str().zip(thing.value["team"].as_str())) {
+            match (thing.collection, thing.unit().zip(thing.value["team"].as_str())) {
                 _ if !scene.shows(low.midpoint(high), low.distance(high) + 2.0) => {}
                 (_, Some((unit, team))) => ghost(scene, editor, unit, teams.get(team).map_or(team, |it| it), low),
                 ("spawnpoints", _) => marker(scene, Marker::Spawnpoint, low),

@@ -18,7 +18,11 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     match editor.tools.active {
         Tool::Block => block_picker(ui, &mut editor.tools.block),
         Tool::Unit | Tool::Mob => {
-            let units = project.units.keys().map(|id| (id, project.title(&DefKey::new(Kind::Unit, id.clone()))));
+            let units = project
+                .units
+                .keys()
+                .filter(|&id| project.kind_of(id) == id)
+                .map(|id| (id, project.title(&DefKey::new(Kind::Unit, id.clone()))));
             picker(ui, "Unit to place", &mut editor.tools.unit, units);
             ui.weak("for");
             picker(

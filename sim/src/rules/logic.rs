@@ -184,6 +184,8 @@ impl Compiler<'_> {
 
         let (mut readers, mut doors) = (vec![Vec::new(); self.flags.len()], Vec::new());
         let (mut wave_sensors, mut death_sensors) = ([vec![], vec![]], vec![Vec::new(); self.units.len()]);
+        let kinds = self.project.units.keys().map(|id| (id, self.project.kind_of(id))).filter(|(id, kind)| id != kind);
+        let overridden: Vec<_> = kinds.map(|(id, kind)| (self.units.key(id), self.units.key(kind))).collect();
         let mut for_heroes: Vec<_> = rooms.iter().map(|(room, rule)| (rule.area, Lookout::Room(room))).collect();
         let (mut for_others, mut node_sensors, mut gauges) = (Vec::new(), Vec::new(), Vec::<Gauge>::new());
         for (block, rule) in blocks.iter().enumerate().map(|(index, rule)| (Block::new(index), rule)) {
@@ -193,7 +195,10 @@ impl Compiler<'_> {
                 Behaviour::Door(_) => doors.push(block),
                 Behaviour::ReadFlag(flag) => readers[flag.index()].push(block),
                 Behaviour::Wave { is_cleared, .. } => wave_sensors[usize::from(is_cleared)].push(block),
-                Behaviour::Death { kind: Some(kind), .. } => death_sensors[kind.index()].push(block),
+                Behaviour::Death { kind: Some(kind), .. } => {
+                    let overridden = overridden.iter().filter(|(_, of)| *of == kind).map(|(own, _)| *own);
+                    overridden.chain([kind]).for_each(|kind| death_sensors[kind.index()].push(block))
+                }
                 Behaviour::Death { .. } => death_sensors.iter_mut().for_each(|sensors| sensors.push(block)),
                 Behaviour::NodeOwned(node, _) => node_sensors.push((node, block)),
                 Behaviour::Resource { team, resource, at_least } => {

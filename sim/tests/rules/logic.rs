@@ -264,6 +264,18 @@ fn a_death_sensor_gives_a_pulse_for_each_death_even_in_one_tick() {
 }
 
 #[test]
+fn a_placed_unit_plays_by_its_own_values_and_still_counts_as_its_kind() {
+    let placed = |unit, x| json!({"unit": unit, "team": "red", "at": [x, 5]});
+    let mut game = (field().level("units.plain", placed(json!("dummy"), 20)))
+        .level("units.frail", placed(json!({"extends": "dummy", "health": 10}), 30))
+        .block("dummies", json!({"unit_died": {"unit": "dummy"}}), &[])
+        .start();
+    game.run(2).cast("hit", [20.0, 5.0]).cast("hit", [30.0, 5.0]).run(5);
+    assert_eq!([game.column("death", "kind"), game.column("death", "x")], [json!(["dummy"]), json!([30.0])]);
+    assert_eq!(game.changes("dummies"), [2, 3]);
+}
+
+#[test]
 fn a_resource_sensor_is_on_while_enough_is_held() {
     let sensor = |amount| json!({"resource": {"team": "blue", "resource": "elixir", "at_least": amount}});
     let mut game =

@@ -60,13 +60,17 @@ impl TileLayer {
         Ok(())
     }
 
-    /// Repeats what `from` holds in `cells` at each of their images, except on those cells themselves.
-    pub fn reflect(&mut self, from: &Self, cells: &CellSet, images: &[Motion]) -> Result<(), EditError> {
-        images.iter().try_for_each(|&image| {
-            let mut repeated = cells.clone();
-            repeated.subtract(&cells.moved(image.inverse(), cells.size()));
-            self.copy(from, &repeated, image, cells.size())
-        })
+    /// Repeats what these cells hold at each of their images.
+    pub fn reflect(&mut self, cells: &CellSet, images: &[Motion]) -> Result<(), EditError> {
+        if !images.is_empty() {
+            let (before, origin_of) = (self.clone(), cells.origins(images));
+            let slots = self.adopt(&before, cells)?;
+            self.paint(&cells.with_images(images), |cell| {
+                let (from, flips) = origin_of(cell);
+                Some(slots.translate(before.slot(from.as_uvec2().into()), flips))
+            });
+        }
+        Ok(())
     }
 
     /// Erases everything else, also past the edge of the level.

@@ -76,22 +76,8 @@ impl Stroke {
         }
     }
 
-    /// Gives the drawn cell of which a cell is an image, and the flips between them.
-    ///
-    /// Where a stroke crosses its own image, the first drawn cell in reading order decides for both sides.
     fn origins(&self) -> impl Fn(IVec2) -> (IVec2, Flips) {
-        let ways_back: Vec<_> = self.images.iter().map(|image| (image.inverse().of_cells(), image.flips)).collect();
-        move |cell| {
-            let own = (cell, Flips::default());
-            if ways_back.is_empty() {
-                return own;
-            }
-            let origins = std::iter::once(own).chain(ways_back.iter().map(|(back, flips)| (back(cell), *flips)));
-            origins
-                .filter(|(from, _)| self.drawn.contains(*from))
-                .min_by_key(|(from, _)| (from.y, from.x))
-                .unwrap_or(own)
-        }
+        self.drawn.origins(&self.images)
     }
 }
 
@@ -100,5 +86,20 @@ impl CellSet {
         let mut cells = self.clone();
         images.iter().for_each(|&image| cells.add(&self.moved(image, self.size())));
         cells
+    }
+
+    /// Gives the one of these cells of which a cell is an image, and the flips between them.
+    ///
+    /// Where the cells overlap their own image, the first in reading order decides for both sides.
+    pub fn origins(&self, images: &[Motion]) -> impl Fn(IVec2) -> (IVec2, Flips) + use<'_> {
+        let ways_back: Vec<_> = images.iter().map(|image| (image.inverse().of_cells(), image.flips)).collect();
+        move |cell| {
+            let own = (cell, Flips::default());
+            if ways_back.is_empty() {
+                return own;
+            }
+            let origins = std::iter::once(own).chain(ways_back.iter().map(|(back, flips)| (back(cell), *flips)));
+            origins.filter(|(from, _)| self.contains(*from)).min_by_key(|(from, _)| (from.y, from.x)).unwrap_or(own)
+        }
     }
 }

@@ -1,0 +1,77 @@
+//! A placed unit's own values. They are a definition that is nested in its place and extends its kind.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::{DefFile, EditError, Source, stack::without};
+use crate::{DefKey, FieldPath, Id, Kind, fields::EXTENDS};
+
+impl Source {
+    /// The definition that holds a placed unit's or a mob's own values, and the kind that it extends.
+    pub fn overrides_of(&self, placed: &FieldPath) -> Option<(DefKey, Id)> {
+        let own = self.nested_at(&placed.join("unit"))?;
+        let (kind, _) = self.composition().made.get(&own)?.parent.as_ref()?;
+        Some((own, kind.id.clone()))
+    }
+
+    /// Lets a placed unit or a mob have values of its own, and gives the path at which they are set.
+    pub fn allow_overrides(&mut self, placed: &FieldPath) -> Result<FieldPath, EditError> {
+        let unit = placed.join("unit");
+        if self.nested_at(&unit).is_none() {
+            let kind = self.written(&unit).cloned().ok_or_else(|| EditError("choose a unit first".into()))?;
+            self.set(&unit, json!({EXTENDS: kind}))?;
+        }
+        self.nested_at(&unit).map(|own| own.path()).ok_or_else(|| EditError(format!("{placed} cannot be overridden")))
+    }
+
+    /// Makes it plainly one of its kind again.
+    pub fn drop_overrides(&mut self, placed: &FieldPath) -> Result<(), EditError> {
+        self.overrides_of(placed).map_or(Ok(()), |(_, kind)| self.set(&placed.join("unit"), kind.as_str()))
+    }
+
+    /// Each definition that holds a placed unit's own values, with the kind that it extends.
+    pub(crate) fn overridden_kinds(&self) -> BTreeMap<Id, Id> {
+        let units = self.composition().made.iter().filter(|(key, _)| key.kind == Kind::Unit);
+        let placed = units.filter(|(key, stack)| {
+            let part = &stack.stages[0].part;
+            part.file.kind == Kind::Level && part.steps.steps().len() == 3 && key.id.generated_from().is_some()
+        });
+        placed.filter_map(|(key, stack)| Some((key.id.clone(), stack.parent.as_ref()?.0.id.clone()))).collect()
+    }
+
+    /// What is written at `path`, with the definitions that are nested in it back in their places, as a copy needs them.
+    pub fn unfolded(&self, path: &FieldPath) -> Option<Value> {
+        let (mut value, (key, _)) = (self.written(path)?.clone(), DefKey::split(path)?);
+        if self.composition().made.contains_key(&key) {
+            path.shape().ok()?.each_reference(&mut value, &mut |_, held, steps| {
+                let nested = held.as_str().and_then(|_| self.nested_at(&path.extended(steps.steps())));
+                let place = nested.as_ref().and_then(|nested| self.nested_in(nested));
+                let own =
+                    place.and_then(|(file, steps)| crate::path::descend(&self.defs.get(file)?.value, steps.steps()));
+                own.into_iter().for_each(|own| *held = without(own.clone(), &[crate::fields::NESTED_ID]));
+            });
+        }
+        Some(value)
+    }
+
+    /// Makes many edits within one definition. If others are nested in it, its file is put together once and not for each.
+    pub fn in_one_go(
+        &mut self,
+        within: &FieldPath,
+        edits: impl FnOnce(&mut Self) -> Result<(), EditError>,
+    ) -> Result<(), EditError> {
+        let key = DefKey::split(within).map(|(key, _)| key);
+        let is_composed = |key: &DefKey| key.id.owner().is_empty() && self.composition().made.contains_key(key);
+        let Some((old, key)) = key.filter(is_composed).and_then(|key| Some((self.value_of(&key)?.clone(), key))) else {
+            return edits(self);
+        };
+        let mut alone = Self::default();
+        alone.defs.insert(key.clone(), DefFile::new(without(Value::clone(&old), &[EXTENDS])));
+        edits(&mut alone)?;
+        let new = &alone.defs[&key].value;
+        let fields = [&old, new].into_iter().flat_map(|value| value.as_object().into_iter().flat_map(|it| it.keys()));
+        let mut changed = fields.filter(|field| *field != EXTENDS && old.get(field) != new.get(field));
+        changed.try_for_each(|field| self.put_at(&key.path().join(field), new.get(field).cloned()))
+    }
+}
