@@ -1,8 +1,8 @@
 //! Sandtable as its users meet it: the binary on a command line, and the editor under a mouse.
 
 mod arena;
-mod beside_tiled;
 mod arranging;
+mod beside_tiled;
 mod binary;
 mod command_line;
 mod corpus;
