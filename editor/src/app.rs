@@ -71,6 +71,8 @@ impl App {
         self.editor.files.is_busy()
             || !self.editor.actions.is_empty()
             || self.dropping.is_waiting()
+            || self.editor.lab.is_running()
+            || self.memory.sheet.is_waiting()
             || self.editor.play.session.as_ref().is_some_and(|session| session.is_behind())
     }
 
@@ -126,8 +128,11 @@ impl eframe::App for App {
         let ctx = ui.ctx().clone();
         let editor = &mut self.editor;
         editor.catch_up_with_playtest();
+        editor.tend_lab();
         editor.drop_what_is_gone();
-        editor.viewport.is_covered = editor.prompt.is_some() || egui::Popup::is_any_open(&ctx);
+        editor.viewport.is_covered = editor.prompt.is_some()
+            || egui::Popup::is_any_open(&ctx)
+            || ctx.memory(|memory| memory.top_modal_layer().is_some());
         if !editor.viewport.is_covered {
             editor.read_keys(self.typing_in.is_some());
         }

@@ -52,6 +52,7 @@ impl Editor {
         if let Some((key, [])) = DefKey::split(path) {
             self.reveal = None;
             self.tools.take_up(&key);
+            self.wanted_panels.extend((key.kind == Kind::Experiment).then_some(crate::panels::Panel::Lab));
         }
     }
 

@@ -104,6 +104,11 @@ impl Document {
         result
     }
 
+    /// Makes one undoable step to a copy of the project that was changed apart.
+    pub fn replace(&mut self, label: &str, changed: Source) {
+        _ = self.edit(label, |source| Ok(std::mem::replace(source, changed)));
+    }
+
     /// Like [`Self::edit`], but joins the step in progress if that has the same label.
     pub fn continue_gesture<T>(
         &mut self,

@@ -20,6 +20,7 @@ enum Use {
     Open(Origin),
     Import,
     Tileset,
+    Table,
 }
 
 impl Use {
@@ -28,6 +29,7 @@ impl Use {
         match extension.as_deref() {
             Some(image) if IMAGE_EXTENSIONS.contains(&image) => Some(Self::Tileset),
             Some(map) if MAP_EXTENSIONS.contains(&map) => Some(Self::Import),
+            Some(table) if sandtable_lab::sheet::EXTENSIONS.contains(&table) => Some(Self::Table),
             Some("replay") => Some(Self::Open(Origin::Replay(path.into()))),
             _ if path.ends_with("project.ron") => Some(Self::Open(Origin::Folder(path.parent()?.into()))),
             _ if path.join("cards.json").exists() => Some(Self::Open(Origin::Cards(path.into()))),
@@ -60,9 +62,10 @@ impl Dropping {
         match Use::of(&path) {
             Some(Use::Open(origin)) => editor.depart(Departure::Open(origin)),
             Some(Use::Import) => editor.import(path),
+            Some(Use::Table) => editor.preview_table(path),
             Some(Use::Tileset) => editor.make_tileset_of(path),
             None => editor.notices.error(format!(
-                "{}: this is not a project's folder, a replay, a map ({}) or an image ({})",
+                "{}: this is not a project's folder, a replay, a CSV, a map ({}) or an image ({})",
                 path.display(),
                 MAP_EXTENSIONS.join(", "),
                 IMAGE_EXTENSIONS.join(", ")

@@ -13,6 +13,7 @@ use crate::{
     document::Document,
     echo::Echo,
     files::{Dialogs, Files},
+    lab::Lab,
     notices::Notices,
     panels::Panel,
     play::Play,
@@ -55,6 +56,7 @@ pub(crate) struct Editor {
     pub preferences: Preferences,
     pub viewport: Viewport,
     pub play: Play,
+    pub lab: Lab,
     pub files: Files,
     pub prompt: Option<Prompt>,
     pub notices: Notices,
@@ -82,6 +84,7 @@ impl Editor {
             preferences: Preferences::default(),
             viewport: Viewport::default(),
             play: Play::default(),
+            lab: Lab::default(),
             files: Files::new(dialogs),
             prompt: None,
             notices: Notices::default(),
@@ -102,7 +105,7 @@ impl Editor {
             self.level = Id::default();
         }
         self.document = document;
-        (self.selection, self.tools, self.play, self.notices) = Default::default();
+        (self.selection, self.tools, self.play, self.lab, self.notices) = Default::default();
         self.viewport.forget_level();
         if self.document.resolved().errors().next().is_some() {
             self.wanted_panels.push(Panel::Problems);

@@ -3,6 +3,7 @@
 mod art_reload;
 pub(crate) mod exports;
 mod tilesets;
+mod tables;
 
 use std::{
     path::{Path, PathBuf},
@@ -31,6 +32,7 @@ pub enum Question {
     /// A folder of them.
     ImagesToAdd,
     ReplayToOpen,
+    TableToImport,
     /// With a name to suggest.
     FileToWrite(&'static str),
     /// With a name to suggest.
@@ -64,6 +66,9 @@ pub fn system_dialogs() -> Dialogs {
             }
             Question::ImagesToAdd => path(dialog("Add the images in a folder").pick_folder()),
             Question::MapToWrite(name) => path(dialog("Export the level").set_file_name(name).save_file()),
+            Question::TableToImport => {
+                path(dialog("Import a table").add_filter("Tables", &sandtable_lab::sheet::EXTENSIONS).pick_file())
+            }
             Question::ReplayToOpen => path(dialog("Open a replay").pick_file()),
             Question::FileToWrite(name) => path(dialog("Save as").set_file_name(name).save_file()),
         }

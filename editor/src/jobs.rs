@@ -41,3 +41,10 @@ impl<T: Send + 'static> Job<T> {
         }
     }
 }
+
+/// A software driver draws on the same cores, and heavy work should slow down before the window does.
+/// On Linux this acts on the calling thread and those that it starts; elsewhere it would act on the whole program.
+pub(crate) fn give_way_to_the_window() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(5);
+}

@@ -20,6 +20,7 @@ mod generators;
 mod graphs;
 mod jobs;
 mod keys;
+mod lab;
 mod miniature;
 mod notices;
 pub mod origin;

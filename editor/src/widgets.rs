@@ -114,10 +114,14 @@ pub(crate) fn picker<'a>(
         .clone()
         .find(|(id, _)| Some(*id) == chosen.as_ref())
         .map_or_else(|| "None yet".to_owned(), |(_, title)| title);
-    let picker = egui::ComboBox::from_id_salt(name).width(96.0).truncate().selected_text(shown).show_ui(ui, |ui| {
-        for (id, title) in choices {
-            ui.selectable_value(chosen, Some(id.clone()), title);
-        }
-    });
+    let picker = egui::ComboBox::from_id_salt(name)
+        .width(ui.spacing().combo_width.max(96.0))
+        .truncate()
+        .selected_text(shown)
+        .show_ui(ui, |ui| {
+            for (id, title) in choices {
+                ui.selectable_value(chosen, Some(id.clone()), title);
+            }
+        });
     named(picker.response, name).on_hover_text(name);
 }

@@ -2,10 +2,10 @@
 
 use anyhow::{Result, bail};
 use sandtable_content::{FieldPath, Id, Resolved, Source};
-use sandtable_sim::{Metric, Playtest, Ticks, history::Recipe};
+use sandtable_sim::{Metric, Playtest, Script, Ticks, history::Recipe};
 use serde_json::Value;
 
-use crate::{Ending, Played, methods::Pairing};
+use crate::{Ending, Outcomes, Played, methods::Pairing};
 
 /// The project with some values changed.
 #[derive(Clone, Debug, Default)]
@@ -57,10 +57,10 @@ impl Bench {
     }
 
     pub fn recipe(&self, start: &Playtest, variant: &Variant, seed: u32) -> Recipe {
-        let commands = variant.duel.iter().flat_map(|pairing| pairing.opening(seed));
+        let commands = variant.duel.iter().flat_map(|pairing| pairing.opening(seed, start.rules().tick_rate));
         Recipe {
             start: start.restarted(seed.into()),
-            commands: commands.map(|command| (Ticks(0), command)).collect(),
+            commands: commands.collect(),
             length: match self.limit {
                 Limit::Seconds(seconds) => Ticks::rounded_up(seconds * f64::from(start.rules().tick_rate)),
                 Limit::Ticks(ticks) => Ticks(ticks),
@@ -68,10 +68,6 @@ impl Bench {
             has_ended: false,
         }
     }
-}
-
-pub(crate) fn metric_names(start: &Playtest) -> Vec<String> {
-    Metric::all(start.rules()).into_iter().map(|metric| metric.name(start.rules())).collect()
 }
 
 /// A variant that is ready to be played.
@@ -84,7 +80,7 @@ pub(crate) struct Compiled {
 
 impl Compiled {
     pub fn new(start: Playtest, wanted: &[String]) -> Self {
-        let names = metric_names(&start);
+        let names = Outcomes::of(start.rules()).metrics;
         let places = wanted.iter().map(|name| names.iter().position(|own| own == name)).collect();
         Self { metrics: Metric::all(start.rules()), start, places }
     }
@@ -92,7 +88,7 @@ impl Compiled {
     /// Nothing if it was told to stop.
     pub fn play(&self, recipe: Recipe, goes_on: impl Fn() -> bool) -> Option<Played> {
         let Recipe { start: mut playtest, commands, length, .. } = recipe;
-        commands.into_iter().for_each(|(_, command)| playtest.command(command));
+        playtest.follow(&Script { commands, ..Script::default() });
         while playtest.world().tick() < length && playtest.world().outcome().is_none() {
             goes_on().then_some(())?;
             playtest.step();

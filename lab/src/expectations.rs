@@ -30,11 +30,7 @@ impl fmt::Display for Verdict {
         let shown = if self.is_met() { self.only.as_slice() } else { &self.misses };
         for (index, finding) in shown.iter().take(LISTED).enumerate() {
             let label = if self.only.is_some() { "it" } else { &finding.label };
-            let found = finding.estimate.map_or("unknown".to_owned(), |estimate| estimate.to_string());
-            write!(f, "{} {label} is {found}", if index == 0 { ":" } else { ";" })?;
-            if finding.unfinished > 0 {
-                write!(f, ", with {} unfinished", finding.unfinished)?;
-            }
+            write!(f, "{} {label} is {}", if index == 0 { ":" } else { ";" }, finding.in_words())?;
         }
         if shown.len() > LISTED { write!(f, "; and {} more", shown.len() - LISTED) } else { Ok(()) }
     }

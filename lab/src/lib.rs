@@ -18,6 +18,7 @@ mod batch;
 mod bench;
 mod estimate;
 mod expectations;
+mod export;
 pub mod leaves;
 pub mod methods;
 mod outcome;

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use sandtable_content::did_you_mean;
+use sandtable_sim::{Metric, Rules};
 
 /// The quantities that come before the metrics. A match that is unfinished has neither.
 pub(crate) const LENGTHS: [&str; 2] = ["seconds", "ticks"];
@@ -40,8 +41,12 @@ pub struct Outcomes {
 }
 
 impl Outcomes {
+    pub fn of(rules: &Rules) -> Self {
+        Self::of_metrics(Metric::all(rules).into_iter().map(|metric| metric.name(rules)).collect())
+    }
+
     /// Every team has a metric `hp.TEAM`.
-    pub fn of_metrics(metrics: Vec<String>) -> Self {
+    pub(crate) fn of_metrics(metrics: Vec<String>) -> Self {
         let teams = metrics.iter().filter_map(|name| name.strip_prefix("hp.")).map(str::to_owned).collect();
         Self { teams, metrics }
     }

@@ -19,7 +19,7 @@ use serde_json::Value;
 use crate::{
     Ending, Estimate, Job, Outcome, Outcomes, Played, Shard, Tally,
     batch::Batch,
-    bench::{Bench, Compiled, Limit, metric_names},
+    bench::{Bench, Compiled, Limit},
     limits,
     methods::{self, Design},
     parallel,
@@ -47,6 +47,12 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// As in `52 (42.3 to 61.5), with 3 unfinished`.
+    pub fn in_words(&self) -> String {
+        let found = self.estimate.map_or("unknown".to_owned(), |estimate| estimate.to_string());
+        if self.unfinished > 0 { format!("{found}, with {} unfinished", self.unfinished) } else { found }
+    }
+
     pub(crate) fn new(label: String, estimate: Option<Estimate>, variant: usize, tally: &Tally) -> Self {
         Self { label, estimate, unfinished: tally.count(&Ending::Unfinished), variant }
     }
@@ -85,7 +91,7 @@ impl Study {
         let limit = Limit::Seconds(experiment.time_limit.map_or(usual_limit, |limit| limit.0));
         let mut bench = Bench { source, resolved, level: level.clone(), limit };
         let (design, variants) = methods::plan(&experiment.method, &mut bench)?;
-        let outcomes = Outcomes::of_metrics(metric_names(&bench.start(&variants[0])?));
+        let outcomes = Outcomes::of(bench.start(&variants[0])?.rules());
         let outcome = match (experiment.outcome.trim(), design.team().or(project.levels[level].home_team())) {
             _ if is_duel => Outcome::WinRate(methods::SIDES[0].into()),
             ("", Some(team)) => Outcome::WinRate(team.to_string()),

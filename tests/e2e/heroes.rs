@@ -67,7 +67,7 @@ fn contacts_and_velocities_are_drawn_when_asked_for_and_pushes_heat_the_map() {
     editor.wait_until("the flash has faded", |editor| !editor.harness.ctx.has_requested_repaint());
     assert!(changes(&mut editor, Key::K, [11.0, 9.2]));
 
-    editor.click("Stats panel");
+    editor.click("Totals panel");
     editor.choose("Heatmap", "Collisions on the map");
     editor.harness.hover_at(editor.on_map([11.2, 9.5]));
     editor.settle();

@@ -29,7 +29,7 @@ fn the_generated_pages_are_current() {
 fn the_examples_of_the_command_line_run_as_written() {
     let shell = Shell::new();
     shell.draw_map("cave.tmx", &["..#"]);
-    let text = fs::read_to_string(page("command-line.md")).unwrap();
+    let text = ["command-line.md", "stats.md"].map(|name| fs::read_to_string(page(name)).unwrap()).concat();
     let block = |language: &'static str| {
         text.split(language).skip(1).flat_map(|block| block.split("```").next().unwrap().lines())
     };

@@ -181,7 +181,7 @@ fn the_table_and_the_heatmap_show_who_did_what_where_and_a_plot_is_saved() {
         picture.width()
     );
 
-    editor.click("Stats panel");
+    editor.click("Totals panel");
     assert!(editor.shows("Bolt tower (Blue): 1, 90, 0, 1, 0, 5.") && editor.shows(", 60, 1.5"));
     let plain = editor.color_at([2.5, 1.8]);
     editor.choose("Heatmap", "Traffic on the map");

@@ -109,15 +109,18 @@ impl Walk {
     }
 
     fn note_unchosen_references(&mut self, group: &Group, entries: &Map<String, Value>) {
-        for field in &group.fields {
-            if let Shape::Reference(target) = field.shape
-                && !entries.contains_key(&field.name)
-            {
-                self.findings.references.push(Reference {
+        for field in group.fields.iter().filter(|field| !entries.contains_key(&field.name)) {
+            match field.shape {
+                Shape::Reference(target) => self.findings.references.push(Reference {
                     from: self.path.join(&field.name),
                     target,
                     name: String::new(),
-                });
+                }),
+                // A group that is left out has its defaults, and so has chosen nothing either.
+                Shape::Record(inner) => {
+                    self.within(&field.name, |walk| walk.note_unchosen_references(&inner, &Map::new()))
+                }
+                _ => {}
             }
         }
     }

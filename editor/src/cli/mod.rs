@@ -1,10 +1,13 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
+mod findings;
 mod fog;
+mod lab;
 mod packs;
 mod project;
 mod render;
 mod run;
+mod sheet;
 mod verify;
 
 use std::{io::ErrorKind, path::PathBuf, process::ExitCode};
@@ -73,23 +76,30 @@ enum Command {
     Unpack(packs::Unpack),
     /// Print the JSON Schema of packs
     Schema,
-    /// Add an orthogonal Tiled map (.tmx, .tmj), an LDtk project (.ldtk) or a crforge card folder to a project
+    /// Add an orthogonal Tiled map (.tmx, .tmj), an LDtk project (.ldtk), stats (.csv) or a crforge card folder to a project
     Import {
         source: PathBuf,
         /// The project, which is made if it is new
         #[arg(long, value_name = "DIR")]
         into: PathBuf,
+        #[command(flatten)]
+        options: sheet::Options,
     },
-    /// Write a level as a Tiled map (.tmx, .tmj) or a picture (.png)
+    /// Write a level as a Tiled map (.tmx, .tmj) or a picture (.png), or stats as a table (.csv)
     Export {
         project: Origin,
         /// The level, if not the first
         #[arg(long)]
         level: Option<String>,
+        /// What a .csv is of: units, cards or waves [default: units]
+        #[arg(long, value_parser = sheet::parse_table)]
+        table: Option<sandtable_content::Kind>,
         /// Its extension chooses the format
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
     },
+    #[command(flatten)]
+    Lab(lab::Command),
 }
 
 #[derive(Clone)]
@@ -128,11 +138,20 @@ fn execute(arguments: Arguments) -> Result<()> {
         Some(Command::Check { project, json }) => project::check(&project, json),
         Some(Command::Get { project, path }) => project::get(&project, &path),
         Some(Command::Set { project, settings }) => project::set(&project, &settings),
-        Some(Command::Import { source, into }) => project::import(&source, &into),
-        Some(Command::Export { project, level, output }) => project::export(&project, level.as_deref(), &output),
         Some(Command::Build(arguments)) => packs::build(&arguments),
         Some(Command::Unpack(arguments)) => packs::unpack(&arguments),
         Some(Command::Schema) => packs::schema(),
+        Some(Command::Import { source, into, options }) if sheet::is_table(&source) => {
+            sheet::import(&source, &into, &options)
+        }
+        Some(Command::Import { source, into, options }) => {
+            options.require_unused().and_then(|()| project::import(&source, &into))
+        }
+        Some(Command::Export { project, table, output, .. }) if sheet::is_table(&output) => {
+            sheet::export(&project, table, &output)
+        }
+        Some(Command::Lab(command)) => lab::execute(command),
+        Some(Command::Export { project, level, output, .. }) => project::export(&project, level.as_deref(), &output),
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Verify(arguments)) => verify::verify(&arguments),
         Some(Command::Render(arguments)) => render::render(&arguments),

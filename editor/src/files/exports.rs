@@ -23,7 +23,10 @@ pub(crate) fn export(project: &Arc<Project>, level: &Id, path: &Path) -> Result<
             image.save_with_format(path, image::ImageFormat::Png).with_context(|| path.display().to_string())?;
             Ok(artist.pictures.failures().cloned().collect())
         }
-        _ => bail!("{}: the name must end in .tmx, .tmj or .png, which chooses the format", path.display()),
+        _ => bail!(
+            "{}: the name must end in .tmx, .tmj or .png, which chooses the format; a .csv holds the stats",
+            path.display()
+        ),
     }
 }
 

@@ -9,6 +9,8 @@ const PAGES: &[(&str, &str)] = &[
     ("Tutorial", "tutorial.md"),
     ("Editor", "editor.md"),
     ("Time machine", "time-machine.md"),
+    ("Lab", "lab.md"),
+    ("Stats", "stats.md"),
     ("Rules", "rules.md"),
     ("Cards", "cards.md"),
     ("Towers", "towers.md"),

@@ -2,8 +2,10 @@
 
 mod deck;
 mod events;
+mod grid;
 mod history;
 mod inspector;
+mod lab;
 mod layers;
 mod logic;
 mod manual;
@@ -12,7 +14,8 @@ mod plots;
 mod prefabs;
 mod problems;
 mod runs;
-mod stats;
+mod sheet;
+mod totals;
 mod tree;
 mod tuning;
 mod waves;
@@ -35,11 +38,13 @@ pub(crate) enum Panel {
     Map,
     Deck,
     Waves,
+    Stats,
+    Lab,
     Manual,
     Inspector,
     Tuning,
     Plots,
-    Stats,
+    Totals,
     Runs,
     Logic,
     Events,
@@ -58,19 +63,22 @@ pub(crate) struct PanelMemory {
     manual: manual::Manual,
     palette: palette::Palette,
     prefabs: prefabs::Prefabs,
-    stats: stats::Stats,
+    pub sheet: sheet::Sheet,
+    lab: lab::Lab,
+    totals: totals::Totals,
     tree: tree::Tree,
     waves: waves::Waves,
 }
 
 pub(crate) fn default_layout() -> DockState<Panel> {
-    let mut layout = DockState::new(vec![Panel::Map, Panel::Deck, Panel::Waves, Panel::Manual]);
+    let mut layout =
+        DockState::new(vec![Panel::Map, Panel::Deck, Panel::Waves, Panel::Stats, Panel::Lab, Panel::Manual]);
     let tree = layout.main_surface_mut();
     let [rest, _] = tree.split_right(NodeIndex::root(), 0.735, vec![Panel::Inspector, Panel::Tuning]);
     let [above, _] = tree.split_below(
         rest,
         0.75,
-        vec![Panel::Plots, Panel::Stats, Panel::Runs, Panel::Logic, Panel::Events, Panel::Problems, Panel::History],
+        vec![Panel::Plots, Panel::Totals, Panel::Runs, Panel::Logic, Panel::Events, Panel::Problems, Panel::History],
     );
     let [_, left] = tree.split_left(above, 0.215, vec![Panel::Project]);
     tree.split_below(left, 0.58, vec![Panel::Palette, Panel::Layers, Panel::Prefabs]);
@@ -126,7 +134,9 @@ impl egui_dock::TabViewer for Panels<'_> {
             Panel::Manual => memory.manual.show(ui),
             Panel::Inspector => inspector::show(ui, editor),
             Panel::Plots => memory.plots.show(ui, editor),
-            Panel::Stats => memory.stats.show(ui, editor),
+            Panel::Stats => memory.sheet.show(ui, editor),
+            Panel::Lab => memory.lab.show(ui, editor),
+            Panel::Totals => memory.totals.show(ui, editor),
             Panel::Runs => runs::show(ui, editor),
             Panel::Tuning => tuning::show(ui, editor),
             Panel::Problems => problems::show(ui, editor),

@@ -147,6 +147,7 @@ impl Play {
         if let Some(session) = self.live_mut() {
             session.is_stopped = true;
         }
+        self.session.take_if(|session| session.trial.is_some());
     }
 
     pub fn set_speed(&mut self, speed: Speed) {
@@ -228,6 +229,29 @@ impl Editor {
         self.play.session = Some(session);
     }
 
+    /// The open level, or the field of a duel that is watched in its place.
+    pub fn shown_level(&self) -> Option<Arc<sandtable_content::defs::Level>> {
+        let trial =
+            self.play.live().filter(|session| session.trial.is_some()).and_then(|session| session.frame.as_ref());
+        trial.map_or_else(|| self.level(), |frame| frame.rules.project.levels.get(&self.level).cloned())
+    }
+
+    /// Plays one of the Lab's matches.
+    pub fn show_trial(&mut self, recipe: Recipe, title: String) {
+        let rules = recipe.start.rules().clone();
+        self.play.stop();
+        self.show_level(&rules.level);
+        self.play.team = rules.project.levels[&rules.level].home_team().cloned();
+        let title = format!("{title}, seed {}", recipe.start.seed());
+        let mut session = Session::start(&self.ctx, &self.document, &self.level, self.play.settings, || recipe);
+        session.trial = Some(title);
+        session.run_at(Some(self.play.speed));
+        self.play.session = Some(session);
+        self.viewport.fit();
+        self.take_tool(Tool::Select);
+        self.wanted_panels.push(Panel::Map);
+    }
+
     /// The playtest that is under way, or else a new one, up to date with whatever is being typed.
     fn playtest(&mut self) -> Option<&mut Session> {
         self.document.end_gesture();
@@ -275,6 +299,7 @@ impl Editor {
                 self.play.stop();
                 self.notices.info("The playtest has stopped: it cannot go on after a rename, a deletion or a change of teams, size, tick rate, nodes or roads.");
             }
+            Some(Followed::NoLonger) => self.play.session = None,
             Some(Followed::Fully) | None => {}
         }
     }

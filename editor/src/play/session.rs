@@ -20,7 +20,7 @@ use super::{
     Frame, Speed, lock,
     worker::{News, Request, Settings, Shared, Worker},
 };
-use crate::document::Document;
+use crate::{document::Document, jobs::give_way_to_the_window};
 
 const FLASH_TIME: Duration = Duration::from_millis(280);
 
@@ -29,13 +29,8 @@ pub(super) enum Followed {
     Fully,
     Partly,
     NotAtAll,
-}
-
-/// A software driver draws on the same cores, and a heavy match should slow down before the window does.
-/// On Linux this acts on the calling thread and those that it starts; elsewhere it would act on the whole program.
-fn give_way_to_the_window() {
-    #[cfg(target_os = "linux")]
-    let _ = rustix::process::nice(5);
+    /// It is a match of the Lab's.
+    NoLonger,
 }
 
 /// The changes that turn one project into another, but for those to its name, notes, pins and experiments.
@@ -47,6 +42,8 @@ pub(crate) fn changes_in_play(from: &Source, to: &Source) -> Vec<Change> {
 
 pub(crate) struct Session {
     pub level: Id,
+    /// What the match is called, if it is one of the Lab's. It then has other values than the project, and follows no change.
+    pub trial: Option<String>,
     /// The project as it was when the run was recorded, or last kept.
     pub recorded: Source,
     /// What the designer chose. See [`Self::reruns`].
@@ -88,6 +85,7 @@ impl Session {
         });
         Self {
             level: level.clone(),
+            trial: None,
             recorded: document.source().clone(),
             changes_from_start: false,
             began_as: document.source().clone(),
@@ -129,7 +127,7 @@ impl Session {
 
     /// Whether a change plays the whole run again. Once the match is over or stopped, that is all that it can do.
     pub fn reruns(&self) -> bool {
-        self.changes_from_start || !self.can_go_on()
+        self.trial.is_none() && (self.changes_from_start || !self.can_go_on())
     }
 
     /// From the start, the changes that were already made count too.
@@ -146,6 +144,10 @@ impl Session {
             return Followed::Fully;
         }
         let mut changes = changes_in_play(&self.told.0, document.source());
+        if self.trial.is_some() {
+            self.told.1 = Some(document.revision());
+            return if changes.is_empty() { Followed::Fully } else { Followed::NoLonger };
+        }
         if self.reruns() {
             if !changes.is_empty() && document.project().levels.contains_key(&self.level) {
                 self.send(Request::WhatIf(Box::new((document.source().clone(), document.resolved().clone()))));

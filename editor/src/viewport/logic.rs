@@ -55,7 +55,7 @@ fn draw_mobs(scene: &mut Scene, editor: &mut Editor, level: &Level) {
 }
 
 pub(super) fn draw(scene: &mut Scene, editor: &mut Editor, frame: Option<&Frame>) {
-    let Some(level) = editor.level().filter(|_| editor.viewport.shows_logic) else { return };
+    let Some(level) = editor.shown_level().filter(|_| editor.viewport.shows_logic) else { return };
     if frame.is_none() || !editor.tools.active.works_in_play() {
         draw_mobs(scene, editor, &level);
     }
@@ -96,7 +96,7 @@ pub(super) fn draw(scene: &mut Scene, editor: &mut Editor, frame: Option<&Frame>
 
 /// The regions that triggers watch. They lie under the units and the selection.
 pub(super) fn draw_floor(scene: &mut Scene, editor: &Editor, frame: Option<&Frame>) {
-    let Some(level) = editor.level().filter(|_| editor.viewport.shows_logic) else { return };
+    let Some(level) = editor.shown_level().filter(|_| editor.viewport.shows_logic) else { return };
     let selected = editor.selected_block();
     for (id, block) in &level.blocks {
         if let Function::Trigger(trigger) = &block.does
@@ -155,7 +155,7 @@ pub(super) fn captions(ui: &Ui, editor: &Editor) {
         painter.rect_filled(rect.expand2(egui::vec2(0.3, 0.12) * size), 3, Color32::from_black_alpha(200));
         painter.galley(rect.min, galley, Color32::WHITE);
     };
-    if let Some(level) = editor.level().filter(|_| viewport.shows_logic && zoom >= ICON_ZOOM) {
+    if let Some(level) = editor.shown_level().filter(|_| viewport.shows_logic && zoom >= ICON_ZOOM) {
         let circuit = viewport.circuit(&level);
         let is_in_view = |at: Vec2| viewport.rect.expand(zoom * 2.0).contains(viewport.screen_position(at));
         for region in level.regions.values().filter(|region| frame.is_none() && is_in_view(vector(region.at))) {

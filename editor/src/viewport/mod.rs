@@ -219,7 +219,7 @@ impl Viewport {
 }
 
 pub(crate) fn show(ui: &mut Ui, editor: &mut Editor) {
-    let Some(level) = editor.level() else {
+    let Some(level) = editor.shown_level() else {
         editor.viewport.rect = ui.max_rect();
         return advice(
             ui,

@@ -43,6 +43,9 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, frame: &Frame) {
 }
 
 fn comparison(ui: &mut Ui, editor: &mut Editor, frame: &Frame) {
+    if let Some(title) = editor.play.live().and_then(|session| session.trial.as_ref()) {
+        ui.add(egui::Label::new(RichText::new(format!("From the Lab: {title}")).strong()).truncate());
+    }
     let Some(difference) = frame.difference_in_words() else { return };
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -66,7 +69,7 @@ fn comparison(ui: &mut Ui, editor: &mut Editor, frame: &Frame) {
 }
 
 fn when_changes_apply(ui: &mut Ui, editor: &mut Editor) {
-    let Some(session) = &mut editor.play.session else { return };
+    let Some(session) = editor.play.session.as_mut().filter(|session| session.trial.is_none()) else { return };
     let choices = [
         (
             true,

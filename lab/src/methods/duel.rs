@@ -9,7 +9,7 @@ use sandtable_content::{
     defs::{Effect, Goal, Price},
     did_you_mean,
 };
-use sandtable_sim::{Action, Command};
+use sandtable_sim::{Action, Command, Ticks};
 use serde_json::{Value, json};
 
 use super::{Design, require_few_enough};
@@ -29,7 +29,9 @@ const PER_ROW: u32 = 10;
 const EQUAL_ENOUGH: f64 = 0.9;
 const MOST_COPIES: u32 = 50;
 /// A spell that has not cleared the field by then has lost.
-const SPELL_SECONDS: f64 = 10.0;
+const SPELL_SECONDS: f64 = 12.0;
+/// It waits until its targets have entered.
+const SPELL_DELAY_SECONDS: u32 = 2;
 
 #[derive(Clone, Debug)]
 pub struct Contestant {
@@ -149,7 +151,7 @@ impl Standing {
 
 impl Pairing {
     /// The seed shifts each side a little, or every match would be the same.
-    pub fn opening(&self, seed: u32) -> Vec<Command> {
+    pub fn opening(&self, seed: u32, tick_rate: u32) -> Vec<(Ticks, Command)> {
         let mut random = fastrand::Rng::with_seed(seed.into());
         let mut front = |ahead: f32| {
             let shift = (Vec2::new(random.f32(), random.f32()) * 2.0 - 1.0) * SCATTER;
@@ -167,9 +169,13 @@ impl Pairing {
                     Kind::Card => Action::Play { card: id.clone(), at, free: true },
                     _ => Action::Spawn { unit: id.clone(), at, count: 1, spacing: 0.0 },
                 };
-                commands.push(Command::by(SIDES[side], action));
+                commands.push((
+                    Ticks(u32::from(contestant.is_spell) * SPELL_DELAY_SECONDS * tick_rate),
+                    Command::by(SIDES[side], action),
+                ));
             }
         }
+        commands.sort_by_key(|(tick, _)| *tick);
         commands
     }
 

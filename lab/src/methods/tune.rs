@@ -248,6 +248,15 @@ fn rising(points: impl Iterator<Item = [f64; 2]>) -> Vec<[f64; 2]> {
 }
 
 impl Answer {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Confirmed(_) => "confirmed",
+            Self::Unconfirmed(_) => "unconfirmed",
+            Self::OutOfReach(_) => "out_of_reach",
+            Self::Unknown => "unknown",
+        }
+    }
+
     /// What to set, unless the target cannot be met.
     pub fn settings(&self) -> Option<&[(FieldPath, Value)]> {
         match self {
@@ -256,10 +265,22 @@ impl Answer {
         }
     }
 
+    /// What fresh seeds gave.
+    pub fn probe(&self) -> Option<&Probe> {
+        match self {
+            Self::Confirmed(probe) | Self::Unconfirmed(probe) | Self::OutOfReach(probe) => Some(probe),
+            Self::Unknown => None,
+        }
+    }
+
     pub fn in_words(&self) -> String {
-        let found = |probe: &Probe| {
-            format!("{} gives {} on {} fresh seeds", label(&probe.settings), probe.estimate, probe.estimate.count)
-        };
+        self.in_words_for(&label(self.probe().map_or(&[], |probe| &probe.settings)))
+    }
+
+    /// With other words for its settings.
+    pub fn in_words_for(&self, settings: &str) -> String {
+        let found =
+            |probe: &Probe| format!("{settings} gives {} on {} fresh seeds", probe.estimate, probe.estimate.count);
         match self {
             Self::Confirmed(probe) => format!("Confirmed: {}.", found(probe)),
             Self::Unconfirmed(probe) => {

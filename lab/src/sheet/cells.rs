@@ -60,7 +60,7 @@ pub(super) fn value_of(shape: &Shape, text: &str, mark: DecimalMark) -> Result<V
         },
         Shape::List(item) if matches!(item.present(), Shape::Text(_) | Shape::Reference(_)) => {
             let names = unguarded(text).split(',').map(str::trim).filter(|name| !name.is_empty());
-            names.map(|name| value_of(item, name, mark)).collect::<Result<_, _>>()?
+            names.map(|name| if let Shape::Text(_) = **item { name.to_owned() } else { as_name(name) }).collect()
         }
         _ => return Err("this is a group of values; give each a column of its own".to_owned()),
     })

@@ -19,11 +19,11 @@ pub struct Edit {
 }
 
 impl Edit {
-    /// As in `100 → 110`.
+    /// As in `110, was 100`.
     pub fn in_words(&self) -> String {
         let text =
             |value: Option<&Value>| value.map(cell_text).filter(|text| !text.is_empty()).unwrap_or("none".to_owned());
-        format!("{} → {}", text(self.was.as_ref()), text(Some(&self.value)))
+        format!("{}, was {}", text(Some(&self.value)), text(self.was.as_ref()))
     }
 }
 

@@ -165,3 +165,8 @@ pub fn block(
     }
     Ok(edits)
 }
+
+/// Whether some text is a table with ids, and not just cells.
+pub fn has_header(text: &str) -> bool {
+    Table::open(text.as_bytes(), "id").is_ok()
+}

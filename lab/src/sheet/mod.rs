@@ -14,10 +14,11 @@ use serde_json::Value;
 pub use cells::{cell_text, typed_value};
 pub use derived::Derived;
 pub use edits::{Edit, Edits};
-pub use import::{Import, block};
+pub use import::{Import, block, has_header};
 
 use crate::{leaves, text::guarded};
 
+pub const EXTENSIONS: [&str; 2] = ["csv", "tsv"];
 /// What a table can be of.
 pub const KINDS: [Kind; 3] = [Kind::Unit, Kind::Card, Kind::Wave];
 
@@ -91,7 +92,7 @@ pub fn exported(value: Option<&Value>) -> String {
 }
 
 /// A CSV with `id`, and a column for each field that is not at its default in all of them.
-pub fn export(project: &Project, kind: Kind) -> Result<String> {
+pub fn export(project: &Project, kind: Kind, separator: u8) -> Result<String> {
     let mut fields: Vec<_> =
         fields(project, kind).into_iter().filter_map(|(field, is_of_note)| is_of_note.then_some(field)).collect();
     if fields.is_empty() {
@@ -102,5 +103,5 @@ pub fn export(project: &Project, kind: Kind) -> Result<String> {
         let values = values(project, &DefKey::new(kind, id.clone()), fields.iter());
         std::iter::once(id.to_string()).chain(values.iter().map(|value| exported(value.as_ref()))).collect()
     };
-    to_text(std::iter::once(header).chain(project.ids(kind).into_iter().map(row)), b',')
+    to_text(std::iter::once(header).chain(project.ids(kind).into_iter().map(row)), separator)
 }

@@ -19,6 +19,9 @@ const NUMBER_WIDTH: f32 = 70.0;
 
 impl Form<'_> {
     pub(super) fn control(&mut self, ui: &mut Ui, entry: &Entry) {
+        if self.experiment_control(ui, entry).is_some() {
+            return;
+        }
         let Entry { path, value, doc, .. } = entry;
         let name = self.name(path);
         let is_optional = matches!(entry.shape, Shape::Optional(_));
@@ -35,7 +38,7 @@ impl Form<'_> {
                 let mut is_on = value.as_bool().unwrap_or_default();
                 named(ui.checkbox(&mut is_on, ""), &name).on_hover_text(*doc).changed().then(|| is_on.into())
             }
-            Shape::Number(number) => slider(ui, &name, number, value.as_f64().unwrap_or(number.min)).map(Value::from),
+            Shape::Number(number) => self.number(ui, &name, path, self.varied_number(path).unwrap_or(number), value),
             Shape::Pair(item) => pair(ui, &name, item, value),
             Shape::Text(TextStyle::Color) => color(ui, &name, value),
             Shape::Text(style) => {
@@ -60,6 +63,18 @@ impl Form<'_> {
         if let Some(value) = changed {
             self.set(path, value);
         }
+    }
+
+    fn number(&mut self, ui: &mut Ui, name: &str, path: &FieldPath, number: &Number, value: &Value) -> Option<Value> {
+        let shown = ui.scope(|ui| slider(ui, name, number, value.as_f64().unwrap_or(number.min)));
+        let (is_right_click, is_right_button) = ui.input(|input| {
+            let pointer = &input.pointer;
+            (pointer.secondary_clicked(), pointer.secondary_down() || pointer.secondary_released())
+        });
+        let opens = (is_right_click && shown.response.contains_pointer()).then_some(egui::SetOpenCommand::Bool(true));
+        egui::Popup::menu(&shown.response).open_memory(opens).at_pointer_fixed().show(|ui| self.field_menu(ui, path));
+        // A slider follows any button.
+        shown.inner.filter(|_| !is_right_button).map(Value::from)
     }
 
     fn choice(&self, ui: &mut Ui, name: &str, path: &FieldPath, group: &Group, value: &Value) -> Option<Value> {
@@ -165,7 +180,7 @@ impl Form<'_> {
 const LONG_LIST: usize = 15;
 
 /// Keeps the choices whose titles hold what is typed, and says whether Enter was pressed.
-fn narrow(ui: &mut Ui, choices: &mut Vec<String>, title: impl Fn(&str) -> String) -> bool {
+pub(super) fn narrow(ui: &mut Ui, choices: &mut Vec<String>, title: impl Fn(&str) -> String) -> bool {
     let (id, now) = (ui.scope_id().with("search"), ui.ctx().cumulative_pass_nr());
     let kept = ui.data(|data| data.get_temp::<(u64, String)>(id)).filter(|(shown, _)| shown + 1 >= now);
     let mut typed = kept.map(|(_, typed)| typed).unwrap_or_default();
@@ -178,7 +193,7 @@ fn narrow(ui: &mut Ui, choices: &mut Vec<String>, title: impl Fn(&str) -> String
     is_entered && !wanted.is_empty()
 }
 
-fn picker(ui: &Ui, shown: &str) -> ComboBox<'static> {
+pub(super) fn picker(ui: &Ui, shown: &str) -> ComboBox<'static> {
     ComboBox::from_id_salt("picker").width(ui.available_width()).height(320.0).truncate().selected_text(shown)
 }
 

@@ -168,12 +168,7 @@ impl<'a> Form<'a> {
                     let label = egui::Label::new(&entry.label).truncate().show_tooltip_when_elided(false);
                     let label =
                         ui.add(label.selectable(false).sense(egui::Sense::CLICK)).on_hover_ui(|ui| explain(ui, entry));
-                    label.context_menu(|ui| {
-                        let verb = if self.editor.is_pinned(&entry.path) { "Unpin from" } else { "Pin to" };
-                        if ui.button(format!("{verb} the Tuning panel")).clicked() {
-                            self.editor.toggle_pin(&entry.path);
-                        }
-                    });
+                    label.context_menu(|ui| self.field_menu(ui, &entry.path));
                 });
             }
             let buttons = if matches!(entry.role, Role::Item { .. }) { 2.0 } else { 1.0 };
@@ -192,6 +187,15 @@ impl<'a> Form<'a> {
         {
             ui.indent("variant", |ui| self.fields(ui, &entry.path.join(&variant.name), group, held));
         }
+    }
+
+    /// What a right-click on a field's name or slider offers.
+    pub(super) fn field_menu(&mut self, ui: &mut Ui, path: &FieldPath) {
+        let verb = if self.editor.is_pinned(path) { "Unpin from" } else { "Pin to" };
+        if ui.button(format!("{verb} the Tuning panel")).clicked() {
+            self.editor.toggle_pin(path);
+        }
+        self.editor.lab_menu(ui, path);
     }
 
     /// The buttons at the end of an entry's row, from left to right.

@@ -1,6 +1,7 @@
 //! Shows whatever is selected, with controls that are generated from the field descriptions.
 
 mod controls;
+mod experiment;
 mod form;
 mod generator;
 mod live;

@@ -3,6 +3,7 @@
 use std::sync::mpsc::channel;
 
 use anyhow::{Context, Result};
+use sandtable_lab::text::guarded;
 use sandtable_sim::{Ticks, history::Series};
 
 use crate::{editor::Editor, files::Question};
@@ -12,7 +13,7 @@ pub(super) fn save_numbers(editor: &mut Editor, curves: Vec<(String, Series)>, t
     editor.ask_to_write(Question::FileToWrite("plot.csv"), move |path| {
         let mut table = csv::Writer::from_path(path)?;
         table.write_record(
-            ["tick".to_owned(), "seconds".to_owned()].into_iter().chain(curves.iter().map(|(name, _)| as_text(name))),
+            ["tick".to_owned(), "seconds".to_owned()].into_iter().chain(curves.iter().map(|(name, _)| guarded(name))),
         )?;
         for tick in 0..curves.iter().map(|(_, series)| series.end().0).max().unwrap_or(0) {
             let values: Vec<_> = curves.iter().map(|(_, series)| series.at(Ticks(tick))).collect();
@@ -21,11 +22,6 @@ pub(super) fn save_numbers(editor: &mut Editor, curves: Vec<(String, Series)>, t
         table.flush()?;
         Ok(None)
     });
-}
-
-/// A spreadsheet would run a name that begins as a formula does.
-fn as_text(name: &str) -> String {
-    if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{name}") } else { name.to_owned() }
 }
 
 /// What this frame draws in `rect`.

@@ -30,11 +30,11 @@ const COLUMNS: [(&str, &str); 8] = [
 const NAME_WIDTH: f32 = 190.0;
 const NUMBER_WIDTH: f32 = 66.0;
 
-pub(super) struct Stats {
+pub(super) struct Totals {
     sorted_by: usize,
 }
 
-impl Default for Stats {
+impl Default for Totals {
     fn default() -> Self {
         Self { sorted_by: 1 }
     }
@@ -85,7 +85,7 @@ fn cell<R>(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui) -> R) -> R {
     ui.allocate_ui_with_layout(egui::vec2(width, ROW), layout(egui::Align::Center), add).inner
 }
 
-impl Stats {
+impl Totals {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         let Some(frame) = editor.play.recorded() else {
             return advice(
