@@ -94,8 +94,8 @@ impl super::Level {
 
     /// The decorations over a layer, or over them all, from back to front.
     pub fn decorations_on(&self, layer: Option<&crate::Id>) -> Vec<(&crate::Id, &Decoration)> {
-        let mut found: Vec<_> =
-            self.decorations.iter().filter(|(_, it)| self.layer_named(&it.layer) == layer).collect();
+        let is_on = |name: &str| layer.map_or_else(|| self.layer_named(name).is_none(), |layer| layer.as_str() == name);
+        let mut found: Vec<_> = self.decorations.iter().filter(|(_, it)| is_on(&it.layer)).collect();
         found.sort_by_key(|(_, decoration)| decoration.order);
         found
     }

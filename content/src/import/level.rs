@@ -14,7 +14,6 @@ use crate::{
 
 /// Begins the id of everything that an import places, so that the next one can tell it from the designer's own.
 pub(crate) const IMPORTED_PREFIX: &str = "map_";
-const COLLECTIONS: [&str; 6] = ["units", "spawnpoints", "exits", "regions", "notes", "decorations"];
 
 /// What the last import of a file brought, and this one has not yet claimed.
 #[derive(Default)]
@@ -129,32 +128,18 @@ impl Importer<'_> {
             self.source.set(&path.join(field), value)?;
         }
         self.put_layers(&draft.id, draft.layers)?;
-        let mut placed = BTreeSet::new();
-        for thing in draft.things {
-            placed.extend(self.put_thing(&path, thing, &placed));
-        }
-        let mut gone = Vec::new();
-        for collection in COLLECTIONS.map(|name| path.join(name)) {
-            let ids = self
-                .source
-                .written(&collection)
-                .and_then(Value::as_object)
-                .into_iter()
-                .flat_map(|things| things.keys());
-            let imported = ids.filter(|id| id.starts_with(IMPORTED_PREFIX)).map(|id| collection.join(id));
-            gone.extend(imported.filter(|thing| !placed.contains(thing)));
-        }
-        gone.iter().try_for_each(|thing| self.source.remove(thing))?;
-        self.source.remove_uses(gone)?;
+        self.put_things(&path, draft.things)?;
         self.levels.push(draft.id);
         Ok(())
     }
 
-    /// A new level takes the teams and rules of the project's `main`, so that it can be played at once.
+    /// A new level takes the teams and rules of the project's `main`, or else of its first level, so that it can be played at once.
     fn start_level(&mut self, path: &FieldPath) -> Result<(), EditError> {
+        let mut levels = self.placeholder.iter().chain(self.source.ids(Kind::Level).filter(|id| id.as_str() == "main"));
+        let first = levels.next().or(self.source.ids(Kind::Level).next());
+        let main = first.map_or(path.clone(), level_path);
         self.source.create(path)?;
         self.source.set(&path.join("layers"), json!([]))?;
-        let main = level_path(self.placeholder.as_ref().unwrap_or(&Id::from_name("main")));
         for field in ["teams", "wave_plan", "end_conditions", "deployment", "boosts", "growth"] {
             if let Some(value) = self.source.written(&main.join(field)).cloned() {
                 self.source.set(&path.join(field), value)?;

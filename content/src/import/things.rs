@@ -1,9 +1,7 @@
 //! Turns a map's objects into units, spawnpoints, exits, regions, notes and decorations.
 
-use std::collections::BTreeSet;
-
 use glam::DVec2;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{Importer, level::IMPORTED_PREFIX};
 use crate::{
@@ -11,6 +9,8 @@ use crate::{
     defs::{Coordinate, Decoration, Note, Point, Properties, Property, TextProperty, Tiles},
     fields::{Target, validate},
 };
+
+const COLLECTIONS: [&str; 6] = ["units", "spawnpoints", "exits", "regions", "notes", "decorations"];
 
 /// Something to place in a level.
 pub(super) struct Thing {
@@ -79,21 +79,35 @@ impl Importer<'_> {
         Thing { id, collection, fields, properties }
     }
 
-    /// Gives its path, unless it cannot be held.
-    pub(super) fn put_thing(
-        &mut self,
-        level: &FieldPath,
-        thing: Thing,
-        placed: &BTreeSet<FieldPath>,
-    ) -> Option<FieldPath> {
-        let collection = level.join(thing.collection);
-        let path = collection.join(thing.id.unused(|id| placed.contains(&collection.join(id))));
-        let put = self.fill_in(&path, thing);
-        put.map_err(|error| self.lose(format!("an object, because of {error}"))).ok().map(|()| path)
+    /// Replaces what the last import placed. Each collection is set once, as a map may have thousands of objects.
+    pub(super) fn put_things(&mut self, level: &FieldPath, mut things: Vec<Thing>) -> Result<(), EditError> {
+        let mut gone = Vec::new();
+        for name in COLLECTIONS {
+            let collection = level.join(name);
+            let mut old = self.source.written(&collection).and_then(Value::as_object).cloned().unwrap_or_default();
+            let own = old.iter().filter(|(id, _)| !id.starts_with(IMPORTED_PREFIX));
+            let mut new: Map<String, Value> = own.map(|(id, thing)| (id.clone(), thing.clone())).collect();
+            for thing in things.extract_if(.., |thing| thing.collection == name) {
+                // Some programs give several objects one number.
+                let id = if new.contains_key(&*thing.id) {
+                    thing_id(format!("0_0_{}", new.len()))
+                } else {
+                    thing.id.clone()
+                };
+                let before = old.get_mut(&*id).filter(|before| before.is_object()).map_or(json!({}), Value::take);
+                match self.filled_in(&collection.join(&id), before, thing) {
+                    Ok(value) => _ = new.insert(id.to_string(), value),
+                    Err(error) => self.lose(format!("an object, because of {error}")),
+                }
+            }
+            gone.extend(old.keys().filter(|id| !new.contains_key(*id)).map(|id| collection.join(id)));
+            self.source.set(&collection, new)?;
+        }
+        self.source.remove_uses(gone)
     }
 
-    fn fill_in(&mut self, path: &FieldPath, mut thing: Thing) -> Result<(), EditError> {
-        let mut value = self.source.written(path).filter(|old| old.is_object()).cloned().unwrap_or(json!({}));
+    /// `value` is what stood at `path` before.
+    fn filled_in(&mut self, path: &FieldPath, mut value: Value, mut thing: Thing) -> Result<Value, EditError> {
         for (field, given) in thing.fields.as_object().into_iter().flatten() {
             value[field] = given.clone();
         }
@@ -114,7 +128,9 @@ impl Importer<'_> {
             fitting.flatten().map(|fitting| value[&*field] = fitting).is_none()
         });
         value["properties"] = json!(thing.properties);
-        self.source.set(path, path.shape().map_err(EditError)?.without_defaults(value))
+        let shape = path.shape().map_err(EditError)?;
+        let value = shape.without_defaults(value);
+        validate(shape, &value, path).1.problems.first().map_or(Ok(value), |problem| Err(EditError(problem.cause())))
     }
 
     /// The team that is named, or else the level's first. It is made if the level lacks it.

@@ -66,6 +66,10 @@ struct Converter<'a, 'b> {
 
 pub(super) fn import(to: &mut Importer) -> Result<(), FileError> {
     let (path, map) = (to.path, tiled::read::<Map>(to.path, "map")?);
+    // LDtk can save its projects as .json too.
+    if map.other.contains_key("jsonVersion") {
+        return super::ldtk::import(to);
+    }
     let fail = |cause: String| error_at(path, map.line, cause);
     if let Some(kind) = map.other.get("type").and_then(Value::as_str).filter(|kind| *kind != "map") {
         return Err(fail(format!("this is a {kind}, and not a map")));

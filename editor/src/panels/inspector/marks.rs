@@ -11,12 +11,13 @@ use sandtable_render::Picture;
 use super::pictures::Pictures;
 use crate::{
     editor::Editor,
-    theme::{HIGHLIGHT, color32},
     widgets::{advice, named, picker},
 };
 
 /// The sides that a picture is shown at, in points.
 const SIDES: std::ops::RangeInclusive<f32> = 21.0..=72.0;
+/// Few kinds of ground have this colour.
+const MARKED: Color32 = Color32::from_rgb(0xff, 0x3d, 0x9a);
 const MOST_SHOWN: usize = 256;
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, pictures: &Pictures) {
@@ -96,7 +97,7 @@ fn canvas(ui: &mut Ui, editor: &mut Editor, pictures: &Pictures, tile: &Id) {
             );
             let edge = Stroke::new(1.0, Color32::BLACK);
             if mark == Some(tile) {
-                ui.painter().rect(third.shrink(side / 12.0), 1, color32(HIGHLIGHT), edge, StrokeKind::Outside);
+                ui.painter().rect(third.shrink(side / 12.0), 1, MARKED, edge, StrokeKind::Outside);
             } else if mark.is_some() {
                 ui.painter().circle(third.center(), side / 22.0 + 0.5, Color32::WHITE, edge);
             }

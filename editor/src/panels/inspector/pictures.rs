@@ -1,7 +1,7 @@
 //! The selected pictures of a tileset: their meaning, their marks for auto-tiling, and their animation.
 
-use egui::{CollapsingHeader, Ui};
-use egui_material_icons::icons::ICON_ANIMATION;
+use egui::{CollapsingHeader, RichText, Ui};
+use egui_material_icons::icons::{ICON_ANIMATION, ICON_CHEVRON_RIGHT, ICON_EXPAND_MORE};
 use sandtable_content::{
     DefKey, EditError, FieldPath, Id, Kind, Source,
     defs::{Frame, SheetTile, TileId, Tileset},
@@ -50,15 +50,22 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: &Id, cells: &[SheetCell
     let pictures = Pictures { id, tileset, cells };
     let title = format!("{} of {}", counted(cells.len(), "picture"), project.title(&key));
     header(ui, editor, Some(&key), &title, "Drag or Shift-click in the Palette to select more.");
-    CollapsingHeader::new("What they mean to units")
-        .default_open(true)
-        .show_unindented(ui, |ui| meaning(ui, editor, &pictures));
-    CollapsingHeader::new("Auto-tiling").show_unindented(ui, |ui| marks::show(ui, editor, &pictures));
+    section("What they mean to units").default_open(true).show_unindented(ui, |ui| meaning(ui, editor, &pictures));
+    section("Auto-tiling").show_unindented(ui, |ui| marks::show(ui, editor, &pictures));
     ui.separator();
     match cells {
         [only] => form::show(ui, editor, &pictures.path(*only)),
         _ => animate(ui, editor, &pictures),
     }
+}
+
+/// Looks like a section of the form.
+fn section(title: &str) -> CollapsingHeader {
+    CollapsingHeader::new(RichText::new(title).strong()).icon(|ui, openness, response| {
+        let arrow = if openness > 0.5 { ICON_EXPAND_MORE } else { ICON_CHEVRON_RIGHT };
+        let (font, color) = (egui::TextStyle::Button.resolve(ui.style()), ui.visuals().text_color());
+        ui.painter().text(response.rect.center(), egui::Align2::CENTER_CENTER, arrow.codepoint, font, color);
+    })
 }
 
 fn meaning(ui: &mut Ui, editor: &mut Editor, pictures: &Pictures) {
