@@ -44,6 +44,7 @@ impl FlagUse {
     }
 }
 
+#[doc(hidden)]
 impl Project {
     /// The uses that count in one level: its own, and those of units, cards and statuses.
     pub fn flag_uses<'a>(&'a self, level: &Id) -> impl Iterator<Item = &'a FlagUse> + use<'a> {

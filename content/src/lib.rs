@@ -1,22 +1,31 @@
 //! What a designer writes: definitions, levels, their files and the checks on them.
 //!
 //! A [`Source`] is the project as it was typed, sparse and possibly wrong. Edits address it by
-//! [`FieldPath`]. [`Resolved`] turns it into a typed [`Project`] and a list of [`Problem`]s.
+//! [`FieldPath`]. [`Resolved`] turns it into a typed [`Project`] and a list of [`Problem`]s. A [`Pack`] is
+//! a project in one file, and a [`Builder`] makes one from the typed definitions in [`defs`].
+//!
+//! What is documented here is the stable API. The rest is public only for Sandtable's own crates, and may change.
 
+#[doc(hidden)]
 pub mod art;
 mod builder;
 mod checks;
 pub mod defs;
 mod embedded;
+#[doc(hidden)]
 pub mod export;
+#[doc(hidden)]
 pub mod fields;
 mod flags;
 mod folder;
 mod generation;
+#[doc(hidden)]
 pub mod graph;
 mod id;
+#[doc(hidden)]
 pub mod import;
 mod kind;
+#[doc(hidden)]
 pub mod layout;
 pub mod limits;
 mod pack;
@@ -32,20 +41,29 @@ mod suggest;
 mod template;
 mod text;
 mod tiled;
+#[doc(hidden)]
 pub mod tiles;
 
 pub use builder::{Builder, Definition, Nameable, Ref};
-pub use embedded::EmbeddedFiles;
-pub use flags::{FlagRole, FlagUse};
-pub use folder::{ArtNews, ArtWatch, FileError, Folder};
+pub use folder::FileError;
 pub use id::Id;
-pub use kind::{DefKey, Kind};
+pub use kind::Kind;
 pub use pack::{Pack, PackError};
 pub use path::FieldPath;
 pub use problem::{Problem, Severity};
 pub use project::{Project, Table};
-pub use resolve::{Resolved, Usage};
-pub use source::{Change, EditError, IMAGE_EXTENSIONS, LayerKey, ModChange, Provenance, SOUND_EXTENSIONS, Source};
-pub use suggest::did_you_mean;
+pub use resolve::Resolved;
+pub use source::{EditError, Source};
 pub use template::template;
-pub use text::{numbered_lines, read_bytes, read_text};
+
+#[doc(hidden)]
+pub use self::{
+    embedded::EmbeddedFiles,
+    flags::{FlagRole, FlagUse},
+    folder::{ArtNews, ArtWatch, Folder},
+    kind::DefKey,
+    resolve::Usage,
+    source::{Change, IMAGE_EXTENSIONS, LayerKey, ModChange, Provenance, SOUND_EXTENSIONS},
+    suggest::did_you_mean,
+    text::{numbered_lines, read_bytes, read_text},
+};

@@ -9,6 +9,7 @@ fn is_tower(card: &Card) -> bool {
     card.placement == Placement::BuildableCell
 }
 
+#[doc(hidden)]
 impl Project {
     /// The towers of mods that join a team's deck, cheapest first.
     ///

@@ -79,6 +79,8 @@ actions! {
         Reload "Reload from disk" ICON_REFRESH [CTRL R];
         Save "Save" ICON_SAVE [CTRL S];
         SaveAs "Save as…" ICON_SAVE_AS [CTRL_SHIFT S];
+        Build "Build a pack…" ICON_PACKAGE_2 [CTRL_SHIFT B];
+        OpenPack "Open a pack…" ICON_UNARCHIVE [];
         Import "Import a Tiled or LDtk map…" ICON_UPLOAD_FILE [CTRL_SHIFT I];
         ExportTmx "Export the level as TMX…" ICON_FILE_EXPORT [CTRL E];
         ExportTmj "Export the level as TMJ…" ICON_DATA_OBJECT [];
@@ -192,6 +194,7 @@ actions! {
         SaveReplay "Save the playtest as a replay…" ICON_MOVIE [];
         Retreat "Turn back the armies in a circle" ICON_U_TURN_LEFT [NONE H];
         ExportCommands "Export the playtest's commands…" ICON_DESCRIPTION [];
+        ToggleMute "Mute" ICON_VOLUME_OFF [CTRL M];
     }
     Help {
         Manual "Manual" ICON_MENU_BOOK [NONE F1];
@@ -264,6 +267,7 @@ impl Action {
 
     pub fn is_on(self, editor: &Editor) -> bool {
         match self {
+            Self::ToggleMute => editor.preferences.loudness.is_muted,
             Self::Retreat => editor.play.orders.is_retreating,
             Self::ToggleGrid => editor.viewport.shows_grid,
             Self::ToggleMinimap => !editor.preferences.hides_minimap,
@@ -345,6 +349,9 @@ impl Action {
             Self::RecordToEnd => editor.travel(Request::RecordToEnd),
             Self::TakeOver => editor.travel(Request::TakeOver),
             Self::SaveReplay => editor.ask_to_save_replay(),
+            Self::Build => editor.ask_to_build(None),
+            Self::OpenPack => editor.ask_for_pack(),
+            Self::ToggleMute => editor.toggle_mute(),
             Self::OpenReplay => editor.ask_for_replay(),
             Self::Stop => editor.play.stop(),
             Self::Slower => editor.play.shift_speed(-1),

@@ -61,6 +61,11 @@ impl App {
         &self.memory.plots.drawn
     }
 
+    /// Whether a sound of this name has been sent to the speaker.
+    pub fn has_played(&self, sound: &str) -> bool {
+        self.editor.speaker.played.iter().any(|name| name.0 == sound)
+    }
+
     /// Where a place in the level is in the window.
     pub fn screen_position(&self, place: glam::Vec2) -> egui::Pos2 {
         self.editor.viewport.screen_position(place)

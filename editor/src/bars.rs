@@ -24,6 +24,8 @@ pub(crate) fn top(ui: &mut Ui, editor: &mut Editor) {
             level_picker(ui, editor);
             ui.separator();
             transport(ui, editor);
+            crate::audio::controls(ui, editor);
+            crate::panels::edited_mod_reminder(ui, editor);
         });
     });
 }

@@ -21,7 +21,7 @@ impl Editor {
         let created = self.edit(&format!("Create {}", path.last()), |source| {
             source.create(path)?;
             // What an id cannot hold, such as accents and capitals, is kept as the display name.
-            if name != path.last() && name != in_words(path.last()) {
+            if name != Id::from_name(name).as_str() && name != in_words(&Id::from_name(name)) {
                 source.set(&path.join("name"), name)?;
             }
             match (DefKey::split(path), level) {
@@ -57,7 +57,7 @@ impl Editor {
     }
 
     pub fn duplicate(&mut self, key: &DefKey) {
-        let id = key.id.unused(|id| self.document.source().has(&DefKey::new(key.kind, id.clone())));
+        let id = self.document.source().unused_id(key.kind, &key.id);
         let copy = DefKey::new(key.kind, id.clone()).path();
         let duplicated = self.edit(&format!("Duplicate {}", key.id), |source| {
             source.duplicate(&key.path(), &id)?;

@@ -212,6 +212,12 @@ impl Document {
         }
     }
 
+    /// Sends edits to a mod, or with `None` to wherever each value is written. This is no step of the history.
+    pub fn edit_mod(&mut self, id: Option<sandtable_content::Id>) {
+        self.end_gesture();
+        self.source.edit_mod(id);
+    }
+
     pub fn include_problems(&mut self, problems: Vec<sandtable_content::Problem>) {
         self.resolved.include(&self.source, problems);
     }

@@ -60,6 +60,7 @@ pub(crate) struct Editor {
     pub files: Files,
     pub prompt: Option<Prompt>,
     pub notices: Notices,
+    pub speaker: crate::audio::Speaker,
     pub artist: Artist,
     pub thumbnails: Thumbnails,
     /// Run after this frame's panels, so that they see whatever was typed in it.
@@ -88,6 +89,7 @@ impl Editor {
             files: Files::new(dialogs),
             prompt: None,
             notices: Notices::default(),
+            speaker: Default::default(),
             artist: Artist::default(),
             thumbnails: Thumbnails::default(),
             actions: Vec::new(),

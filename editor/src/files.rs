@@ -2,8 +2,9 @@
 
 mod art_reload;
 pub(crate) mod exports;
-mod tilesets;
+mod packs;
 mod tables;
+mod tilesets;
 
 use std::{
     path::{Path, PathBuf},
@@ -31,6 +32,10 @@ pub enum Question {
     ImageToAdd,
     /// A folder of them.
     ImagesToAdd,
+    SoundToAdd,
+    PackToOpen,
+    /// With a name to suggest.
+    PackToWrite(String),
     ReplayToOpen,
     TableToImport,
     /// With a name to suggest.
@@ -69,6 +74,11 @@ pub fn system_dialogs() -> Dialogs {
             Question::TableToImport => {
                 path(dialog("Import a table").add_filter("Tables", &sandtable_lab::sheet::EXTENSIONS).pick_file())
             }
+            Question::SoundToAdd => {
+                path(dialog("Add a sound").add_filter("Sounds", &sandtable_content::SOUND_EXTENSIONS).pick_file())
+            }
+            Question::PackToOpen => path(dialog("Open a pack").add_filter("Packs", &["json"]).pick_file()),
+            Question::PackToWrite(name) => path(dialog("Build a pack").set_file_name(name).save_file()),
             Question::ReplayToOpen => path(dialog("Open a replay").pick_file()),
             Question::FileToWrite(name) => path(dialog("Save as").set_file_name(name).save_file()),
         }

@@ -5,6 +5,7 @@
 
 pub mod actions;
 mod app;
+mod audio;
 mod bars;
 mod card_face;
 mod circuit;

@@ -18,6 +18,7 @@ pub(crate) struct Preferences {
     pub right_button_erases: bool,
     pub hides_minimap: bool,
     pub snap: Snap,
+    pub loudness: crate::audio::Loudness,
     /// The folder that was last put in the list, as it was given.
     #[serde(skip)]
     remembered: Option<PathBuf>,

@@ -45,7 +45,7 @@ impl Prompt {
     pub fn rename(path: FieldPath) -> Self {
         Self::Name {
             collection: path.parent(),
-            text: path.last().to_owned(),
+            text: path.last().rsplit(':').next().unwrap_or_default().to_owned(),
             naming: Naming::Renamed(path),
             preset: Preset::default(),
         }
@@ -146,9 +146,16 @@ fn name(
     if !response.has_focus() && ui.memory(|memory| memory.focused().is_none()) {
         crate::widgets::begin_typing(ui, &mut field);
     }
-    let id = Id::from_name(text);
+    let source = editor.document.source();
+    let owner = match renamed.map(DefKey::of_definition) {
+        Some(key) => key.map(|key| key.owner().to_owned()),
+        None => {
+            source.edited_mod().filter(|_| DefKey::of_definition(&collection.join("it")).is_some()).map(Id::to_string)
+        }
+    };
+    let id = Id::from_name(text).within(&owner.unwrap_or_default());
     let path = collection.join(&id);
-    let is_free = !editor.document.source().holds(&path);
+    let is_free = source.require_free(&path).is_ok();
     match () {
         () if text.trim().is_empty() || renamed == Some(&path) => {
             ui.weak("Files, paths and scripts know it by this name.")
@@ -174,6 +181,7 @@ fn name(
                     source.create(&path).and_then(|()| source.set(field, id.as_str()))
                 });
             }
+            Naming::New if noun == "mod" => editor.create_mod(&id, text.trim()),
             Naming::New => editor.create(&path, text.trim(), *preset),
         }
         ui.close();

@@ -15,11 +15,15 @@ pub struct Command {
     pub action: Action,
 }
 
+/// What a command does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Action {
+    /// Pays for a card, and plays it at a point.
     Play {
+        /// Its id.
         card: String,
+        /// In tiles from the top left corner.
         at: Vec2,
         /// Plays any card, in hand or not, at no cost.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -29,44 +33,61 @@ pub enum Action {
     Move(Steering),
     /// Raises the team's unit at a point to its next tier.
     Upgrade {
+        /// In tiles from the top left corner.
         at: Vec2,
     },
     /// Takes the team's unit at a point off the map, for its refund.
     Sell {
+        /// In tiles from the top left corner.
         at: Vec2,
     },
+    /// Puts units on the map, at no cost.
     Spawn {
+        /// The id of its definition.
         unit: String,
+        /// In tiles from the top left corner.
         at: Vec2,
+        /// How many.
         #[serde(default = "one")]
         count: u32,
         /// The distance between units, which stand on a square grid around the point.
         #[serde(default)]
         spacing: f32,
     },
+    /// Sends troops from nodes of a graph to another.
     Send(Sending),
+    /// Puts up a building on a node of a graph.
     Build {
+        /// Its number.
         node: NodeId,
+        /// Its id.
         building: String,
     },
     /// Turns back the team's armies within a circle, in map units.
     Retreat {
+        /// The centre of the circle.
         at: DVec2,
+        /// How far the circle reaches.
         radius: f64,
     },
     /// Sets how much of a resource the team holds.
     Resource {
+        /// Which resource.
         id: String,
+        /// What the team then holds.
         amount: f64,
     },
     /// Sets or clears a flag.
     Flag {
+        /// The flag's id.
         name: String,
+        /// Whether it is set.
         #[serde(default = "yes")]
         value: bool,
     },
     /// Puts the team's heroes at a point, which becomes their checkpoint.
     Warp {
+        /// In tiles from the top left corner.
         at: Vec2,
     },
     /// Hands the team to its bot, or takes it back.
@@ -75,11 +96,14 @@ pub enum Action {
     SkipToWave(u32),
     /// Changes a value of the project for the rest of the match. `null` restores its default.
     Tune {
+        /// Which value.
         path: FieldPath,
+        /// What it becomes.
         value: Value,
     },
 }
 
+/// Where heroes go.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Steering {
@@ -90,6 +114,7 @@ pub enum Steering {
 }
 
 impl Steering {
+    /// Stops them.
     pub const STILL: Self = Self::Direction(Vec2::ZERO);
 }
 
@@ -134,6 +159,8 @@ impl Command {
 
 /// Why a command was not carried out. It costs nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is what its message says")]
 pub enum Refusal {
     #[error("that is off the map")]
     OffMap,

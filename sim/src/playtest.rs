@@ -10,10 +10,13 @@ use crate::{
     timing::Stopwatch, world::Arrival,
 };
 
+/// Why a match could not begin.
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
+    /// The project has errors.
     #[error("{}", .0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))]
     Problems(Vec<Problem>),
+    /// There is no such level.
     #[error("{0}")]
     Level(String),
 }

@@ -92,6 +92,7 @@ impl Upgrades {
     }
 }
 
+#[doc(hidden)]
 impl crate::Project {
     /// What upgrading and selling a unit are reckoned from, unless nothing gives it a price.
     pub fn price_of(&self, unit: &str) -> Option<Price> {

@@ -135,8 +135,8 @@ impl Importer<'_> {
 
     /// A new level takes the teams and rules of the project's `main`, or else of its first level, so that it can be played at once.
     fn start_level(&mut self, path: &FieldPath) -> Result<(), EditError> {
-        let mut levels = self.placeholder.iter().chain(self.source.ids(Kind::Level).filter(|id| id.as_str() == "main"));
-        let first = levels.next().or(self.source.ids(Kind::Level).next());
+        let levels = || self.source.ids(Kind::Level);
+        let first = self.placeholder.as_ref().or(levels().find(|id| id.as_str() == "main")).or(levels().next());
         let main = first.map_or(path.clone(), level_path);
         self.source.create(path)?;
         self.source.set(&path.join("layers"), json!([]))?;

@@ -50,6 +50,7 @@ impl Change {
     }
 }
 
+#[doc(hidden)]
 impl Source {
     /// The changes that turn this into `other`. What the two still share is not looked at.
     pub fn changes_to(&self, other: &Self) -> Vec<Change> {

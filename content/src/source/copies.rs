@@ -8,6 +8,7 @@ use crate::{
     fields::{Target, validate},
 };
 
+#[doc(hidden)]
 impl Source {
     /// Takes placed things that have just been duplicated, each with its copy.
     ///

@@ -11,6 +11,7 @@ use crate::{
     tiles::{TileLayer, TileRef},
 };
 
+#[doc(hidden)]
 impl Source {
     /// The names that a reference standing at `from` can choose among.
     pub fn choices(&self, target: Target, from: &FieldPath) -> Vec<String> {
@@ -178,7 +179,8 @@ impl Source {
         }
     }
 
-    pub(crate) fn require_free(&self, path: &FieldPath) -> Result<(), EditError> {
+    /// Fails unless something new can be made at `path`.
+    pub fn require_free(&self, path: &FieldPath) -> Result<(), EditError> {
         let is_taken = DefKey::of_definition(path).map_or_else(|| self.holds(path), |key| self.is_taken(&key));
         if is_taken { Err(EditError(format!("`{}` is already taken", path.last()))) } else { Ok(()) }
     }

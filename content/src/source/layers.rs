@@ -15,6 +15,7 @@ impl LayerKey {
     }
 }
 
+#[doc(hidden)]
 impl Source {
     fn painted(&self, key: &LayerKey) -> Option<&TileLayer> {
         self.layers.get(key).filter(|layer| layer.find(|_| true).is_some())

@@ -54,22 +54,26 @@ impl Source {
     }
 
     /// The mod that edits are written to, as patches of what it does not own.
+    #[doc(hidden)]
     pub fn edited_mod(&self) -> Option<&Id> {
         self.edited_mod.as_ref().filter(|id| self.composition().order.rank(id).is_some())
     }
 
     /// Sends edits to a mod, or with `None` to wherever each value is written. This is not saved.
+    #[doc(hidden)]
     pub fn edit_mod(&mut self, id: Option<Id>) {
         self.edited_mod = id;
     }
 
     /// An id like `id` for a new definition: free, and in the mod that is being edited.
+    #[doc(hidden)]
     pub fn unused_id(&self, kind: Kind, id: &Id) -> Id {
         let owner = self.edited_mod().map_or(id.owner(), Id::as_str);
         id.within(owner).unused(|id| self.is_taken(&DefKey::new(kind, id.clone())))
     }
 
     /// Makes an empty mod of this project, and switches it on.
+    #[doc(hidden)]
     pub fn create_mod(&mut self, id: &Id, name: &str) -> Result<(), EditError> {
         let game = FieldPath::from("project.id");
         if self.written(&game).is_none() {
@@ -170,6 +174,7 @@ impl Source {
     }
 
     /// What a mod does, whether it is on or not.
+    #[doc(hidden)]
     pub fn changes_by(&self, id: &Id) -> Vec<ModChange> {
         let files = self.defs.keys().filter(|key| key.kind != Kind::Project && key.id.owner() == id.as_str());
         let of_file = |file: &DefKey| {
@@ -186,7 +191,16 @@ impl Source {
             .collect()
     }
 
+    /// The mods that have a hand in a definition, in load order, each with `adds`, `patches` or `replaces`.
+    #[doc(hidden)]
+    pub fn mods_behind<'a>(&'a self, key: &'a DefKey) -> impl Iterator<Item = (&'a str, &'static str)> {
+        let parts = self.composition().made.get(key).into_iter().flat_map(|stack| stack.parts());
+        let changes = parts.filter_map(|part| Some((part.file.owner(), part.target()?.0)));
+        std::iter::once((key.id.owner(), "adds")).chain(changes).filter(|(id, _)| !id.is_empty())
+    }
+
     /// Takes back one of [`changes_by`](Self::changes_by).
+    #[doc(hidden)]
     pub fn drop_change(&mut self, id: &Id, change: &ModChange) -> Result<(), EditError> {
         let Some(file) = &change.file else {
             let (list, path) = (DefKey::header_of(id).path().join("removes"), change.definition.path().to_string());
@@ -197,6 +211,7 @@ impl Source {
     }
 
     /// Makes the edited mod replace a definition whole, as it now is, so that later changes to the original pass it by.
+    #[doc(hidden)]
     pub fn replace_in_mod(&mut self, key: &DefKey) -> Result<(), EditError> {
         let fail = || EditError(format!("{}: only a mod that loads after a definition can replace it", key.path()));
         let edited =

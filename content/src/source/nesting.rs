@@ -146,6 +146,7 @@ pub(crate) fn depth(value: &Value) -> usize {
     }
 }
 
+#[doc(hidden)]
 impl Source {
     pub(super) fn parts_of(&self, file: &DefKey) -> Vec<Part> {
         match self.defs.get(file) {

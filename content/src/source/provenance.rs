@@ -18,6 +18,7 @@ pub struct Provenance {
     pub overrides: Option<Value>,
 }
 
+#[doc(hidden)]
 impl Source {
     /// Who set the value at `path`. Where nobody did, it is the definition's own file.
     pub fn provenance(&self, path: &FieldPath) -> Option<Provenance> {

@@ -43,7 +43,12 @@ impl Deck {
         });
         ui.weak("Click a card to put it in or take it out. Right-click to edit it.");
         let title = |id: &Id| project.title(&DefKey::new(Kind::Card, id.clone()));
-        let mut others: Vec<&Id> = project.cards.keys().filter(|id| !deck.iter().any(|held| **held == **id)).collect();
+        let joining = project.joining_shop(&level.teams[&team]);
+        let mut others: Vec<&Id> = project
+            .cards
+            .keys()
+            .filter(|id| !deck.iter().any(|held| **held == **id) && !joining.contains(id))
+            .collect();
         others.retain(|id| title(id).to_lowercase().contains(&self.search.to_lowercase()));
         others.sort_by(|a, b| project.cards[*a].cost.0.total_cmp(&project.cards[*b].cost.0));
         scrolling().show(ui, |ui| {
@@ -54,6 +59,13 @@ impl Deck {
                 });
             }
             ui.add_space(6.0);
+            if !joining.is_empty() {
+                ui.strong("Towers that mods add to the shop");
+                if let Some(index) = cards(ui, editor, "Edit", joining.iter().copied()) {
+                    editor.choose(&DefKey::new(Kind::Card, joining[index].clone()).path());
+                }
+                ui.add_space(6.0);
+            }
             ui.strong("Other cards");
             if let Some(index) = cards(ui, editor, "Put in", others.iter().copied()) {
                 let id = others[index];

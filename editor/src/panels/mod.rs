@@ -9,6 +9,7 @@ mod lab;
 mod layers;
 mod logic;
 mod manual;
+mod mods;
 mod palette;
 mod plots;
 mod prefabs;
@@ -25,6 +26,7 @@ use egui_dock::{DockState, NodeIndex};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use events::describe as describe_event;
+pub(crate) use mods::reminder as edited_mod_reminder;
 pub(crate) use plots::short;
 
 use crate::{editor::Editor, viewport};
@@ -40,6 +42,7 @@ pub(crate) enum Panel {
     Waves,
     Stats,
     Lab,
+    Mods,
     Manual,
     Inspector,
     Tuning,
@@ -71,8 +74,16 @@ pub(crate) struct PanelMemory {
 }
 
 pub(crate) fn default_layout() -> DockState<Panel> {
-    let mut layout =
-        DockState::new(vec![Panel::Map, Panel::Deck, Panel::Waves, Panel::Stats, Panel::Lab, Panel::Manual]);
+    let mut layout = DockState::new(vec![
+        Panel::Map,
+        Panel::Deck,
+        Panel::Waves,
+        Panel::Stats,
+        Panel::Lab,
+        Panel::Mods,
+        Panel::Manual,
+    ]);
+
     let tree = layout.main_surface_mut();
     let [rest, _] = tree.split_right(NodeIndex::root(), 0.735, vec![Panel::Inspector, Panel::Tuning]);
     let [above, _] = tree.split_below(
@@ -131,6 +142,7 @@ impl egui_dock::TabViewer for Panels<'_> {
             Panel::Waves => memory.waves.show(ui, editor),
             Panel::Logic => memory.logic.show(ui, editor),
             Panel::Events => memory.events.show(ui, editor),
+            Panel::Mods => mods::show(ui, editor),
             Panel::Manual => memory.manual.show(ui),
             Panel::Inspector => inspector::show(ui, editor),
             Panel::Plots => memory.plots.show(ui, editor),

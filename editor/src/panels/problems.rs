@@ -35,10 +35,15 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
 
 fn go_to_cause(editor: &mut Editor, problem: &Problem) {
     if let Some(path) = &problem.path {
+        // A patch is no definition of its own, and neither is a mod's place in the list.
+        let is_shown = |(key, _): (DefKey, _)| editor.document.source().has(&key);
+        if !DefKey::split(path).is_some_and(is_shown) || path.starts_with(&"project.mods".into()) {
+            return editor.wanted_panels.push(super::Panel::Mods);
+        }
         return editor.go_to(path);
     }
-    if let ["levels", level, _] = problem.file.split('/').collect::<Vec<_>>()[..]
-        && let Ok(level) = Id::new(level)
+    if let [folder @ .., "levels", level, _] = &problem.file.split('/').collect::<Vec<_>>()[..]
+        && let Ok(level) = Id::new(level).map(|id| id.within(folder.last().unwrap_or(&"")))
     {
         editor.go_to(&DefKey::new(Kind::Level, level).path());
     }

@@ -104,7 +104,13 @@ fn definition(ui: &mut Ui, editor: &mut Editor, key: &DefKey) {
         Some(portrait) => content.push_left(portrait),
         None => content.push_left(RichText::new(kind_icon(key.kind).codepoint).weak().size(15.0)),
     }
-    let file = key.file();
+    let nested_in = editor.document.source().nested_in(key).map(|(file, _)| file);
+    let marks = [key.id.owner(), if nested_in.is_some() { "inline" } else { "" }];
+    marks
+        .into_iter()
+        .filter(|mark| !mark.is_empty())
+        .for_each(|mark| content.push_right(RichText::new(mark).weak().small()));
+    let file = nested_in.unwrap_or(key).file();
     if let Some(problem) = editor.document.resolved().problems().iter().find(|problem| problem.file == file) {
         content.push_right(problem_icon(ui, problem));
     }

@@ -297,7 +297,7 @@ impl Editor {
                 .info("Changes to tiles, images, placed units and what nodes start with apply only from the start."),
             Some(Followed::NotAtAll) => {
                 self.play.stop();
-                self.notices.info("The playtest has stopped: it cannot go on after a rename, a deletion or a change of teams, size, tick rate, nodes or roads.");
+                self.notices.info("The playtest has stopped: it cannot go on after a rename, a deletion or a change of teams, size, tick rate, nodes, roads or mods.");
             }
             Some(Followed::NoLonger) => self.play.session = None,
             Some(Followed::Fully) | None => {}
@@ -318,5 +318,6 @@ impl Editor {
             self.notices.error("The playtest stopped on a fault in Sandtable. Your project is untouched.");
             self.play.session = None;
         }
+        self.hear(news.sounds);
     }
 }

@@ -65,6 +65,7 @@ pub(crate) struct Settings {
 pub(super) struct News {
     pub frame: Option<Frame>,
     pub flashes: Vec<Flash>,
+    pub sounds: Vec<(sandtable_content::defs::SoundName, f32)>,
     pub messages: Vec<String>,
     pub pinned: Vec<Pinned>,
 }
@@ -298,6 +299,9 @@ impl Worker {
         }
         let playtest = self.run.at(self.cursor);
         for event in playtest.world().events() {
+            let is_new_sound = |(name, _): &(&_, f32)| self.news.sounds.iter().all(|(other, _)| other != *name);
+            let sound = event.sound(playtest.rules()).filter(is_new_sound);
+            self.news.sounds.extend(sound.map(|(name, volume)| (name.clone(), volume)));
             match event {
                 Event::Refused(refused) if is_new => self.news.messages.push(format!("Refused: {}.", refused.1)),
                 Event::Signal(signal)
@@ -388,6 +392,8 @@ impl Worker {
         news.pinned.append(&mut self.news.pinned);
         news.flashes.append(&mut self.news.flashes);
         news.flashes.truncate(BACKLOG);
+        news.sounds.append(&mut self.news.sounds);
+        news.sounds.truncate(BACKLOG);
         news.messages.append(&mut self.news.messages);
         news.messages.truncate(BACKLOG);
         // The old frame is freed only once the lock is let go.

@@ -5,7 +5,7 @@ use egui_material_icons::icons::ICON_OPEN_IN_NEW;
 use sandtable_content::{
     DefKey, FieldPath, Id, Kind,
     defs::{ArtName, Color},
-    fields::{Group, Number, Shape, Target, TextStyle, in_words, variant_of},
+    fields::{EXTENDS, Group, Number, Shape, Target, TextStyle, in_words, variant_of},
 };
 use serde_json::Value;
 
@@ -111,8 +111,9 @@ impl Form<'_> {
         let level = DefKey::split(path).and_then(|(level, _)| project.levels.get(&level.id));
         let title = |name: &str| match (key(name), target) {
             _ if name.is_empty() => if is_optional { "None" } else { "Choose…" }.to_owned(),
-            (Some(key), _) => project.title(&key),
-            (_, Target::Art) => name.to_owned(),
+            (Some(key), _) if key.owner().is_empty() => project.title(&key),
+            (Some(key), _) => format!("{} ({})", project.title(&key), key.owner()),
+            (_, Target::Art | Target::Sound | Target::Mod) => name.to_owned(),
             (_, Target::Placed) => {
                 let placed = level.and_then(|level| level.units.get(name));
                 placed.map_or_else(
@@ -128,11 +129,13 @@ impl Form<'_> {
         };
         let linked = key(present).filter(|key| self.source.has(key));
         let mut chosen = None;
-        let width = ui.available_width() - if linked.is_some() { 24.0 } else { 0.0 };
+        let has_preview = matches!(target, Target::Art | Target::Sound) && !present.is_empty();
+        let width = ui.available_width() - if linked.is_some() || has_preview { 24.0 } else { 0.0 };
         let picker = ui.allocate_ui(vec2(width, ui.available_height()), |ui| {
             let picker = picker(ui, &title(present)).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
             picker.show_ui(ui, |ui| {
                 let mut choices = self.source.choices(target, path);
+                choices.retain(|choice| path.last() != EXTENDS || path.parent().last() != choice);
                 if choices.len() > LONG_LIST && narrow(ui, &mut choices, title) {
                     chosen = choices.first().map(|choice| choice.as_str().into());
                 }
@@ -142,6 +145,13 @@ impl Form<'_> {
                 if target == Target::Art && ui.button("Add an image file…").clicked() {
                     self.editor.ask_for_image(path.clone());
                     ui.close();
+                }
+                if target == Target::Sound && ui.button("Add a sound file…").clicked() {
+                    self.editor.ask_for_sound(path.clone());
+                    ui.close();
+                }
+                if let Target::Definition(kind) = target {
+                    self.nesting_choices(ui, path, kind, linked.as_ref());
                 }
                 if target == Target::Definition(Kind::Flag) && ui.button("New flag…").clicked() {
                     self.editor.prompt = Some(Prompt::create_for(Kind::Flag, path.clone()));
@@ -167,6 +177,10 @@ impl Form<'_> {
             })
         });
         named(picker.inner.response, name);
+        if has_preview {
+            self.preview(ui, target, present);
+        }
+        chosen.iter().filter(|_| target == Target::Sound).filter_map(Value::as_str).for_each(|it| self.audition(it));
         if let Some(key) =
             linked.filter(|key| icon_button(ui, ICON_OPEN_IN_NEW, &format!("Go to {}", project.title(key))).clicked())
         {

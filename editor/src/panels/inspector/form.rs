@@ -19,11 +19,16 @@ const BUTTON_WIDTH: f32 = 20.0;
 
 /// Shows the fields of the record at `path`.
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, path: &FieldPath) {
+    show_from(ui, editor, path, path.steps().len());
+}
+
+/// The same, with the first `root_depth` steps of each path left out of its control's name.
+pub(super) fn show_from(ui: &mut Ui, editor: &mut Editor, path: &FieldPath, root_depth: usize) {
     let Ok(Shape::Record(group)) = path.shape() else { return };
     let source = editor.document.source().clone();
     let is_within = |problem: &&Problem| problem.path.as_ref().is_some_and(|at| at.starts_with(path));
     let problems = editor.document.resolved().problems().iter().filter(is_within).cloned().collect();
-    let mut form = Form { editor, source: &source, problems, root_depth: path.steps().len() };
+    let mut form = Form { editor, source: &source, problems, root_depth };
     form.problems_at(ui, path);
     form.fields(ui, path, group, source.written(path));
 }
@@ -106,7 +111,9 @@ impl<'a> Form<'a> {
     pub(super) fn fields(&mut self, ui: &mut Ui, path: &FieldPath, group: &'static Group, written: Option<&Value>) {
         super::previews::show(ui, self.editor.document.project(), path, group, written);
         super::generator::buttons(ui, self.editor, path, &group.name);
-        for field in group.fields.iter().filter(|field| !field.hidden) {
+        // A mod's folder gives it its id.
+        let is_fixed = |name: &str| name == "id" && path.parent() == "mods".into();
+        for field in group.fields.iter().filter(|field| !field.hidden && !is_fixed(&field.name)) {
             let value = written.and_then(|fields| fields.get(&field.name));
             let is_group = matches!(field.shape, Shape::Record(_));
             let entry = Entry {
@@ -165,9 +172,15 @@ impl<'a> Form<'a> {
                 let width = (ui.available_width() * 0.34).clamp(64.0, 140.0);
                 ui.allocate_ui_with_layout(vec2(width, height), Layout::left_to_right(Align::Center), |ui| {
                     ui.set_min_width(width);
-                    let label = egui::Label::new(&entry.label).truncate().show_tooltip_when_elided(false);
-                    let label =
-                        ui.add(label.selectable(false).sense(egui::Sense::CLICK)).on_hover_ui(|ui| explain(ui, entry));
+                    let parent = self.inherited_from(&entry.path);
+                    let text = RichText::new(&entry.label);
+                    let label = egui::Label::new(if parent.is_some() { text.italics() } else { text })
+                        .truncate()
+                        .show_tooltip_when_elided(false);
+                    let label = ui.add(label.selectable(false).sense(egui::Sense::CLICK)).on_hover_ui(|ui| {
+                        explain(ui, entry);
+                        parent.iter().for_each(|parent| _ = ui.weak(format!("Inherited from {parent}")));
+                    });
                     label.context_menu(|ui| self.field_menu(ui, &entry.path));
                 });
             }
@@ -181,7 +194,9 @@ impl<'a> Form<'a> {
             });
             self.buttons(ui, entry);
         });
+        self.provenance(ui, entry);
         self.problems_at(ui, &entry.path);
+        self.nested_fields(ui, &entry.path);
         if let Some((variant, held)) = variant
             && let Shape::Record(group) = &variant.shape
         {
@@ -210,7 +225,7 @@ impl<'a> Form<'a> {
                     Shape::Reference(_) | Shape::Optional(_) | Shape::List(_) | Shape::Map(..) | Shape::Record(_)
                 ) =>
             {
-                if pressed(ui, ICON_RESTART_ALT, "Reset") {
+                if self.stands_alone(path) && pressed(ui, ICON_RESTART_ALT, "Reset") {
                     self.remove("Reset", path);
                 }
             }
@@ -288,6 +303,7 @@ impl<'a> Form<'a> {
             }
             self.buttons(ui, entry);
         });
+        self.provenance(ui, entry);
         self.problems_at(ui, path);
         if has_content {
             fold.show_body_unindented(ui, |ui| ui.indent("content", |ui| self.content(ui, entry)));

@@ -4,6 +4,7 @@ mod controls;
 mod experiment;
 mod form;
 mod generator;
+mod linked;
 mod live;
 mod logic;
 mod many;
@@ -11,6 +12,7 @@ mod marks;
 mod pictures;
 mod previews;
 mod properties;
+mod provenance;
 
 use egui::{Align, Layout, RichText, Ui};
 use egui_material_icons::icons::{ICON_CONTENT_COPY, ICON_DELETE, ICON_EDIT};
@@ -75,7 +77,18 @@ fn header(ui: &mut Ui, editor: &mut Editor, key: Option<&DefKey>, title: &str, s
 fn value(ui: &mut Ui, editor: &mut Editor, path: &FieldPath) {
     let (Some((key, steps)), Ok(Shape::Record(group))) = (DefKey::split(path), path.shape()) else { return };
     if steps.is_empty() {
-        header(ui, editor, Some(&key), &editor.project().title(&key), &format!("{}  ·  {}", key.file(), group.doc));
+        header(
+            ui,
+            editor,
+            Some(&key),
+            &editor.project().title(&key),
+            &format!(
+                "{}  ·  {}",
+                editor.document.source().nested_in(&key).map_or(&key, |(file, _)| file).file(),
+                group.doc
+            ),
+        );
+        provenance::summary(ui, editor, &key);
     } else if let Some((id, level)) = editor.selected_block().zip(editor.level())
         && let Some(block) = level.blocks.get(&id)
     {
