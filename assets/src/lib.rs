@@ -1,4 +1,4 @@
-//! The templates, example mods, art, sounds and manual that are built into Sandtable.
+//! The templates, example mods, art and sounds that are built into Sandtable.
 
 use include_dir::{Dir, include_dir};
 
@@ -6,7 +6,6 @@ static ART: Dir = include_dir!("$CARGO_MANIFEST_DIR/art");
 static SOUNDS: Dir = include_dir!("$CARGO_MANIFEST_DIR/sounds");
 static MODS: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
-static MANUAL: Dir = include_dir!("$SANDTABLE_MANUAL");
 
 /// A file's path within a project, and its bytes.
 pub type File = (String, &'static [u8]);
@@ -33,11 +32,6 @@ pub fn example_mod(name: &str) -> Option<Vec<File>> {
     let mut files = Vec::new();
     collect(MODS.dirs().find(|example| example.path().as_os_str() == name)?, "", &mut files);
     Some(files)
-}
-
-/// A page of the manual by its file name, as Markdown.
-pub fn manual_page(name: &str) -> Option<&'static str> {
-    MANUAL.get_file(name)?.contents_utf8()
 }
 
 fn collect(folder: &Dir<'static>, prefix: &str, files: &mut Vec<File>) {

@@ -60,7 +60,7 @@ pub use template::template;
 pub use self::{
     embedded::EmbeddedFiles,
     flags::{FlagRole, FlagUse},
-    folder::{ArtNews, ArtWatch, Folder},
+    folder::{Autosave, Conflict, Folder, Outside, replace_file},
     kind::DefKey,
     resolve::Usage,
     source::{Change, IMAGE_EXTENSIONS, LayerKey, ModChange, Provenance, SOUND_EXTENSIONS},

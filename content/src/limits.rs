@@ -1,4 +1,4 @@
-//! Sizes past which input is refused. `docs/files.md` states them for users.
+//! Sizes past which input is refused. `docs/limits.md` states them for users.
 
 /// Cells along either side of a level.
 pub const MAP_SIDE: u32 = 8192;
@@ -40,3 +40,13 @@ pub const SOUND_RATE: u32 = 192_000;
 pub const PACK_BYTES: u64 = 256 << 20;
 /// Elements of an SVG within each other.
 pub const DRAWING_NESTING: usize = 128;
+/// Definitions in one project, with its mods.
+pub const DEFINITIONS: usize = 100_000;
+
+pub(crate) fn require_few_definitions(count: usize) -> Result<(), String> {
+    if count <= DEFINITIONS {
+        Ok(())
+    } else {
+        Err(format!("a project has at most {DEFINITIONS} definitions, and this has {count}"))
+    }
+}

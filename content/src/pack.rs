@@ -152,6 +152,8 @@ impl Pack {
         let refuse = |place: &str, cause: &str| {
             PackError::Refused(format!("{}: {cause}", place.escape_debug().take(200).collect::<String>()))
         };
+        let tables = self.definitions.values().chain(self.overlays.values());
+        limits::require_few_definitions(tables.map(|table| table.len()).sum()).map_err(PackError::Refused)?;
         let mut entries = vec![("project".to_owned(), Ok(DefKey::header()), &self.project)];
         for (id, header) in &self.mods {
             entries.push((format!("{MODS}.{id}"), Id::of_mod(id).map(|id| DefKey::header_of(&id)), header));

@@ -4,11 +4,17 @@ use std::{fs, io, path::Path};
 
 use crate::limits;
 
+pub(crate) fn require_at_most(bytes: u64, limit: u64) -> io::Result<()> {
+    if bytes <= limit {
+        Ok(())
+    } else {
+        Err(io::Error::other(format!("the file is larger than the limit of {} MiB", limit >> 20)))
+    }
+}
+
 /// Reads a file, unless it holds more than `limit` bytes.
 pub(crate) fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    if fs::metadata(path)?.len() > limit {
-        return Err(io::Error::other(format!("the file is larger than the limit of {} MiB", limit >> 20)));
-    }
+    require_at_most(fs::metadata(path)?.len(), limit)?;
     fs::read(path)
 }
 

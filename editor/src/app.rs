@@ -1,5 +1,7 @@
 //! One frame of the application: keys, bars, panels, prompts, then the actions that they asked for.
 
+use std::path::PathBuf;
+
 use egui_dock::{DockArea, DockState};
 
 use crate::{
@@ -8,7 +10,11 @@ use crate::{
     document::Document,
     dropping::Dropping,
     editor::Editor,
-    files::Dialogs,
+    files::{
+        Dialogs,
+        recovery::{self, Recovery},
+        reload,
+    },
     panels::{self, Panel, PanelMemory, Panels},
     prompts, theme, viewport,
 };
@@ -46,6 +52,22 @@ impl App {
         }
     }
 
+    /// `home` is the user's own folder, for unsaved work and the replays of faults. Without one, neither is kept.
+    pub fn at_home(mut self, home: Option<PathBuf>) -> Self {
+        self.editor.recovery = Recovery::new(&self.editor.ctx, home);
+        self.editor.look_for_lost_work(true);
+        self
+    }
+
+    pub fn document_mut(&mut self) -> &mut Document {
+        &mut self.editor.document
+    }
+
+    /// Runs a function on the playtest's own thread.
+    pub fn look_at_playtest(&self, look: fn(&sandtable_sim::history::Timeline)) {
+        self.editor.play.session.iter().for_each(|session| _ = session.ask(look));
+    }
+
     pub fn document(&self) -> &Document {
         &self.editor.document
     }
@@ -75,6 +97,8 @@ impl App {
     pub fn is_waiting(&self) -> bool {
         self.editor.files.is_busy()
             || !self.editor.actions.is_empty()
+            || self.editor.recovery.is_waiting()
+            || self.editor.reload.is_waiting()
             || self.dropping.is_waiting()
             || self.editor.lab.is_running()
             || self.memory.sheet.is_waiting()
@@ -136,6 +160,8 @@ impl eframe::App for App {
         editor.tend_lab();
         editor.drop_what_is_gone();
         editor.viewport.is_covered = editor.prompt.is_some()
+            || editor.recovery.is_asking()
+            || editor.reload.is_asking()
             || egui::Popup::is_any_open(&ctx)
             || ctx.memory(|memory| memory.top_modal_layer().is_some());
         if !editor.viewport.is_covered {
@@ -153,6 +179,8 @@ impl eframe::App for App {
             .show_leaf_collapse_buttons(false);
         dock.show_inside(ui, &mut Panels { editor, memory: &mut self.memory });
         prompts::show(&ctx, editor);
+        reload::ask(&ctx, editor);
+        recovery::offer(&ctx, editor);
         self.dropping.show(&ctx, editor);
         editor.remember_project();
         editor.notices.show(&ctx, editor.viewport.rect);
@@ -165,6 +193,7 @@ impl eframe::App for App {
         if self.typing_in.is_none() {
             self.editor.tune_playtest();
         }
+        self.editor.autosave();
         self.update_title(&ctx);
         if has_news || revision != self.editor.document.revision() {
             ctx.request_repaint();

@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use sandtable_content::{Change, DefKey, EditError, Folder, Project, Resolved, Source};
+use sandtable_content::{Change, DefKey, EditError, Folder, Outside, Project, Resolved, Source};
 use undo::Record;
 
 /// One entry of the history: the few values, files and chunks of tiles that differ across it.
@@ -202,14 +202,20 @@ impl Document {
         }
     }
 
-    /// Takes images that were changed on disk. That is no edit, so it is not undone, and needs no saving.
-    pub fn take_in(&mut self, news: impl Iterator<Item = sandtable_content::ArtNews>) {
-        let Some(folder) = &mut self.folder else { return };
-        let earlier = self.gesture.iter_mut().flat_map(|gesture| [&mut gesture.before, &mut gesture.plain]);
-        let mut states: Vec<_> = [&mut self.source].into_iter().chain(earlier).collect();
-        if news.filter(|news| folder.take_in(news, &mut states)).count() > 0 {
-            self.refresh();
+    /// The disk no longer holds any state of the history.
+    pub fn mark_unsaved(&mut self) {
+        self.record.clear_saved();
+    }
+
+    /// Makes some files what they now are on the disk, as one undoable step.
+    pub fn take_from_disk(&mut self, label: &str, outside: &Outside, files: &[&str]) {
+        let (was_saved, mut changed) = (!self.has_unsaved_changes(), self.source.clone());
+        for file in files {
+            changed.take_file(outside.source(), file);
+            self.folder.iter_mut().for_each(|folder| folder.acknowledge(outside, file));
         }
+        self.replace(label, changed);
+        if was_saved { self.record.set_saved() } else { self.record.clear_saved() }
     }
 
     /// Sends edits to a mod, or with `None` to wherever each value is written. This is no step of the history.

@@ -12,7 +12,7 @@ use crate::{
     actions::Action,
     document::Document,
     echo::Echo,
-    files::{Dialogs, Files},
+    files::{Dialogs, Files, recovery::Recovery, reload::Reload},
     lab::Lab,
     notices::Notices,
     panels::Panel,
@@ -58,6 +58,8 @@ pub(crate) struct Editor {
     pub play: Play,
     pub lab: Lab,
     pub files: Files,
+    pub recovery: Recovery,
+    pub reload: Reload,
     pub prompt: Option<Prompt>,
     pub notices: Notices,
     pub speaker: crate::audio::Speaker,
@@ -87,6 +89,8 @@ impl Editor {
             play: Play::default(),
             lab: Lab::default(),
             files: Files::new(dialogs),
+            recovery: Recovery::default(),
+            reload: Reload::default(),
             prompt: None,
             notices: Notices::default(),
             speaker: Default::default(),
@@ -107,6 +111,8 @@ impl Editor {
             self.level = Id::default();
         }
         self.document = document;
+        self.recovery.let_go();
+        self.reload = Reload::default();
         (self.selection, self.tools, self.play, self.lab, self.notices) = Default::default();
         self.viewport.forget_level();
         if self.document.resolved().errors().next().is_some() {

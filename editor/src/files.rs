@@ -1,25 +1,29 @@
 //! New, open, save, import and export. Dialogs and disks are waited for on another thread.
 
-mod art_reload;
 pub(crate) mod exports;
 mod packs;
+pub(crate) mod recovery;
+pub(crate) mod reload;
 mod tables;
 mod tilesets;
 
 use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
     pin::Pin,
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use sandtable_content::{
     FieldPath, Folder, Id,
     import::{Imported, import},
-    read_bytes,
+    read_bytes, replace_file,
 };
 
-use crate::{editor::Editor, jobs::Job, origin::Origin, play::Request, prompts::Prompt};
+use sandtable_sim::history::Timeline;
+
+use crate::{editor::Editor, jobs::Job, origin::Origin, play::fault, prompts::Prompt};
 
 /// What the designer is asked to pick.
 #[derive(Clone, Debug)]
@@ -98,13 +102,13 @@ pub(crate) struct Files {
     dialogs: Dialogs,
     /// One at a time, so that two saves never race.
     job: Job<Continuation>,
-    watcher: Option<art_reload::Watcher>,
+
     pub may_quit: bool,
 }
 
 impl Files {
     pub fn new(dialogs: Dialogs) -> Self {
-        Self { dialogs, job: Job::default(), watcher: None, may_quit: false }
+        Self { dialogs, job: Job::default(), may_quit: false }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -117,7 +121,8 @@ impl Editor {
         if let Some(continuation) = self.files.job.poll() {
             continuation(self);
         }
-        self.reload_changed_art();
+        self.follow_the_disk();
+        self.autosave();
     }
 
     pub fn in_background<T: Send + 'static>(
@@ -131,9 +136,16 @@ impl Editor {
                 .error("A file dialog is open, or a file is being read or written. Try again when that is done.");
         }
         self.files.job = Job::start(&self.ctx, move || -> Continuation {
-            match work() {
+            let work = catch_unwind(AssertUnwindSafe(work));
+            match work.unwrap_or_else(|panic| {
+                Err(anyhow!("That stopped on a fault in Sandtable: {}.", fault::cause(&*panic)))
+            }) {
                 Ok(result) => Box::new(move |editor| then(editor, result)),
-                Err(error) => Box::new(move |editor| editor.notices.error(format!("{error:#}"))),
+                Err(error) => Box::new(move |editor| {
+                    editor.notices.error(format!("{error:#}"));
+                    // A save may have failed on a change that the designer has put off deciding about.
+                    editor.reload.stir();
+                }),
             }
         });
     }
@@ -175,6 +187,7 @@ impl Editor {
     pub fn depart_anyway(&mut self, departure: Departure) {
         let Departure::Open(origin) = departure.clone() else {
             self.files.may_quit = true;
+            self.recovery.let_go();
             return self.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
         };
         let revision = self.document.revision();
@@ -185,6 +198,7 @@ impl Editor {
                     return editor.depart(departure);
                 }
                 editor.open(document);
+                editor.look_for_lost_work(false);
             },
         );
     }
@@ -279,10 +293,17 @@ impl Editor {
     }
 
     pub fn ask_to_export_commands(&mut self) {
-        let Some(answer) = self.play.session.as_ref().map(|session| session.ask(Request::Script)) else { return };
+        let Some(answer) = self
+            .play
+            .session
+            .as_ref()
+            .map(|session| session.ask(|timeline| (timeline.head().script(), timeline.head().world().hash())))
+        else {
+            return;
+        };
         self.ask_to_write(Question::FileToWrite("playtest.jsonl"), move |path| {
             let (script, hash) = answer.recv().context("the playtest is gone")?;
-            std::fs::write(path, script.to_string())?;
+            replace_file(path, script.to_string().as_bytes())?;
             Ok(Some(format!(
                 "On the project as it was at Play, `sandtable run PROJECT --script {}` ends with the hash {hash:016x}.",
                 path.display()
@@ -291,9 +312,9 @@ impl Editor {
     }
 
     pub fn ask_to_save_replay(&mut self) {
-        let Some(answer) = self.play.session.as_ref().map(|session| session.ask(Request::Replay)) else { return };
+        let Some(answer) = self.play.session.as_ref().map(|session| session.ask(Timeline::replay)) else { return };
         self.ask_to_write(Question::FileToWrite("playtest.replay"), move |path| {
-            std::fs::write(path, answer.recv().context("the playtest is gone")?.to_text())?;
+            replace_file(path, answer.recv().context("the playtest is gone")?.to_text().as_bytes())?;
             Ok(None)
         });
     }

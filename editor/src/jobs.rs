@@ -1,6 +1,7 @@
 //! Work that the UI thread must not wait for.
 
 use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
     sync::mpsc::{Receiver, TryRecvError, channel},
     thread,
 };
@@ -20,7 +21,8 @@ impl<T: Send + 'static> Job<T> {
         let (sender, receiver) = channel();
         let ctx = ctx.clone();
         thread::spawn(move || {
-            _ = sender.send(work());
+            // After a panic there is no result, which the window must hear of too.
+            _ = catch_unwind(AssertUnwindSafe(move || _ = sender.send(work())));
             ctx.request_repaint();
         });
         Self(Some(receiver))

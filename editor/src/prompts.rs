@@ -54,17 +54,12 @@ impl Prompt {
 
 pub(crate) fn show(ctx: &egui::Context, editor: &mut Editor) {
     let Some(mut prompt) = editor.prompt.take() else { return };
-    let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(16);
-    let modal = egui::Modal::new(egui::Id::unique("prompt")).frame(frame).show(ctx, |ui| {
-        ui.set_width(400.0);
-        ui.spacing_mut().item_spacing.y = 8.0;
-        match &mut prompt {
-            Prompt::NewProject => new_project(ui, editor),
-            Prompt::Unsaved(departure) => unsaved(ui, editor, departure),
-            Prompt::Name { collection, naming, text, preset } => name(ui, editor, collection, naming, text, preset),
-            Prompt::Delete(path, usages) => delete(ui, editor, path, usages),
-            Prompt::Dialog(dialog) => dialog.show(ui, editor),
-        }
+    let modal = modal(ctx, "prompt", |ui| match &mut prompt {
+        Prompt::NewProject => new_project(ui, editor),
+        Prompt::Unsaved(departure) => unsaved(ui, editor, departure),
+        Prompt::Name { collection, naming, text, preset } => name(ui, editor, collection, naming, text, preset),
+        Prompt::Delete(path, usages) => delete(ui, editor, path, usages),
+        Prompt::Dialog(dialog) => dialog.show(ui, editor),
     });
     if modal.should_close() {
         ctx.request_repaint();
@@ -73,12 +68,26 @@ pub(crate) fn show(ctx: &egui::Context, editor: &mut Editor) {
     }
 }
 
+pub(crate) fn modal<T>(ctx: &egui::Context, name: &str, content: impl FnOnce(&mut Ui) -> T) -> egui::ModalResponse<T> {
+    let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(16);
+    egui::Modal::new(egui::Id::unique(name)).frame(frame).show(ctx, |ui| {
+        ui.set_width(400.0);
+        ui.spacing_mut().item_spacing.y = 8.0;
+        content(ui)
+    })
+}
+
 /// Shows the choices, with whether each can be taken, and Cancel. Any of them closes the prompt.
 pub(crate) fn buttons(ui: &mut Ui, choices: &[(&str, bool)]) -> Option<usize> {
+    buttons_or(ui, choices, "Cancel")
+}
+
+/// The same, with another word for taking none.
+pub(crate) fn buttons_or(ui: &mut Ui, choices: &[(&str, bool)], refusal: &str) -> Option<usize> {
     let row = |ui: &mut Ui| {
         ui.spacing_mut().button_padding = egui::vec2(12.0, 4.0);
         let mut chosen = None;
-        for (index, &(label, is_enabled)) in choices.iter().chain(&[("Cancel", true)]).enumerate() {
+        for (index, &(label, is_enabled)) in choices.iter().chain(&[(refusal, true)]).enumerate() {
             if ui
                 .add_enabled(is_enabled, egui::Button::new(label).selected(index == 0 && !choices.is_empty()))
                 .clicked()

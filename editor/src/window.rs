@@ -5,17 +5,20 @@ use sandtable_render::NO_DRIVER_ADVICE;
 
 use crate::{App, document::Document, files::system_dialogs};
 
+const APP_ID: &str = "sandtable";
 const WITHOUT_A_WINDOW: &str =
     "`sandtable check`, `run`, `get`, `set` and `import` need no display and no driver; see `sandtable --help`.";
 
 pub(crate) fn open(document: Document) -> Result<()> {
     let viewport = egui::ViewportBuilder::default()
-        .with_app_id("sandtable")
+        .with_app_id(APP_ID)
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([960.0, 600.0]);
     // There is no gradient to dither, and a software driver pays for it in every pixel.
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    let create: eframe::AppCreator = Box::new(|context| Ok(Box::new(App::new(context, document, system_dialogs()))));
+    let create: eframe::AppCreator = Box::new(|context| {
+        Ok(Box::new(App::new(context, document, system_dialogs()).at_home(eframe::storage_dir(APP_ID))))
+    });
     eframe::run_native("Sandtable", options, create).map_err(|error| match error {
         eframe::Error::Wgpu(_) => anyhow!("the editor found no graphics driver. {NO_DRIVER_ADVICE}\n{WITHOUT_A_WINDOW}"),
         eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => anyhow!(

@@ -81,6 +81,12 @@ impl Playtest {
         Self { given, ..self }
     }
 
+    /// Counts a tick as played, with its commands, without playing it.
+    pub(crate) fn skip_tick(&mut self) {
+        self.given.extend(self.waiting.drain(..));
+        self.world.tick = self.world.tick + Ticks(1);
+    }
+
     pub(crate) fn carried_out(&self) -> &[(Ticks, Command)] {
         &self.given
     }
@@ -165,8 +171,11 @@ impl Playtest {
         if self.world.outcome.is_some() {
             return;
         }
-        while let Some((_, command)) = self.waiting.pop_front_if(|(tick, _)| *tick <= now) {
-            match self.run(&command) {
+        // A command stays in the queue while it runs, so that the replay of a panic in it has it.
+        while let Some((_, command)) = self.waiting.front().filter(|(tick, _)| *tick <= now).cloned() {
+            let result = self.run(&command);
+            self.waiting.pop_front();
+            match result {
                 Ok(()) => self.given.push((now, command)),
                 Err(refusal) => self.world.events.push(Event::Refused(Box::new((command, refusal)))),
             }

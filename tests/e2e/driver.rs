@@ -27,18 +27,24 @@ pub struct Driver {
 impl Driver {
     /// `project` is what would follow `sandtable` on the command line.
     pub fn open(project: &str) -> Self {
+        Self::open_at_home(project, None)
+    }
+
+    /// With a folder for what the editor keeps of its own. Any text may then be typed, though tests have few fonts.
+    pub fn open_at_home(project: &str, home: Option<PathBuf>) -> Self {
         let document = project.parse::<Origin>().unwrap().document().unwrap();
         let picked = Arc::<Mutex<Option<PathBuf>>>::default();
         let answers = picked.clone();
         // The dock's splitters have no names, so `unnamed_controls` stands in for kittest's own check.
-        let harness = Harness::builder()
+        let builder = if home.is_some() { Harness::builder().allow_missing_glyphs() } else { Harness::builder() };
+        let harness = builder
             .with_accessibility_check(false)
             .with_size([1280.0, 900.0])
             .with_step_dt(1.0 / 60.0)
             .wgpu()
             .build_eframe(move |context| {
                 let dialogs = Box::new(move |_| Box::pin(std::future::ready(answers.lock().unwrap().take())) as _);
-                App::new(context, document, dialogs)
+                App::new(context, document, dialogs).at_home(home)
             });
         let mut driver = Self { harness, picked };
         driver.settle();

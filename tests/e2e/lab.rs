@@ -58,7 +58,7 @@ fn a_sweep_writes_a_row_for_each_match_that_agrees_with_run() {
 fn the_manuals_shards_under_gnu_parallel_give_the_page_of_one_sweep() {
     let shell = standoff();
     shell.write("game/units/imp.ron", "()");
-    let manual = sandtable_assets::manual_page("lab.md").unwrap();
+    let manual = include_str!("../../docs/lab.md");
     let script: Vec<_> = manual.lines().skip_while(|line| !line.starts_with("parallel ")).take(2).collect();
     let folder = std::path::Path::new(env!("CARGO_BIN_EXE_sandtable")).parent().unwrap();
     let mut bash = std::process::Command::new("bash");

@@ -105,14 +105,16 @@ fn a_sheet_that_is_widened_on_disk_is_reloaded_and_no_tile_moves() {
     editor.click("Paint picture 1,2");
     editor.stroke(&[[4.5, 4.5]]);
     editor.press_ctrl(Key::S);
-    let (history, before) = (editor.history(), editor.files());
+    let before = editor.files();
 
     draw_sheet(&shell, "wider.png", 4);
     std::fs::rename(shell.path("wider.png"), shell.path("game/art/cliffs.png")).unwrap();
     editor.wait_until("the sheet is reloaded", |editor| editor.files() != before);
 
     assert_eq!(editor.color_at([4.5, 4.5]), color(1, 2));
-    assert!(editor.history() == history && !editor.app().document().has_unsaved_changes());
+    assert!(
+        editor.history().ends_with(&["Reload art/cliffs.png".into()]) && !editor.app().document().has_unsaved_changes()
+    );
     editor.click("Paint picture 3,0");
     editor.stroke(&[[5.5, 4.5]]);
     editor.press_ctrl(Key::S);

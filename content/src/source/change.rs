@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::Value;
 
-use super::{DefFile, EditError, LayerKey, Source, without};
+use super::{DefFile, EditError, LayerKey, Source, Unreadable, without};
 use crate::{
     DefKey, FieldPath,
     defs::{ArtName, SoundName},
@@ -25,6 +25,8 @@ pub enum Change {
     Layer(LayerKey, Option<TileLayer>),
     Art(ArtName, Option<Arc<[u8]>>),
     Sound(SoundName, Option<Arc<[u8]>>),
+    /// A file that could not be read, by its path.
+    Unreadable(String, Option<Unreadable>),
 }
 
 impl Change {
@@ -45,7 +47,7 @@ impl Change {
             Self::File(key, file) => {
                 Some((key.path(), file.as_ref().map(|file| (*file.value).clone()).unwrap_or_default()))
             }
-            Self::Layer(..) | Self::Art(..) | Self::Sound(..) => None,
+            Self::Layer(..) | Self::Art(..) | Self::Sound(..) | Self::Unreadable(..) => None,
         }
     }
 }
@@ -72,6 +74,8 @@ impl Source {
         }
         changes.extend(changed_assets(&self.art, &other.art).map(|(name, bytes)| Change::Art(name, bytes)));
         changes.extend(changed_assets(&self.sounds, &other.sounds).map(|(name, bytes)| Change::Sound(name, bytes)));
+        let unreadable = side_by_side(&self.unreadable, &other.unreadable).filter(|(_, old, new)| old != new);
+        changes.extend(unreadable.map(|(path, _, new)| Change::Unreadable(path.clone(), new.cloned())));
         changes
     }
 
@@ -185,6 +189,7 @@ impl Source {
             Change::Layer(key, layer) => swap_entry(&mut self.layers, key, layer),
             Change::Art(name, bytes) => swap_entry(&mut self.art, name, bytes),
             Change::Sound(name, bytes) => swap_entry(&mut self.sounds, name, bytes),
+            Change::Unreadable(path, file) => swap_entry(&mut self.unreadable, path, file),
         }
     }
 }

@@ -113,7 +113,7 @@ impl<'a> Scribe<'a> {
         })
     }
 
-    fn layer(&mut self, key: &LayerKey, tiles: &TileLayer) -> TileLayer {
+    pub fn layer(&mut self, key: &LayerKey, tiles: &TileLayer) -> TileLayer {
         let relative = self.namespace(key.level.owner()).map(|names| names.respelled_tiles(Spelling::Relative, tiles));
         relative.unwrap_or_else(|| tiles.clone())
     }
@@ -137,13 +137,25 @@ impl Source {
 
     /// [`Self::finish_reading`] must follow the last one.
     pub(crate) fn add_file(&mut self, path: &str, bytes: Result<Arc<[u8]>, String>) {
-        let read = bytes.clone().map_err(|cause| (1, cause)).and_then(|bytes| self.read_file(path, bytes));
+        let mut read = |bytes: Arc<[u8]>| {
+            self.read_file(path, bytes.clone()).map_err(|error| conflict_in(&bytes).unwrap_or(error))
+        };
+        let read = bytes.clone().map_err(|cause| (1, cause)).and_then(&mut read);
         if let Err((line, cause)) = read {
             self.unreadable.insert(
                 path.to_owned(),
                 Unreadable { problem: Problem::in_file(path, line, cause), bytes: bytes.ok() },
             );
         }
+    }
+
+    /// For files that were added on another thread. No layer may be in both.
+    pub(crate) fn add_files_of(&mut self, mut other: Self) {
+        self.defs.append(&mut other.defs);
+        self.layers.append(&mut other.layers);
+        self.art.append(&mut other.art);
+        self.sounds.append(&mut other.sounds);
+        self.unreadable.append(&mut other.unreadable);
     }
 
     fn read_file(&mut self, path: &str, bytes: Arc<[u8]>) -> Result<(), (usize, String)> {
@@ -205,9 +217,20 @@ impl Source {
         for (name, _, new) in side_by_side(&saved.art, &self.art).filter(|(_, old, new)| old != new) {
             files.push((name.file(), new.map(|bytes| bytes.to_vec())));
         }
-        for (path, file) in self.unreadable.iter().filter(|(path, _)| !saved.unreadable.contains_key(*path)) {
+        for (path, file) in self.unreadable.iter().filter(|(path, file)| saved.unreadable.get(*path) != Some(file)) {
             files.extend(file.bytes.as_ref().map(|bytes| (path.clone(), Some(bytes.to_vec()))));
         }
         files
     }
+}
+
+/// Where a merge has left both sides in a file.
+fn conflict_in(bytes: &[u8]) -> Option<(usize, String)> {
+    let text = text::decode(bytes).ok()?;
+    let is_marker = |line: &str| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker));
+    let (line, _) = text::numbered_lines(&text).find(|(_, line)| is_marker(line))?;
+    Some((
+        line,
+        "this file has conflict markers from a merge; keep one side of each, and delete the marker lines".into(),
+    ))
 }

@@ -6,6 +6,7 @@ mod clashes;
 mod composition;
 mod copies;
 mod definitions;
+mod file_by_file;
 mod files;
 mod layers;
 mod load_order;
@@ -109,11 +110,11 @@ impl DefFile {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Unreadable {
-    pub problem: Problem,
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unreadable {
+    pub(crate) problem: Problem,
     /// Kept so that saving under another name carries the file along.
-    pub bytes: Option<Arc<[u8]>>,
+    pub(crate) bytes: Option<Arc<[u8]>>,
 }
 
 impl Source {

@@ -9,7 +9,7 @@ use super::{
     nesting::{Part, lift},
 };
 use crate::{
-    DefKey, Id, Kind,
+    DefKey, FieldPath, Id, Kind,
     fields::{NESTED_ID, Target},
 };
 
@@ -93,12 +93,33 @@ fn with_names(file: &DefKey, value: &Value, renamed: &BTreeMap<DefKey, Id>) -> V
             *held = id.as_str().into();
         }
     });
-    let removals = value.get_mut("removes").filter(|_| file.kind == Kind::Project).and_then(Value::as_array_mut);
-    for path in removals.into_iter().flatten() {
-        let key = path.as_str().and_then(|path| DefKey::of_definition(&path.into()));
-        if let Some((key, id)) = key.and_then(|key| renamed.get_key_value(&key)) {
-            *path = DefKey::new(key.kind, id.clone()).path().to_string().into();
+    for text in paths_in(file.kind, &mut value) {
+        let path = FieldPath::from(text.as_str().unwrap_or_default().trim());
+        if let Some((key, steps)) = DefKey::split(&path)
+            && let Some(id) = renamed.get(&key)
+        {
+            *text = steps
+                .iter()
+                .fold(DefKey::new(key.kind, id.clone()).path(), |path, step| path.join(step))
+                .to_string()
+                .into();
         }
     }
     value
+}
+
+/// The texts in a definition that are paths.
+fn paths_in(kind: Kind, value: &mut Value) -> Vec<&mut Value> {
+    let (holder, lists): (_, &[_]) = match kind {
+        Kind::Project => (Some(value), &["removes", "pinned"]),
+        Kind::Experiment => (
+            value.get_mut("method").and_then(|it| it.as_object_mut()?.values_mut().next()),
+            &["vary", "fields", "paths"],
+        ),
+        _ => return Vec::new(),
+    };
+    let fields =
+        holder.and_then(Value::as_object_mut).into_iter().flatten().filter(|(name, _)| lists.contains(&name.as_str()));
+    let items = fields.filter_map(|(_, list)| list.as_array_mut()).flatten();
+    items.filter_map(|item| if item.is_object() { item.get_mut("path") } else { Some(item) }).collect()
 }

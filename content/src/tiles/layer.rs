@@ -153,6 +153,10 @@ impl TileLayer {
         self.bands.get(band as usize)?.as_ref()
     }
 
+    pub(crate) fn clear_band(&mut self, band: u32) {
+        *grown_to(&mut self.bands, band as usize) = None;
+    }
+
     pub(crate) fn band_count(&self) -> u32 {
         self.bands.len() as u32
     }

@@ -218,3 +218,23 @@ proptest! {
         prop_assert_eq!(reopened.problems(), kept_current.problems());
     }
 }
+
+#[test]
+fn a_rename_reaches_the_paths_in_experiments_and_pins() {
+    let mut source = sandtable_content::template("tower-defense").unwrap();
+    let sweep = json!({"method": {"sweep": {"vary": [{"path": "units.imp.health"}, {"path": "units.moth.health"}]}}});
+    source.set(&"experiments.a".into(), sweep).unwrap();
+    source.set(&"experiments.b".into(), json!({"method": {"sensitivity": {"paths": ["units.imp"]}}})).unwrap();
+    source.set(&"project.pinned".into(), json!(["units.imp.movement.speed"])).unwrap();
+
+    source.rename(&"units.imp".into(), &Id::from_name("gnat")).unwrap();
+
+    for (place, path) in [
+        ("experiments.a.method.sweep.vary.0.path", "units.gnat.health"),
+        ("experiments.a.method.sweep.vary.1.path", "units.moth.health"),
+        ("experiments.b.method.sensitivity.paths.0", "units.gnat"),
+        ("project.pinned.0", "units.gnat.movement.speed"),
+    ] {
+        assert_eq!(source.written(&place.into()), Some(&json!(path)));
+    }
+}

@@ -266,7 +266,8 @@ pub(super) fn execute(command: Command) -> Result<()> {
             if report.missing() > 0 {
                 eprintln!("warning: at least {} of the matches are missing; is a shard left out?", report.missing());
             }
-            std::fs::write(&output, report.to_html()).with_context(|| output.display().to_string())?;
+            sandtable_content::replace_file(&output, report.to_html().as_ref())
+                .with_context(|| output.display().to_string())?;
         }
         Command::Duel { setup, cards, equal_cost, only, output } => {
             require_distinct(setup.content.project.path().into_iter().chain(output.as_deref()))?;
@@ -275,7 +276,8 @@ pub(super) fn execute(command: Command) -> Result<()> {
                 false => Method::UnitDuel(UnitDuel { equal_cost, only: only.into_iter().map(UnitId).collect() }),
             })?;
             if let Some(path) = output {
-                std::fs::write(&path, study.to_csv()?).with_context(|| path.display().to_string())?;
+                sandtable_content::replace_file(&path, study.to_csv()?.as_ref())
+                    .with_context(|| path.display().to_string())?;
             }
         }
         Command::Deck { setup, team, own_cards } => {

@@ -5,7 +5,14 @@ use egui_commonmark::{CommonMarkCache, CommonMarkViewer};
 
 use super::scrolling;
 
-const PAGES: &[(&str, &str)] = &[
+macro_rules! pages {
+    ($(($title:literal, $file:literal),)*) => {
+        &[$(($title, $file, include_str!(concat!(env!("SANDTABLE_MANUAL"), "/", $file)))),*]
+    };
+}
+
+/// Each one's title, file and text.
+const PAGES: &[(&str, &str, &str)] = pages![
     ("Tutorial", "tutorial.md"),
     ("Editor", "editor.md"),
     ("Time machine", "time-machine.md"),
@@ -23,6 +30,8 @@ const PAGES: &[(&str, &str)] = &[
     ("Fields", "fields.md"),
     ("Keys", "keys.md"),
     ("Files", "files.md"),
+    ("Saving", "saving.md"),
+    ("Limits", "limits.md"),
     ("Command line", "command-line.md"),
 ];
 
@@ -35,7 +44,7 @@ pub(super) struct Manual {
 impl Manual {
     pub fn show(&mut self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
-            for (index, (title, file)) in PAGES.iter().copied().enumerate() {
+            for (index, (title, file, _)) in PAGES.iter().copied().enumerate() {
                 if ui.selectable_label(self.page == index, title).clicked()
                     || self.cache.get_link_hook(file) == Some(true)
                 {
@@ -45,7 +54,7 @@ impl Manual {
             }
         });
         ui.separator();
-        let text = sandtable_assets::manual_page(PAGES[self.page].1).unwrap_or_default();
+        let text = PAGES[self.page].2;
         scrolling().id_salt(self.page).show(ui, |ui| {
             ui.set_max_width(ui.available_width().min(760.0) - 12.0);
             CommonMarkViewer::new().show(ui, &mut self.cache, text);

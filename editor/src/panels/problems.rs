@@ -55,8 +55,7 @@ fn go_to_cause(editor: &mut Editor, problem: &Problem) {
                 .folder
                 .as_ref()
                 .map_or_else(|| problem.file.clone().into(), |folder| folder.root().join(&problem.file));
-            let advice =
-                "Sandtable leaves that file as it is. Mend it in a text editor, then choose File › Reload from disk.";
+            let advice = "Sandtable leaves that file as it is. Mend it in a text editor, and it is read again.";
             editor.notices.lasting(format!(
                 "{}, line {}: {}.\n{advice}",
                 file.display(),

@@ -102,7 +102,7 @@ fn changes(ui: &mut Ui, editor: &mut Editor) {
             }
             Change::File(key, _) => (editor.describe(&key.path()), "Made, deleted or replaced".to_owned()),
             Change::Layer(key, _) => (format!("Layer {} of {}", key.layer, key.level), "Painted".to_owned()),
-            Change::Art(ArtName(name), _) | Change::Sound(SoundName(name), _) => {
+            Change::Art(ArtName(name), _) | Change::Sound(SoundName(name), _) | Change::Unreadable(name, _) => {
                 (name.clone(), "Added or replaced".to_owned())
             }
         };

@@ -1,6 +1,7 @@
 //! The playtest, as the editor runs it.
 
 mod bands;
+pub(crate) mod fault;
 mod frame;
 mod run;
 mod session;
@@ -224,7 +225,7 @@ impl Editor {
         self.play.team = self.level().and_then(|level| level.home_team().cloned());
         self.play.seed = recipe.start.seed().try_into().unwrap_or(self.play.seed);
         let began_as = recipe.start.source().clone();
-        let mut session = Session::start(&self.ctx, &self.document, &self.level, self.play.settings, || recipe);
+        let mut session = Session::start(self, || recipe);
         (session.recorded, session.began_as) = (began_as.clone(), began_as);
         self.play.session = Some(session);
     }
@@ -243,7 +244,7 @@ impl Editor {
         self.show_level(&rules.level);
         self.play.team = rules.project.levels[&rules.level].home_team().cloned();
         let title = format!("{title}, seed {}", recipe.start.seed());
-        let mut session = Session::start(&self.ctx, &self.document, &self.level, self.play.settings, || recipe);
+        let mut session = Session::start(self, || recipe);
         session.trial = Some(title);
         session.run_at(Some(self.play.speed));
         self.play.session = Some(session);
@@ -277,7 +278,7 @@ impl Editor {
                 .expect("the document was checked");
             Recipe { start, commands: Vec::new(), length: Ticks(0), has_ended: false }
         };
-        self.play.session = Some(Session::start(&self.ctx, &self.document, &self.level, self.play.settings, recipe));
+        self.play.session = Some(Session::start(self, recipe));
         self.play.set_pauses(self.play.pauses_at.clone());
         self.play.team = level.home_team().cloned();
         let is_left_to_bot = self.play.leaves_team_to_bot;
@@ -314,8 +315,8 @@ impl Editor {
         for message in news.messages {
             self.notices.info(message);
         }
-        if session.has_crashed() {
-            self.notices.error("The playtest stopped on a fault in Sandtable. Your project is untouched.");
+        if let Some(fault) = session.fault() {
+            self.notices.error(fault);
             self.play.session = None;
         }
         self.hear(news.sounds);

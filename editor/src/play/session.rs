@@ -5,7 +5,6 @@ use std::{
         Arc, MutexGuard,
         mpsc::{Receiver, Sender, channel},
     },
-    thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
@@ -13,14 +12,18 @@ use sandtable_content::{Change, FieldPath, Id, Project, Source};
 use sandtable_render::Flash;
 use sandtable_sim::{
     Command, UnitId,
-    history::{Recipe, Series},
+    history::{Recipe, Series, Timeline},
 };
 
 use super::{
     Frame, Speed, lock,
-    worker::{News, Request, Settings, Shared, Worker},
+    worker::{News, Request, Shared, Worker},
 };
-use crate::{document::Document, jobs::give_way_to_the_window};
+use crate::{
+    document::Document,
+    editor::Editor,
+    jobs::{Job, give_way_to_the_window},
+};
 
 const FLASH_TIME: Duration = Duration::from_millis(280);
 
@@ -58,7 +61,8 @@ pub(crate) struct Session {
     requests: Sender<Request>,
     requests_sent: std::cell::Cell<u64>,
     shared: Arc<Shared>,
-    thread: JoinHandle<()>,
+    /// It ends early only on a fault.
+    fault: Job<String>,
     /// Nothing while paused.
     speed: Option<Speed>,
     /// The project as the playtest was last told it is, and the document's revision then.
@@ -69,19 +73,15 @@ pub(crate) struct Session {
 
 impl Session {
     /// The document must have no errors. The playtest begins paused.
-    pub(super) fn start(
-        ctx: &egui::Context,
-        document: &Document,
-        level: &Id,
-        settings: Settings,
-        recipe: impl FnOnce() -> Recipe + Send + 'static,
-    ) -> Self {
+    pub(super) fn start(editor: &Editor, recipe: impl FnOnce() -> Recipe + Send + 'static) -> Self {
+        let (Editor { document, level, .. }, settings) = (editor, editor.play.settings);
         let (requests, inbox) = channel();
         let shared = Arc::<Shared>::default();
-        let (ctx, outbox) = (ctx.clone(), shared.clone());
-        let thread = thread::spawn(move || {
+        let (ctx, outbox, home) = (editor.ctx.clone(), shared.clone(), editor.recovery.home.clone());
+        let fault = Job::start(&editor.ctx, move || {
             give_way_to_the_window();
-            sandtable_sim::with_threads(None, move || Worker::new(recipe(), settings, outbox, ctx).run(&inbox))
+            let run = move || Worker::new(recipe(), settings, outbox, ctx).run(&inbox, home.as_deref());
+            sandtable_sim::with_threads(None, run).unwrap_or_default()
         });
         Self {
             level: level.clone(),
@@ -96,7 +96,7 @@ impl Session {
             requests,
             requests_sent: 0.into(),
             shared,
-            thread,
+            fault,
             speed: None,
             told: (document.source().clone(), Some(document.revision())),
             watched: None,
@@ -106,7 +106,7 @@ impl Session {
 
     pub(super) fn send(&self, request: Request) {
         self.requests_sent.update(|sent| sent + 1);
-        // A worker that is gone is noticed by `has_crashed`.
+        // A worker that is gone is noticed by `fault`.
         _ = self.requests.send(request);
     }
 
@@ -204,14 +204,16 @@ impl Session {
         news
     }
 
-    pub(super) fn has_crashed(&self) -> bool {
-        self.thread.is_finished()
+    /// What to tell the designer, once, if the playtest has broken down.
+    pub(super) fn fault(&mut self) -> Option<String> {
+        let unforeseen = || "The playtest stopped on a fault in Sandtable. Your project is untouched.".to_owned();
+        self.fault.poll().or_else(|| (!self.fault.is_running()).then(unforeseen))
     }
 
-    /// Sends a request that has an answer.
-    pub fn ask<T>(&self, request: fn(Sender<T>) -> Request) -> Receiver<T> {
+    /// Has the worker look at the run.
+    pub fn ask<T: Send + 'static>(&self, look: fn(&Timeline) -> T) -> Receiver<T> {
         let (reply, answer) = channel();
-        self.send(request(reply));
+        self.send(Request::Look(Box::new(move |timeline| _ = reply.send(look(timeline)))));
         answer
     }
 

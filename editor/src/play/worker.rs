@@ -1,9 +1,11 @@
 //! The thread that runs a playtest against the clock, goes back in it and plays it again, and publishes what it sees.
 
 use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    path::Path,
     sync::{
         Arc, Mutex,
-        mpsc::{Receiver, RecvTimeoutError, Sender},
+        mpsc::{Receiver, RecvTimeoutError},
     },
     time::{Duration, Instant},
 };
@@ -11,11 +13,11 @@ use std::{
 use sandtable_content::{Id, Resolved, Source};
 use sandtable_render::{CROWD, Flash};
 use sandtable_sim::{
-    Action, Command, Event, Playtest, Rules, Script, Ticks, UnitId, World,
-    history::{Recipe, Replay, Series},
+    Action, Command, Event, Playtest, Rules, Ticks, UnitId, World,
+    history::{Recipe, Series, Timeline},
 };
 
-use super::{Bands, Earlier, Frame, Pinned, Speed, lock, run::Run};
+use super::{Bands, Earlier, Frame, Pinned, Speed, fault, lock, run::Run};
 
 /// At full speed, how long ticks run before requests are looked at and a frame is published.
 const BATCH: Duration = Duration::from_millis(12);
@@ -49,9 +51,7 @@ pub(crate) enum Request {
     Watch(UnitId),
     /// The ids of the blocks whose firing pauses the match.
     PauseAt(Vec<Id>),
-    /// Asks for the script that plays the run, and the hash that it must give.
-    Script(Sender<(Script, u64)>),
-    Replay(Sender<Replay>),
+    Look(Box<dyn FnOnce(&Timeline) + Send>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -125,8 +125,13 @@ impl Worker {
         }
     }
 
-    /// Returns when the session is dropped.
-    pub fn run(mut self, requests: &Receiver<Request>) {
+    /// Returns when the session is dropped, or after a panic, with what to tell the designer.
+    pub fn run(mut self, requests: &Receiver<Request>, home: Option<&Path>) -> Option<String> {
+        let panic = catch_unwind(AssertUnwindSafe(|| self.serve(requests))).err()?;
+        Some(fault::report(&*panic, &self.run.timeline, home))
+    }
+
+    fn serve(&mut self, requests: &Receiver<Request>) {
         loop {
             self.keep_within_memory();
             self.tend_bands();
@@ -236,11 +241,7 @@ impl Worker {
                 let now = self.now();
                 watch(&self.shared, self.run.at(now).world());
             }
-            Request::Script(reply) => {
-                let head = self.run.timeline.head();
-                _ = reply.send((head.script(), head.world().hash()));
-            }
-            Request::Replay(reply) => _ = reply.send(self.run.timeline.replay()),
+            Request::Look(look) => look(&self.run.timeline),
         }
     }
 

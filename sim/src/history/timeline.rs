@@ -80,6 +80,13 @@ impl Timeline {
         Replay::of(&self.keyframes[0].playtest, &self.head, &self.fingerprints)
     }
 
+    /// For a tick that panicked: whoever plays this comes to it again.
+    pub fn replay_into_next_tick(&self) -> Replay {
+        let mut end = self.head.clone();
+        end.skip_tick();
+        Replay::of(&self.keyframes[0].playtest, &end, &self.fingerprints)
+    }
+
     /// How many of the commands that an earlier run carried out were given here too, and refused.
     pub fn commands_lost_since(&self, earlier: &Self) -> usize {
         let is_lost = |(tick, command): &&(Ticks, Command)| {

@@ -81,8 +81,9 @@ const GONE: f32 = f32::NEG_INFINITY;
 
 /// Takes a unit away at the end of the tick. That is not dying: it has no death effects.
 pub(super) fn take_away(world: &mut World, row: usize) {
-    world.units.health[row] = GONE;
-    world.scratch.departed.push(row);
+    if std::mem::replace(&mut world.units.health[row], GONE) != GONE {
+        world.scratch.departed.push(row);
+    }
 }
 
 /// Takes a unit away with its riders.
@@ -107,6 +108,10 @@ pub(super) fn leave_by_exits(world: &mut World, rules: &Rules) {
             });
         };
         world.for_each_chosen(choose, |world, row| {
+            // A rider has left with its carrier.
+            if !world.units.is_alive(row) {
+                return;
+            }
             let unit = world.units.state(row);
             world.events.push(Event::Exit(unit));
             withdraw(world, row);

@@ -26,7 +26,7 @@ pub(super) fn collect(world: &mut World, rules: &Rules) {
             });
             rows[first..].sort_unstable();
         };
-        if world.units.is_alive(hero) {
+        if world.units.is_alive(hero) && world.outcome.is_none() {
             world.for_each_chosen(choose, |world, row| fill(world, rules, hero, row));
         }
     }
@@ -45,10 +45,12 @@ fn fill(world: &mut World, rules: &Rules, hero: usize, row: usize) {
     let is_there = units.is_alive(row) && units.is_deployed(row, now);
     let Some(pickup) = rules.units[units.kind[row]].pickup.as_deref().filter(|_| is_there) else { return };
     if pickup.fill_time > Ticks(1) {
-        let filling = match world.fillings.iter().position(|filling| filling.unit.id == units.id[row]) {
-            Some(index) if world.fillings[index].last_visit == now => return,
-            Some(index) => &mut world.fillings[index],
-            None => world.fillings.push_mut(Filling { unit: units.handle(row), filled: Ticks(0), last_visit: now }),
+        let filling = match world.fillings.binary_search_by_key(&units.id[row], |filling| filling.unit.id) {
+            Ok(index) if world.fillings[index].last_visit == now => return,
+            Ok(index) => &mut world.fillings[index],
+            Err(index) => {
+                world.fillings.insert_mut(index, Filling { unit: units.handle(row), filled: Ticks(0), last_visit: now })
+            }
         };
         (filling.filled, filling.last_visit) = (filling.filled + Ticks(1), now);
         if filling.filled < pickup.fill_time {

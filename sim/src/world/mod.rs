@@ -55,6 +55,7 @@ pub struct World {
     pub(crate) shots: Vec<Shot>,
     /// For inaccurate shots, and for effects that happen by chance.
     pub(crate) luck: Pcg32,
+    /// In the order of their units' ids.
     pub(crate) fillings: Vec<Filling>,
     pub(crate) pending: Vec<Pending>,
     pub(crate) teams: Vec<TeamState>,

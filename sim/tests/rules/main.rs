@@ -6,6 +6,7 @@ mod audits;
 mod bounces;
 mod bounties;
 mod cards;
+mod chaos;
 mod circuits;
 mod collisions;
 mod combat;

@@ -8,7 +8,11 @@ mod tune;
 use egui::{Align, Button, Layout, RichText, Ui};
 use egui_material_icons::icons::*;
 use sandtable_content::{DefKey, Id, Kind, defs::Experiment, fields::in_words};
-use sandtable_lab::{Study, methods::Design};
+use sandtable_lab::{
+    Study,
+    methods::Design,
+    text::{plain, rounded},
+};
 use serde_json::json;
 
 use crate::{
@@ -105,7 +109,7 @@ impl Lab {
             drop(study);
             if let Some(table) = table {
                 editor.ask_to_write(Question::FileToWrite("results.csv"), |path| {
-                    Ok(std::fs::write(path, table?).map(|()| None)?)
+                    Ok(sandtable_content::replace_file(path, table?.as_ref()).map(|()| None)?)
                 });
             }
         });
@@ -246,9 +250,10 @@ fn expectations_menu(ui: &mut Ui, editor: &mut Editor) {
 
 /// What some settings are called in the editor.
 fn describe(editor: &Editor, settings: &[(sandtable_content::FieldPath, serde_json::Value)]) -> String {
-    let each = settings
-        .iter()
-        .map(|(path, value)| format!("{} = {}", editor.describe(path), sandtable_lab::text::plain(value)));
+    let shown = |value: &serde_json::Value| {
+        value.as_f64().map_or_else(|| plain(value), |number| rounded(number, 4).to_string())
+    };
+    let each = settings.iter().map(|(path, value)| format!("{} = {}", editor.describe(path), shown(value)));
     each.reduce(|a, b| format!("{a}, {b}")).unwrap_or("As it is".to_owned())
 }
 

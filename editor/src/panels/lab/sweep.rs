@@ -37,9 +37,10 @@ fn whole_steps(input: egui_plot::GridInput) -> [f64; 3] {
     [1.0, 5.0, 10.0].map(|step| step * (input.base_step_size / 2.0).ceil())
 }
 
-pub(super) fn plot<'a>(name: &str, across: String, up: String) -> Plot<'a> {
+pub(super) fn plot<'a>(ui: &Ui, name: &str, across: String, up: String) -> Plot<'a> {
     let plot = Plot::new(name).x_axis_label(across).y_axis_label(up).y_axis_min_width(34.0).grid_spacing(14.0..=200.0);
-    plot.allow_drag(false)
+    plot.grid_color(ui.visuals().widgets.hovered.bg_fill)
+        .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)
         .allow_boxed_zoom(false)
@@ -115,7 +116,7 @@ impl View {
                 let is_numeric = axis.values.iter().all(|value| value.is_number());
                 let present =
                     editor.project().get(&axis.path).ok().and_then(|value| value.as_f64()).filter(|_| is_numeric);
-                let mut plot = plot("sweep", editor.describe(&axis.path), axis_title(study, &outcome));
+                let mut plot = plot(ui, "sweep", editor.describe(&axis.path), axis_title(study, &outcome));
                 plot = places.iter().fold(plot, |plot, &place| plot.include_x(place));
                 if outcome.is_rate() {
                     plot = plot.include_y(0.0).include_y(100.0);
@@ -149,7 +150,7 @@ impl View {
                     (0..across.values.len()).flat_map(|column| (0..up.values.len()).map(move |row| (column, row)));
                 let known: Vec<_> =
                     cells.filter_map(|(x, y)| Some(([x as f64, y as f64], estimate(point(x, y))?.value))).collect();
-                let plot = plot("heatmap", editor.describe(&across.path), editor.describe(&up.path))
+                let plot = plot(ui, "heatmap", editor.describe(&across.path), editor.describe(&up.path))
                     .x_axis_formatter(by_index(across))
                     .y_axis_formatter(by_index(up))
                     .x_grid_spacer(egui_plot::uniform_grid_spacer(whole_steps))

@@ -22,7 +22,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, study: &Study, search: &Sea
     let settings = study.settings(0);
     let others = if settings.len() > 1 { ", with the other fields in step" } else { "" };
     let (color, ink) = (ui.visuals().hyperlink_color, ui.visuals().text_color());
-    let plot = sweep::plot("tune", editor.describe(&settings[0].0) + others, sweep::axis_title(study, &study.outcome));
+    let plot =
+        sweep::plot(ui, "tune", editor.describe(&settings[0].0) + others, sweep::axis_title(study, &study.outcome));
     plot.include_y(search.target).show(ui, |plot| {
         plot.hline(HLine::new("", search.target).color(ink).style(LineStyle::dashed_dense()));
         sweep::curve(plot, color, &known);

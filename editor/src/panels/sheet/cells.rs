@@ -7,7 +7,7 @@ use egui_material_icons::icons::{ICON_ARROW_DOWNWARD, ICON_ARROW_UPWARD};
 use sandtable_lab::sheet::{self, Column, Edits, cell_text, path_in, typed_value};
 use serde_json::Value;
 
-use super::table::{Table, field, title};
+use super::table::{Table, brief_title, field, title};
 use crate::{
     actions::Action,
     editor::Editor,
@@ -62,7 +62,7 @@ impl Cells {
             let response = ui.interact(rect, ui.scope_id().with((row, column)), Sense::CLICK | Sense::DRAG);
             let Some(row) = row else {
                 let column = column.map(|column| &columns[column]);
-                if heading(ui, rect, response, column, sort).clicked() {
+                if heading(ui, rect, response, column, columns, sort).clicked() {
                     *sort = (column.cloned(), if sort.0.as_ref() == column { !sort.1 } else { column.is_some() });
                 }
                 return;
@@ -215,11 +215,13 @@ fn heading(
     rect: Rect,
     response: egui::Response,
     column: Option<&Column>,
+    columns: &[Column],
     sort: &(Option<Column>, bool),
 ) -> egui::Response {
     let name = column.map_or("Name".to_owned(), title);
     let arrow = if sort.1 { ICON_ARROW_DOWNWARD } else { ICON_ARROW_UPWARD }.codepoint;
-    let text = if sort.0.as_ref() == column { format!("{name}\u{a0}{arrow}") } else { name.clone() };
+    let brief = column.map_or(name.clone(), |column| brief_title(column, columns));
+    let text = if sort.0.as_ref() == column { format!("{brief}\u{a0}{arrow}") } else { brief };
     let (visuals, area) = (ui.visuals(), rect.shrink2(vec2(5.0, 2.0)));
     if response.hovered() {
         ui.painter().rect_filled(rect, 2, visuals.widgets.hovered.weak_bg_fill);

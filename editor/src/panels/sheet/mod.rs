@@ -6,7 +6,7 @@ mod table;
 
 use egui::Ui;
 use egui_material_icons::icons::*;
-use sandtable_content::{DefKey, FieldPath, Kind, fields::in_words};
+use sandtable_content::{DefKey, FieldPath, Kind, fields::in_words, replace_file};
 use sandtable_lab::sheet::{self, Column, Derived, KINDS};
 
 use crate::{
@@ -174,13 +174,13 @@ impl Sheet {
         }
         if ui.button("Save what is shown as CSV…").clicked() {
             let text = shown(b',');
-            editor.ask_to_write(Question::FileToWrite("stats.csv"), |path| {
-                Ok(std::fs::write(path, text).map(|()| None)?)
+            editor.ask_to_write(Question::FileToWrite("stats.csv"), move |path| {
+                Ok(replace_file(path, text.as_ref()).map(|()| None)?)
             });
         }
         if ui.button("Save every field as CSV…").clicked() {
             let write = move |path: &std::path::Path| {
-                Ok(std::fs::write(path, sheet::export(&project, kind, b',')?).map(|()| None)?)
+                Ok(replace_file(path, sheet::export(&project, kind, b',')?.as_ref()).map(|()| None)?)
             };
             editor.ask_to_write(Question::FileToWrite("stats.csv"), write);
         }

@@ -47,6 +47,17 @@ pub(super) fn title(column: &Column) -> String {
     }
 }
 
+/// As few of a field's last steps as tell it from the other columns.
+pub(super) fn brief_title(column: &Column, columns: &[Column]) -> String {
+    let Some(steps) = field(column).map(FieldPath::steps) else { return title(column) };
+    let is_telling = |end: &&[Arc<str>]| {
+        end[0].parse::<usize>().is_err()
+            && columns.iter().filter_map(field).filter(|other| other.steps().ends_with(end)).count() == 1
+    };
+    let end = (0..steps.len()).rev().map(|start| &steps[start..]).find(is_telling).unwrap_or(steps);
+    title(&Column::Field(end.join(".").into()))
+}
+
 pub(super) fn field(column: &Column) -> Option<&FieldPath> {
     if let Column::Field(path) = column { Some(path) } else { None }
 }
