@@ -76,6 +76,7 @@ typed_ids! {
     Status => StatusId,
     Flag => FlagId,
     Growth => GrowthId,
+    Rarity => RarityId,
     Tile => TileId,
     Tileset => TilesetId,
 }

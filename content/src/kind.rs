@@ -17,6 +17,7 @@ macro_rules! with_definitions {
             Status, statuses, "status", Status;
             Flag, flags, "flag", Flag;
             Growth, growths, "growth", Growth;
+            Rarity, rarities, "rarity", Rarity;
             Tile, tiles, "tile", Tile;
             Tileset, tilesets, "tileset", Tileset;
             Experiment, experiments, "experiment", Experiment;

@@ -26,6 +26,8 @@ impl Face<'_> {
     pub fn show(self, ui: &mut Ui, editor: &mut Editor) -> Response {
         let (project, key) = (editor.project(), DefKey::new(Kind::Card, self.card.clone()));
         let title = project.title(&key);
+        let rarity =
+            project.cards.get(self.card).and_then(|card| project.rarities.get_key_value(&**card.rarity.as_ref()?));
         let (rect, response) = ui.allocate_exact_size(vec2(self.width, SIZE.y), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{} {title}", self.verb)));
         if !ui.is_rect_visible(rect) {
@@ -34,7 +36,8 @@ impl Face<'_> {
         let mut face = ui.new_child(egui::UiBuilder::new().max_rect(rect));
         face.multiply_opacity(if self.is_playable { 1.0 } else { 0.45 });
         let (visuals, painter) = (face.visuals(), face.painter_at(rect));
-        let plain = (face.style().interact(&response).weak_bg_fill, Stroke::NONE);
+        let frame = rarity.map_or(Stroke::NONE, |(_, rarity)| Stroke::new(2.0, color32(rarity.color)));
+        let plain = (face.style().interact(&response).weak_bg_fill, frame);
         let (fill, edge) = if self.is_held { (visuals.selection.bg_fill, visuals.selection.stroke) } else { plain };
         painter.rect(rect, 6, fill, edge, StrokeKind::Inside);
         let is_narrow = self.width < NARROW;
@@ -83,6 +86,7 @@ impl Face<'_> {
             painter.galley(badge.center() - text.size() / 2.0, text, Color32::BLACK);
         }
         let description = project.cards.get(self.card).map_or("", |card| &card.description);
-        response.on_hover_text(format!("{title}\n{description}").trim_end())
+        let rarity = rarity.map(|(id, rarity)| format!(" · {}", id.title(&rarity.name))).unwrap_or_default();
+        response.on_hover_text(format!("{title}{rarity}\n{description}").trim_end())
     }
 }

@@ -87,6 +87,7 @@ pub(crate) fn kind_icon(kind: Kind) -> MaterialIcon {
         Kind::Status => ICON_AC_UNIT,
         Kind::Flag => ICON_FLAG,
         Kind::Growth => ICON_TRENDING_UP,
+        Kind::Rarity => ICON_DIAMOND,
         Kind::Tile => ICON_SQUARE,
         Kind::Tileset => ICON_GRID_VIEW,
         Kind::Experiment => ICON_SCIENCE,

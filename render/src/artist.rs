@@ -20,6 +20,8 @@ use crate::{
 pub(crate) const INK: Color = Color::rgb(0x14161c);
 /// A sprite is drawn larger than its unit's circle, which is only its footing.
 const SPRITE_SIZE: f32 = 1.45;
+/// How far up the screen a tile of altitude is drawn.
+pub(crate) const FORESHORTENING: f32 = 0.6;
 /// Of the unit's radius.
 const TURRET_SIZE: f32 = 0.55;
 
@@ -135,7 +137,8 @@ impl Artist {
     pub(crate) fn appearance(&mut self, unit: &str) -> Appearance {
         let unit: Arc<Unit> = self.project.units.get(unit).cloned().unwrap_or_default();
         let (radius, is_sprite) = (unit.radius.0 as f32, unit.look.image.is_some());
-        let lift = if is_sprite { radius * 0.55 } else { 0.0 } + if unit.flying { 0.45 } else { 0.0 };
+        let hover = (unit.altitude.0 as f32 * FORESHORTENING).max(if unit.flying { 0.45 } else { 0.0 });
+        let lift = if is_sprite { radius * 0.55 } else { 0.0 } + hover;
         Appearance { body: self.look(&unit.look, radius), is_sprite, radius, lift }
     }
 

@@ -6,7 +6,7 @@ use sandtable_sim::{Event, Rules, World, graph::Horizon, world::Hit};
 
 use crate::{
     Artist, Quad, Scene,
-    artist::{Appearance, INK, Livery},
+    artist::{Appearance, FORESHORTENING, INK, Livery},
     stipple::Stipple,
 };
 
@@ -116,7 +116,11 @@ impl Artist {
         for shot in world.shots() {
             let at = shot.previous_position.lerp(shot.position, progress);
             if scene.shows(at, 2.0) && is_covered(at) {
-                scene.add(self.look(&shot.rule.look, SHOT_RADIUS).at(at).pointing(shot.aim - shot.previous_position));
+                let lifted = |at: Vec2| at - Vec2::Y * shot.altitude_at(at).unwrap_or(0.0) * FORESHORTENING;
+                let heading =
+                    lifted(shot.previous_position.move_towards(shot.aim, 0.05)) - lifted(shot.previous_position);
+                scene.extend(shot.rule.arc.map(|_| Quad::circle(at, SHOT_RADIUS).fill(INK.faded(0.3))));
+                scene.add(self.look(&shot.rule.look, SHOT_RADIUS).at(lifted(at)).pointing(heading));
             }
         }
         scene.quads.append(&mut bars);

@@ -57,7 +57,7 @@ impl World {
             form,
             placement: rules.cards[played].placement,
             price: rule.resource.map(|resource| (resource, cost(resource))),
-            level: level.saturating_add(rule.mirror.unwrap_or(0)),
+            level: level.saturating_add(rules.cards[played].extra_levels).saturating_add(rule.mirror.unwrap_or(0)),
             repeatable: (played, index),
         })
     }

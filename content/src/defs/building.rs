@@ -15,6 +15,8 @@ record! {
         pub boost: TroopRate,
         /// A team is out when it has lost the capitals that it began with. They are never built or replaced.
         pub capital: bool,
+        /// It stands only where the level puts it: nobody builds or replaces it.
+        pub landmark: bool,
         /// What else its production does, at its node and for its owner.
         pub effects: Vec<Effect>,
         /// The effects run at one of every so many productions.

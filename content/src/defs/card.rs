@@ -16,6 +16,10 @@ record! {
         /// What happens where it is played. All but the later troops happens once: with the first, or when a digger arrives.
         #[schemars(extend("x-starter" = [{"area": {}}]))]
         pub effects: Vec<Effect>,
+        /// It is never dealt: it stays on offer beside the hand, as in a shop.
+        pub always_on_offer: bool,
+        /// Its class, which frames it and can raise its level.
+        pub rarity: Option<super::RarityId>,
         /// Time from one of its troops to the next, in place of the level's.
         #[schemars(extend("x-slider" = 1))]
         pub stagger: Option<Seconds>,

@@ -37,6 +37,7 @@ references! {
     TileId => "tiles",
     TilesetId => "tilesets",
     GrowthId => "growths",
+    RarityId => "rarities",
     TeamId => "teams",
     PlacedId => "placed",
     FlagId => "flags",

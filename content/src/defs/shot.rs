@@ -16,10 +16,38 @@ record! {
         /// An aimed or a straight shot is turned at random, by up to half of this either way.
         #[schemars(range(min = 0))]
         pub inaccuracy: Degrees,
+        /// Lifts it off the ground. A straight shot then hits only the units that reach its altitude.
+        pub arc: Option<ShotArc>,
         /// Where it starts.
         pub origin: Origin,
         /// How it is drawn.
         pub look: Look,
+    }
+}
+
+record! {
+    /// A shot's altitude along its way, which is a parabola.
+    #[derive(Copy)]
+    pub struct ShotArc {
+        /// Its altitude as it is fired.
+        #[default(Tiles(0.5))]
+        #[schemars(extend("x-slider" = 4))]
+        pub start: Tiles,
+        /// Halfway, it is this far above the line from its start to its end.
+        #[default(Tiles(1.5))]
+        #[schemars(extend("x-slider" = 6))]
+        pub rise: Tiles,
+        /// Its altitude at its target, or at the end of its range.
+        #[schemars(extend("x-slider" = 4))]
+        pub end: Tiles,
+    }
+}
+
+impl ShotArc {
+    /// `share` runs from 0 at its start to 1 at its end.
+    pub fn altitude(&self, share: f32) -> f32 {
+        let [start, rise, end] = [self.start, self.rise, self.end].map(|tiles| tiles.0 as f32);
+        start + (end - start) * share + 4.0 * rise * share * (1.0 - share)
     }
 }
 
@@ -66,7 +94,7 @@ record! {
 }
 
 record! {
-    /// A shot that flies straight on, and hits each unit that it meets once.
+    /// A shot that flies straight on, and hits the units that it meets.
     pub struct Straight {
         /// How far it flies.
         #[default(Tiles(7.0))]
@@ -80,6 +108,9 @@ record! {
         /// It stops after hitting this many.
         #[schemars(range(min = 1))]
         pub hits: Option<Count>,
+        /// It can hit a unit again after this long, as a saw or a cloud does. Without this it hits each once.
+        #[schemars(extend("x-slider" = 2, "x-starter" = 0.25))]
+        pub hits_again_after: Option<super::Seconds>,
         /// At full range it turns back and can hit everyone again. Its thrower waits for it.
         pub returns: bool,
         /// How many are fired, in a fan.

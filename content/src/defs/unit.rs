@@ -33,6 +33,13 @@ record! {
         pub body: Option<Body>,
         /// Passes over walls, and collides only with other fliers.
         pub flying: bool,
+        /// How tall it is. A straight shot with an arc can pass over it.
+        #[default(Tiles(1.0))]
+        #[schemars(extend("x-slider" = 4))]
+        pub height: Tiles,
+        /// How far its underside is above the ground. A straight shot with an arc can pass under it.
+        #[schemars(extend("x-slider" = 4))]
+        pub altitude: Tiles,
         /// How long it stands idle on entering. It can be hit and pushed meanwhile.
         #[schemars(extend("x-slider" = 5))]
         pub deploy_time: Seconds,

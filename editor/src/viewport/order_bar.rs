@@ -88,7 +88,7 @@ fn view_as(ui: &mut Ui, editor: &mut Editor, frame: &Frame, played: Team) {
 }
 
 fn buildings(ui: &mut Ui, editor: &mut Editor, frame: &Frame) {
-    for (kind, rule) in frame.rules.buildings.iter().filter(|(_, rule)| !rule.is_capital) {
+    for (kind, rule) in frame.rules.buildings.iter().filter(|(_, rule)| !rule.is_fixed) {
         let key = DefKey::new(Kind::Building, frame.rules.buildings.id(kind).clone());
         let (title, Some(sites)) = (frame.rules.project.title(&key), editor.building_sites(kind)) else { continue };
         let mut content = egui::Atoms::new(format!("{title} for {}", short(rule.cost)));

@@ -46,15 +46,29 @@ impl Mind<'_> {
 
     /// Plays a card that no plan would, unless that would eat into its savings.
     fn improvise(&mut self, world: &World, card: CardKind, plans_towers: bool, saving: Price) -> Option<Move> {
-        let offer = world.offer(self.rules, self.team, card).ok()?;
+        let (rules, state) = (self.rules, world.team(self.team));
+        let unplanned = |card| {
+            world.offer(rules, self.team, card).ok().filter(|offer| !plans_towers || tower_of(offer, rules).is_none())
+        };
+        let offer = unplanned(card)?;
         let is_saved = offer.price.zip(saving).is_some_and(|((resource, _), (saved, _))| resource == saved);
+        // If it played whatever it could pay for, that would always be the cheapest.
+        let resource = |price: Price| price.map(|(resource, _)| resource);
+        let mut rivals = state.hand().iter().filter_map(|&card| unplanned(card)).map(|other| other.price);
+        let is_within_cap = |price: Price| price.is_none_or(|(resource, cost)| cost <= rules.resources[resource].cap);
         if is_saved
-            || !world.team(self.team).can_pay(offer.price)
-            || (plans_towers && tower_of(&offer, self.rules).is_some())
+            || !state.can_pay(offer.price)
+            || rivals
+                .any(|price| resource(price) == resource(offer.price) && is_within_cap(price) && !state.can_pay(price))
         {
             return None;
         }
-        Some(Move::Play(card, self.best_place(world, &offer, Role::of(&offer.form.effects, self.rules))?))
+        let role = match Role::of(&offer.form.effects, rules) {
+            // What makes troops is needed where they are.
+            Role::Tower { unit, .. } if unit.spawner.is_some() => Role::Troop { unit, count: 1 },
+            role => role,
+        };
+        Some(Move::Play(card, self.best_place(world, &offer, role)?))
     }
 
     fn any_unit_of(&mut self, world: &World, teams: Teams) -> Option<Vec2> {

@@ -49,11 +49,12 @@ impl<'a> Role<'a> {
     }
 }
 
-/// The unit that a card puts down, if that stands and either shoots or blocks routes.
+/// The unit that a card puts down, if that stands and either shoots or is there to block routes.
 pub(super) fn tower_of(offer: &Offer, rules: &Rules) -> Option<UnitKind> {
     let (kind, _) = spawned(&Effect::unfolded(&offer.form.effects))?;
     let unit = &rules.units[kind];
-    (unit.movement.is_none() && !unit.is_bomb() && (unit.blocks_routes || !unit.weapons().is_empty())).then_some(kind)
+    let is_a_wall = unit.blocks_routes && unit.spawner.is_none();
+    (unit.movement.is_none() && !unit.is_bomb() && (is_a_wall || !unit.weapons().is_empty())).then_some(kind)
 }
 
 fn spawned(unfolded: &[&Effect]) -> Option<(UnitKind, u32)> {

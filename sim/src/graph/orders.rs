@@ -153,6 +153,8 @@ impl World {
             _ if node.owner != Some(team) => format!("the team does not hold node {id}"),
             _ if building.is_capital => "a capital cannot be built".into(),
             Some(old) if rules.buildings[old].is_capital => "a capital cannot be replaced".into(),
+            _ if building.is_fixed => "a landmark cannot be built".into(),
+            Some(old) if rules.buildings[old].is_fixed => "a landmark cannot be replaced".into(),
             Some(old) if old == kind => format!("node {id} has a `{name}` already"),
             _ if node.troops_of(team) + TOLERANCE < needed => {
                 format!("node {id} has {} troops, and needs {needed} to build this", node.troops_of(team).floor())

@@ -157,7 +157,7 @@ impl World {
     /// Makes room for new rules, and gives every block a turn under them.
     pub(crate) fn fit_logic(&mut self, rules: &Rules) {
         let (nexus, logic) = (&mut self.nexus, &rules.logic);
-        let had_doors = self.maze.has_shut_doors;
+        let had_doors = self.maze.through_doors.is_some();
         nexus.flags.extend(rules.flags.iter().skip(nexus.flags.len()).map(|(_, &starts_set)| starts_set));
         nexus.blocks.resize(logic.order.len(), BlockState::default());
         nexus.blocks.iter_mut().for_each(|block| _ = block.woken_by.get_or_insert_default());

@@ -39,6 +39,7 @@ impl Waypoint {
 #[derive(Debug, Default)]
 pub(crate) struct Routes {
     to_exits: Option<Field>,
+    to_exits_through_doors: Option<Field>,
     /// By goal cell, the most recently used last.
     to_cells: Vec<(u32, Field)>,
 }
@@ -99,6 +100,20 @@ impl Routes {
             *waypoint = Waypoint { cells, aim, is_trapped };
         }
         waypoint.aim.or(goal)
+    }
+
+    /// Frees a trapped walker to head along the route that it would have on `terrain`, where every door is open.
+    pub fn aim_at_door(
+        &mut self,
+        rules: &Rules,
+        terrain: &Terrain,
+        waypoint: &mut Waypoint,
+        from: Vec2,
+        radius: f32,
+    ) -> Option<Vec2> {
+        let field = self.to_exits_through_doors.get_or_insert_with(|| rules.field_to_exits(terrain));
+        (waypoint.aim, waypoint.is_trapped) = (Some(field.aim(terrain, from, radius)?), false);
+        waypoint.aim
     }
 }
 

@@ -16,6 +16,9 @@ pub struct CardRule {
     pub forms: Vec<Form>,
     /// The levels that a mirror adds.
     pub mirror: Option<u8>,
+    /// The levels that its rarity adds.
+    pub extra_levels: u8,
+    pub always_on_offer: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +41,8 @@ impl Compiler<'_> {
             placement: card.placement,
             forms: variants.chain([self.form(card, 0.0, card.cost.0, &card.effects)]).collect(),
             mirror: card.mirror.as_ref().map(|mirror| mirror.extra_levels.0 as u8),
+            extra_levels: card.rarity.as_ref().map_or(0, |id| self.project.rarities[&**id].extra_levels.0 as u8),
+            always_on_offer: card.always_on_offer,
         }
     }
 

@@ -118,6 +118,7 @@ pub struct ShotRule {
     pub flight: Flight,
     /// The span of the random turn, in full circles.
     pub inaccuracy: f32,
+    pub arc: Option<defs::ShotArc>,
     pub origin: Origin,
     pub effects: Effects,
     pub look: Look,
@@ -136,6 +137,7 @@ pub struct StraightRule {
     pub radius: f32,
     pub targets: Filter,
     pub hits: usize,
+    pub hits_again_after: Option<Ticks>,
     pub returns: bool,
     /// How each shot of the fan is turned, as a unit vector.
     pub fan: Vec<glam::Vec2>,
@@ -373,6 +375,7 @@ impl Compiler<'_> {
                     radius: straight.radius.0 as f32,
                     targets: self.filter(&straight.targets).by_sight(),
                     hits: straight.hits.map_or(usize::MAX, |hits| hits.0 as usize),
+                    hits_again_after: straight.hits_again_after.map(|time| self.ticks(time)),
                     returns: straight.returns,
                     fan: (0..straight.count.0).map(|index| super::direction((degrees(index) / 360.0) as f32)).collect(),
                     head_start: straight.head_start.0 as f32,
@@ -385,6 +388,7 @@ impl Compiler<'_> {
             step: self.per_tick(shot.speed.0) as f32,
             flight,
             inaccuracy: (shot.inaccuracy.0 / 360.0) as f32,
+            arc: shot.arc,
             origin: shot.origin,
             effects: self.effects(&shot.effects),
             look: shot.look.clone(),

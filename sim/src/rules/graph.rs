@@ -42,6 +42,8 @@ pub struct BuildingRule {
     pub production: f64,
     pub boost: f64,
     pub is_capital: bool,
+    /// It is never built or replaced.
+    pub is_fixed: bool,
     pub effects: Effects,
     pub effects_every: u32,
 }
@@ -109,6 +111,7 @@ impl Compiler<'_> {
             production: building.production.0,
             boost: building.boost.0,
             is_capital: building.capital,
+            is_fixed: building.capital || building.landmark,
             effects: self.effects(&building.effects),
             effects_every: building.effects_every.0,
         }

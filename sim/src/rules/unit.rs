@@ -12,6 +12,8 @@ pub struct UnitRule {
     pub shield: f32,
     pub radius: f32,
     pub flying: bool,
+    /// The altitudes of its underside and its top.
+    pub altitudes: [f32; 2],
     pub blocks_routes: bool,
     pub tags: Tags,
     pub movement: Option<MovementRule>,
@@ -171,6 +173,7 @@ impl Compiler<'_> {
             shield: unit.shield.0 as f32,
             radius: unit.radius.0 as f32,
             flying: unit.flying,
+            altitudes: [unit.altitude.0 as f32, (unit.altitude.0 + unit.height.0) as f32],
             blocks_routes: unit.blocks_routes(),
             tags: self.tags(&unit.tags),
             movement: movement.map(|movement| MovementRule {

@@ -44,6 +44,7 @@ pub(crate) fn fire(world: &mut World, rules: &Rules, rule: &Arc<ShotRule>, cast:
         previous_position: position,
         aim: error.map_or(aim, |turn| position + turn.rotate(aim - position)),
         cast,
+        start: position,
         victims: Vec::new(),
         is_returning: false,
     };
@@ -128,7 +129,7 @@ fn fly_straight(world: &mut World, rules: &Rules, index: usize) -> bool {
     let is_spent = shot.victims.len() >= flight.hits;
     if has_arrived && !is_spent && thrower.is_some() && !shot.is_returning {
         shot.victims.clear();
-        shot.is_returning = true;
+        (shot.start, shot.is_returning) = (shot.position, true);
     } else if has_arrived || is_spent {
         let cast = Cast { from: shot.previous_position, at: shot.position, target: None, ..shot.cast };
         effects::run(world, rules, &flight.at_end, &cast);
@@ -150,7 +151,8 @@ fn hit_along_the_way(
     let (to, cast) = (shot.position, shot.cast);
     let (heading, length) = ((to - shot.previous_position).normalize_or_zero(), from.distance(to));
     let choose = |world: &mut World, rows: &mut Vec<usize>, first: usize| {
-        let (units, victims) = (&world.units, &world.shots[index].victims);
+        let (units, shot) = (&world.units, &world.shots[index]);
+        let is_recent = |(_, when): &&(_, Ticks)| flight.hits_again_after.is_none_or(|wait| world.tick < *when + wait);
         world.visit_admitted(
             rules,
             cast.team,
@@ -159,18 +161,20 @@ fn hit_along_the_way(
             flight.radius + length / 2.0,
             |row| {
                 let nearest = from + heading * (units.position[row] - from).dot(heading).clamp(0.0, length);
+                let [underside, top] = rules.units[units.kind[row]].altitudes;
                 if nearest.distance(units.position[row]) <= flight.radius + units.radius[row]
-                    && !victims.contains(&units.id[row])
+                    && shot.altitude_at(nearest).is_none_or(|altitude| (underside..=top).contains(&altitude))
+                    && shot.victims.iter().rev().take_while(is_recent).all(|(victim, _)| *victim != units.id[row])
                 {
                     rows.push(row);
                 }
             },
         );
         world.sort_by_distance(&mut rows[first..], from);
-        rows.truncate(first.saturating_add(flight.hits - victims.len()));
+        rows.truncate(first.saturating_add(flight.hits - shot.victims.len()));
     };
     world.for_each_chosen(choose, |world, row| {
-        world.shots[index].victims.push(world.units.id[row]);
+        world.shots[index].victims.push((world.units.id[row], world.tick));
         let cast = cast.on(world, row);
         effects::run(world, rules, &rule.effects, &Cast { from: cast.at - heading, ..cast });
     });

@@ -169,7 +169,13 @@ fn aim_by_route(world: &mut World, rules: &Rules, row: usize, kind: &UnitRule, w
     let (at, radius) = (units.position[row], units.radius[row]);
     let aim = scratch.routes.aim(rules, &world.maze.terrain, &mut units.waypoint[row], at, radius, destination);
     // A shut door may yet open, so it is waited at.
-    if units.waypoint[row].is_trapped && !world.maze.has_shut_doors {
+    if units.waypoint[row].is_trapped
+        && let Some(terrain) = &world.maze.through_doors
+        && let Some(aim) = scratch.routes.aim_at_door(rules, terrain, &mut units.waypoint[row], at, radius)
+    {
+        return Some(aim);
+    }
+    if units.waypoint[row].is_trapped {
         (units.modifiers[row].has_body, units.modifiers[row].meets_walls, scratch.is_unmodified) =
             (false, false, false);
     }

@@ -36,7 +36,9 @@ impl World {
         for (team, state) in new.teams.keys().zip(&mut self.teams) {
             state.open_stocks(new, team);
             let (before, after) = (&old.teams[team], &new.teams[team]);
-            if (&before.deck, before.hand_size) != (&after.deck, after.hand_size) {
+            let has_moved =
+                |&card: &crate::CardKind| old.cards[card].always_on_offer != new.cards[card].always_on_offer;
+            if (&before.deck, before.hand_size) != (&after.deck, after.hand_size) || after.deck.iter().any(has_moved) {
                 state.deal(new, team);
             }
         }

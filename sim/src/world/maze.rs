@@ -15,14 +15,16 @@ use crate::{
 pub(crate) struct Maze {
     /// A point in each blocked cell.
     walls: Vec<Vec2>,
-    pub has_shut_doors: bool,
     #[serde(skip)]
     pub terrain: Arc<Terrain>,
+    /// While any door is shut, the terrain as it would be with them all open.
+    #[serde(skip)]
+    pub through_doors: Option<Arc<Terrain>>,
 }
 
 impl Maze {
     pub fn new(rules: &Rules) -> Self {
-        Self { walls: Vec::new(), has_shut_doors: false, terrain: rules.terrain.clone() }
+        Self { walls: Vec::new(), through_doors: None, terrain: rules.terrain.clone() }
     }
 }
 
@@ -83,17 +85,27 @@ impl World {
 
     pub(crate) fn rebuild_maze(&mut self, rules: &Rules) {
         let walls: Vec<_> = self.walls(rules).collect();
-        let doors = self.doors(rules).filter(|(_, is_open)| !is_open).flat_map(|(door, _)| door.cells());
-        let all: Vec<_> = doors.filter(|&cell| rules.terrain.contains(cell)).chain(walls.iter().copied()).collect();
-        let terrain = if all.is_empty() { rules.terrain.clone() } else { Arc::new(rules.terrain.with_walls(&all)) };
-        self.maze = Maze { has_shut_doors: all.len() > walls.len(), walls, terrain };
+        let walled = |cells: &[Vec2]| {
+            if cells.is_empty() { rules.terrain.clone() } else { Arc::new(rules.terrain.with_walls(cells)) }
+        };
+        let all: Vec<_> = self.door_cells(rules, false).chain(walls.iter().copied()).collect();
+        self.maze =
+            Maze { terrain: walled(&all), through_doors: (all.len() > walls.len()).then(|| walled(&walls)), walls };
         self.scratch.routes = Routes::default();
         self.units.waypoint.fill(Waypoint::default());
     }
 
-    /// Refuses new walls that would leave a spawnpoint or an exit without the route that it has.
+    fn door_cells<'a>(&'a self, rules: &'a Rules, open: bool) -> impl Iterator<Item = Vec2> + 'a {
+        let doors = self.doors(rules).filter(move |&(_, is_open)| is_open == open);
+        doors.flat_map(|(door, _)| door.cells()).filter(|&cell| rules.terrain.contains(cell))
+    }
+
+    /// Refuses new walls that would leave a spawnpoint or an exit without the route that it has, or that it would have with
+    /// every door open or every door shut.
     pub(crate) fn check_routes(&self, rules: &Rules, walls: &[Vec2]) -> Result<(), Refusal> {
         let before = &*self.maze.terrain;
+        let open_doors: Vec<_> = self.door_cells(rules, true).collect();
+        let all_shut = (!walls.is_empty() && !open_doors.is_empty()).then(|| before.with_walls(&open_doors));
         let spawnpoints = &rules.spawnpoints.iter().map(|spawnpoint| spawnpoint.at).collect::<Vec<_>>();
         let exits = &rules.exits.iter().map(|exit| exit.at).collect::<Vec<_>>();
         let is_built_on = |&end: &Vec2| walls.iter().any(|&wall| before.cell_at(wall) == before.cell_at(end));
@@ -101,7 +113,9 @@ impl World {
             return Err(Refusal::ClosesRoute);
         }
         let cuts_off = |starts: &[Vec2], goals: &[Vec2]| {
-            before.would_cut_off(walls, starts.iter().copied(), goals.iter().copied())
+            let mut terrains =
+                [Some(before), self.maze.through_doors.as_deref(), all_shut.as_ref()].into_iter().flatten();
+            terrains.any(|terrain| terrain.would_cut_off(walls, starts.iter().copied(), goals.iter().copied()))
         };
         match () {
             () if cuts_off(spawnpoints, exits) => Err(Refusal::ClosesRoute),

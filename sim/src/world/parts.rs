@@ -197,9 +197,20 @@ pub struct Shot {
     /// Where it is flying to.
     pub aim: Vec2,
     pub(crate) cast: Cast,
-    /// Whom a straight shot has hit on this leg of its flight.
-    pub(crate) victims: Vec<UnitId>,
+    /// Where this leg of its flight began.
+    pub(crate) start: Vec2,
+    /// Whom a straight shot has hit on this leg, and when.
+    pub(crate) victims: Vec<(UnitId, Ticks)>,
     pub(crate) is_returning: bool,
+}
+
+impl Shot {
+    /// How high it is at a place on its way, if it has an arc.
+    pub fn altitude_at(&self, at: Vec2) -> Option<f32> {
+        let arc = self.rule.arc?;
+        let (flown, left) = (self.start.distance(at), at.distance(self.aim));
+        Some(arc.altitude(flown / (flown + left).max(f32::MIN_POSITIVE)))
+    }
 }
 
 /// Effects that wait for their time.

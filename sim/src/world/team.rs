@@ -43,8 +43,9 @@ impl Stock {
 #[derive(Clone, Debug, Serialize)]
 pub struct TeamState {
     pub stocks: Vec<Stock>,
-    /// The hand, then the cards that wait to be dealt.
+    /// The cards that are always on offer, the rest of the hand, then the cards that wait to be dealt.
     cards: Vec<CardKind>,
+    shop_size: usize,
     hand_size: usize,
     /// It has lost.
     pub is_out: bool,
@@ -61,6 +62,7 @@ impl TeamState {
         let mut state = Self {
             stocks: Vec::new(),
             cards: Vec::new(),
+            shop_size: 0,
             hand_size: 0,
             is_out: false,
             last_played: None,
@@ -86,12 +88,15 @@ impl TeamState {
     pub(crate) fn deal(&mut self, rules: &Rules, team: Team) {
         let rule = &rules.teams[team];
         self.cards.clone_from(&rule.deck);
-        self.hand_size = rule.hand_size.unwrap_or(usize::MAX).min(self.cards.len());
-        if rule.hand_size.is_some() {
-            self.cards.shuffle(&mut self.shuffler);
+        (self.shop_size, self.hand_size) = (self.cards.len(), self.cards.len());
+        if let Some(dealt) = rule.hand_size {
+            self.cards.sort_by_key(|&card| !rules.cards[card].always_on_offer);
+            self.shop_size = self.cards.partition_point(|&card| rules.cards[card].always_on_offer);
+            self.hand_size = (self.shop_size + dealt).min(self.cards.len());
+            self.cards[self.shop_size..].shuffle(&mut self.shuffler);
             // A mirror needs a card to repeat, so it is neither in the first hand nor the first card drawn.
             let is_mirror = |card: CardKind| rules.cards[card].mirror.is_some();
-            for early in 0..self.cards.len().min(self.hand_size + 1) {
+            for early in self.shop_size..self.cards.len().min(self.hand_size + 1) {
                 if is_mirror(self.cards[early])
                     && let Some(late) =
                         (self.hand_size + 1..self.cards.len()).find(|&late| !is_mirror(self.cards[late]))
@@ -112,7 +117,8 @@ impl TeamState {
 
     /// Sends a card of the hand to the back of the deck, and deals the next into its place.
     pub(crate) fn cycle(&mut self, card: CardKind) {
-        if let (Some(slot), Some(next)) = (self.hand().iter().position(|&held| held == card), self.next_card()) {
+        let slot = (self.shop_size..self.hand_size).find(|&slot| self.cards[slot] == card);
+        if let (Some(slot), Some(next)) = (slot, self.next_card()) {
             self.cards[slot] = next;
             self.cards.remove(self.hand_size);
             self.cards.push(card);

@@ -53,7 +53,7 @@ impl Board<'_> {
 
     /// Each node takes the neighbours that it can, with enough left over to build there.
     fn expand(&mut self) {
-        let costs = self.doctrine.buildings.iter().filter(|(_, building)| !building.is_capital);
+        let costs = self.doctrine.buildings.iter().filter(|(_, building)| !building.is_fixed);
         let cheapest = costs.map(|(_, building)| building.cost).min_by(f64::total_cmp).unwrap_or(0.0);
         for index in 0..self.held.len() {
             let node = self.held[index];

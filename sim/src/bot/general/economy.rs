@@ -26,14 +26,14 @@ impl Board<'_> {
 
     fn best_building(&self, node: usize) -> Option<BuildingKind> {
         let (buildings, present) = (self.doctrine.buildings, self.sites[node].building);
-        if present.is_some_and(|kind| buildings[kind].is_capital) {
+        if present.is_some_and(|kind| buildings[kind].is_fixed) {
             return None;
         }
         let payback = |kind: BuildingKind| {
             let gain = self.worth(node, kind) - present.map_or(0.0, |present| self.worth(node, present));
             (gain > 0.0).then(|| (buildings[kind].cost / gain, kind))
         };
-        let choices = buildings.keys().filter(|&kind| !buildings[kind].is_capital).filter_map(payback);
+        let choices = buildings.keys().filter(|&kind| !buildings[kind].is_fixed).filter_map(payback);
         choices.filter(|(time, _)| *time <= PAYBACK).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, kind)| kind)
     }
 
