@@ -79,6 +79,7 @@ typed_ids! {
     Rarity => RarityId,
     Tile => TileId,
     Tileset => TilesetId,
+    Level => LevelId,
 }
 
 impl<T: Definition> Ref<T> {

@@ -1,7 +1,7 @@
 //! Who reads and who writes each flag.
 
 use crate::{
-    DefKey, FieldPath, Id, Kind, Project,
+    FieldPath, Id, Kind, Project,
     fields::{Reference, Target},
 };
 
@@ -48,7 +48,7 @@ impl FlagUse {
 impl Project {
     /// The uses that count in one level: its own, and those of units, cards and statuses.
     pub fn flag_uses<'a>(&'a self, level: &Id) -> impl Iterator<Item = &'a FlagUse> + use<'a> {
-        let level = DefKey::new(Kind::Level, level.clone()).path();
+        let level = FieldPath::of_level(level);
         self.flag_uses.iter().filter(move |usage| usage.block().is_none() || usage.path.starts_with(&level))
     }
 }

@@ -32,7 +32,7 @@ impl Id {
     }
 
     /// The same for the id of a mod.
-    pub fn of_mod(text: &str) -> Result<Self, String> {
+    pub(crate) fn of_mod(text: &str) -> Result<Self, String> {
         if text == BASE {
             Err(format!("a mod cannot have the id `{BASE}`, which names the project"))
         } else {

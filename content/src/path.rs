@@ -13,6 +13,11 @@ use crate::fields::{Shape, tidy};
 pub struct FieldPath(Vec<Arc<str>>);
 
 impl FieldPath {
+    #[doc(hidden)]
+    pub fn of_level(id: &crate::Id) -> Self {
+        crate::DefKey::new(crate::Kind::Level, id.clone()).path()
+    }
+
     pub fn steps(&self) -> &[Arc<str>] {
         &self.0
     }

@@ -1,4 +1,4 @@
-//! Files that are dropped on the window: projects and replays are opened, maps imported, and images made tilesets.
+//! Files that are dropped on the window: projects, packs and replays are opened, maps imported, and images made tilesets.
 
 use std::{
     collections::VecDeque,
@@ -31,6 +31,8 @@ impl Use {
             Some(map) if MAP_EXTENSIONS.contains(&map) => Some(Self::Import),
             Some(table) if sandtable_lab::sheet::EXTENSIONS.contains(&table) => Some(Self::Table),
             Some("replay") => Some(Self::Open(Origin::Replay(path.into()))),
+            // Tiled and LDtk save under this extension too.
+            Some("json") => Some(Origin::declared_in(path).map_or(Self::Import, Self::Open)),
             _ if path.ends_with("project.ron") => Some(Self::Open(Origin::Folder(path.parent()?.into()))),
             _ if path.join("cards.json").exists() => Some(Self::Open(Origin::Cards(path.into()))),
             _ => path.is_dir().then(|| Self::Open(Origin::Folder(path.into()))),
@@ -47,7 +49,8 @@ impl Dropping {
         self.0.extend(ctx.input(|input| Vec::from_iter(input.raw.dropped_files.iter().map(|it| it.path().to_owned()))));
         if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
             let painter = ctx.layer_painter(egui::LayerId::new(egui::Order::Tooltip, egui::Id::unique("dropping")));
-            let text = "Drop a project or a replay to open it,\na map to import it, or an image to paint with it";
+            let text =
+                "Drop a project, a pack or a replay to open it,\na map to import it, or an image to paint with it";
             painter.rect_filled(ctx.content_rect(), 0, Color32::from_black_alpha(190));
             painter.text(
                 ctx.content_rect().center(),
@@ -65,7 +68,7 @@ impl Dropping {
             Some(Use::Table) => editor.preview_table(path),
             Some(Use::Tileset) => editor.make_tileset_of(path),
             None => editor.notices.error(format!(
-                "{}: this is not a project's folder, a replay, a CSV, a map ({}) or an image ({})",
+                "{}: this is not a project's folder, a pack, a replay, a CSV, a map ({}) or an image ({})",
                 path.display(),
                 MAP_EXTENSIONS.join(", "),
                 IMAGE_EXTENSIONS.join(", ")

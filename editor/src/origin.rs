@@ -57,14 +57,19 @@ impl Origin {
         if !path.is_file() || path.extension().is_some_and(|extension| extension == "ron") {
             return Self::Folder(path.into());
         }
+        let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        Self::declared_in(path)
+            .unwrap_or_else(|| if is_json { Self::Pack(path.into()) } else { Self::Replay(path.into()) })
+    }
+
+    /// A file that begins by saying that it is a pack or a replay.
+    pub(crate) fn declared_in(path: &Path) -> Option<Self> {
         let mut start = Vec::new();
         // Whoever opens it reports a file that cannot be read.
         _ = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
-        let start = String::from_utf8_lossy(&start);
-        let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        match Pack::is_in(&start) || (is_json && !start.contains("\"sandtable_replay\"")) {
-            true => Self::Pack(path.into()),
-            false => Self::Replay(path.into()),
+        match String::from_utf8_lossy(&start) {
+            start if Pack::is_in(&start) => Some(Self::Pack(path.into())),
+            start => start.contains("\"sandtable_replay\"").then(|| Self::Replay(path.into())),
         }
     }
 

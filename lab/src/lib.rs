@@ -21,6 +21,7 @@ mod expectations;
 mod export;
 pub mod leaves;
 pub mod methods;
+mod numbers;
 mod outcome;
 mod parallel;
 pub mod report;
@@ -38,7 +39,7 @@ pub use outcome::{Outcome, Outcomes};
 pub use study::{Control, Finding, Study};
 pub use tally::{Ending, Played, Tally};
 
-/// Sizes past which an experiment is refused. `docs/lab.md` states them for users.
+/// Sizes past which an experiment is refused. `docs/limits.md` states them for users.
 pub mod limits {
     /// Things that one experiment tries: points of a sweep, or pairs of a duel.
     pub const VARIANTS: usize = 50_000;

@@ -14,6 +14,7 @@ use crate::{
     Ending, Job, Played, Shard, Study,
     bench::Compiled,
     methods::Design,
+    numbers::DecimalMark,
     text::{cell, guarded},
 };
 
@@ -39,22 +40,28 @@ fn row(study: &Study, job: Job, played: &Played) -> StringRecord {
 }
 
 /// The seed and the result in a row whose first `paths` cells are the varied values.
-pub(crate) fn parse(header: &StringRecord, row: &StringRecord, paths: usize) -> Result<(u32, Played)> {
+pub(crate) fn parse(
+    header: &StringRecord,
+    row: &StringRecord,
+    paths: usize,
+    mark: DecimalMark,
+) -> Result<(u32, Played)> {
     ensure!(row.len() == header.len(), "it has {} cells, and the header has {}", row.len(), header.len());
     let wrong =
         |column: usize, wanted: &str| anyhow!("column `{}`: `{}` is not {wanted}", &header[column], &row[column]);
-    let whole = |column: usize| row[column].parse::<u32>().map_err(|_| wrong(column, "a whole number"));
+    let number =
+        |column: usize| mark.number(&row[column]).map_err(|why| anyhow!("column `{}`: {why}", &header[column]));
+    let whole = |column: usize| {
+        let number = number(column)?;
+        if f64::from(number as u32) == number { Ok(number as u32) } else { Err(wrong(column, "a whole number")) }
+    };
     let ending = match row[paths + 1].to_lowercase().as_str() {
         "won" if !row[paths + 2].is_empty() => Ending::Won(row[paths + 2].to_lowercase()),
         "draw" => Ending::Draw,
         "unfinished" => Ending::Unfinished,
         _ => return Err(wrong(paths + 1, "`won` with a winner, `draw` or `unfinished`")),
     };
-    let metric = |column: usize| match row[column].replace(',', ".").parse::<f64>() {
-        Ok(value) if value.is_finite() => Ok(Some(value)),
-        _ if row[column].is_empty() => Ok(None),
-        _ => Err(wrong(column, "a number")),
-    };
+    let metric = |column: usize| (!row[column].is_empty()).then(|| number(column)).transpose();
     let metrics = (paths + FIXED.len()..row.len()).map(metric).collect::<Result<_>>()?;
     Ok((whole(paths)?, Played { ending, ticks: whole(paths + 3)?, seconds: None, metrics }))
 }
@@ -112,8 +119,8 @@ fn take_in(mut file: &File, study: &mut Study) -> Result<u64> {
             ensure!(record == header, OTHER);
         } else {
             let line = record.position().map_or(0, csv::Position::line);
-            let (_, mut played) =
-                parse(&header, &record, study.settings(0).len()).with_context(|| format!("line {line}"))?;
+            let (_, mut played) = parse(&header, &record, study.settings(0).len(), DecimalMark::POINT)
+                .with_context(|| format!("line {line}"))?;
             let Some(job) = study.batch.next_job().filter(|&job| row(study, job, &played) == record) else {
                 bail!(OTHER)
             };

@@ -41,7 +41,7 @@ impl Chart<'_> {
     }
 
     /// A node that nobody holds is clear.
-    pub fn node_color(self, node: &SeenNode) -> Color {
+    fn node_color(self, node: &SeenNode) -> Color {
         match &node.holding {
             None => self.0.graph.style.ghost,
             Some(holding) if holding.troops.len() > 1 => self.0.graph.style.contested,

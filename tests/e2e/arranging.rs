@@ -180,3 +180,31 @@ fn a_note_is_drawn_typed_stretched_and_found_by_its_words() {
     editor.press(Key::Delete);
     assert_eq!(editor.get("levels.main.notes"), json!({}));
 }
+
+#[test]
+fn placed_units_are_given_values_of_their_own_which_are_reset_and_dropped() {
+    let mut editor = guard_post();
+    let before = editor.files();
+    let health = |editor: &Driver, team: &str| {
+        let units = editor.get("levels.main.units");
+        let (id, _) = units.as_object().unwrap().iter().find(|(_, unit)| unit["team"] == team).unwrap();
+        editor.get(&format!("levels.main.units.{id}.unit.health"))
+    };
+    let healths = |editor: &Driver| [health(editor, "blue"), health(editor, "red"), editor.get("units.guard.health")];
+    editor.stroke(&[[1.5, 2.5]]);
+    editor.click("Own values");
+    editor.set("Health", "900");
+    assert_eq!(healths(&editor), [900, 100, 100]);
+    assert!(editor.shows("Its own; Guard has 100") && editor.unnamed_controls() == 0);
+    editor.click("Revert Health");
+    assert_eq!(healths(&editor), [100, 100, 100]);
+    editor.click("Own values");
+    assert!(editor.files() == before);
+
+    select_both_guards(&mut editor);
+    editor.click("Own values");
+    editor.set("Health", "70");
+    assert_eq!(healths(&editor), [70, 70, 100]);
+    editor.step(1);
+    assert_eq!(editor.playtest().1.units().health[..], [70.0, 70.0]);
+}

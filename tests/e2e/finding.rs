@@ -93,3 +93,14 @@ fn dropped_files_are_imported_opened_or_refused_and_an_opened_project_is_remembe
     command(&mut editor, "recent game");
     assert!(editor.get("units").get("imp").is_some());
 }
+
+#[test]
+fn a_dropped_json_file_is_opened_if_it_is_a_pack_and_else_imported() {
+    let (shell, mut editor) = (Shell::new(), Driver::open("example:blank"));
+    shell.ok("build example:tower-defense -o pack.json");
+    shell.ok("export example:blank -o meadow.json");
+    drop_files(&mut editor, [shell.path("pack.json")]);
+    drop_files(&mut editor, [shell.path("meadow.json")]);
+    assert!(editor.get("units").get("imp").is_some());
+    assert_eq!(editor.history(), ["Import meadow.json"]);
+}

@@ -22,6 +22,7 @@ mod limits;
 mod mangled;
 mod manual;
 mod mazes;
+mod mods;
 mod monkey;
 mod packs;
 mod painting;

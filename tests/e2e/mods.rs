@@ -21,6 +21,7 @@ fn with_mods(names: &[&str]) -> Driver {
 fn a_unit_extends_another_and_follows_it_in_a_match() {
     let mut editor = Driver::open("example:tower-defense");
     editor.click("Barricade (unit)");
+    editor.set("Health", "450");
     editor.click("Extends");
     editor.type_text("ballista");
     editor.press(Key::Enter);
@@ -45,7 +46,9 @@ fn a_unit_is_inlined_edited_in_place_and_extracted() {
     editor.choose("Effects › 1 › Spawn › Unit", "Inline Mortar");
     editor.click("Inline Effects › 1 › Spawn › Unit");
     editor.set("Mortar › Health", "450");
-    assert!(text(&editor, "cards/mortar.ron").contains("health: 450") && !editor.files().contains_key("units/mortar.ron"));
+    assert!(
+        text(&editor, "cards/mortar.ron").contains("health: 450") && !editor.files().contains_key("units/mortar.ron")
+    );
 
     editor.choose("Effects › 1 › Spawn › Unit", "Extract Mortar");
     assert!(text(&editor, "units/mortar.ron").contains("health: 450"));

@@ -21,11 +21,11 @@ use crate::{FieldPath, Id, Kind, did_you_mean, tiles::SheetCell};
 /// The field of every definition that names another to start from.
 pub const EXTENDS: &str = "extends";
 /// The field that makes a mod's file a change to the definition that it names.
-pub const PATCHES: &str = "patches";
+pub(crate) const PATCHES: &str = "patches";
 /// The field that puts a mod's file in the place of the definition that it names.
-pub const REPLACES: &str = "replaces";
+pub(crate) const REPLACES: &str = "replaces";
 /// The field in which a nested definition may spell out its id.
-pub const NESTED_ID: &str = "id";
+pub(crate) const NESTED_ID: &str = "id";
 
 static TABLE: LazyLock<schema::FieldTable> = LazyLock::new(schema::FieldTable::build);
 
@@ -265,6 +265,11 @@ impl Shape {
             Self::Reference(Target::Definition(kind)) => kind.shape().child(step),
             _ => Err(format!("this is a single value, so it has no `{step}`")),
         }
+    }
+
+    /// The shape at the end of a path from here.
+    pub fn descendant(&self, steps: &[std::sync::Arc<str>]) -> Result<&Shape, String> {
+        steps.iter().try_fold(self, |shape, step| shape.child(step))
     }
 
     /// A value for something newly made. `first` names something that a reference could start with.

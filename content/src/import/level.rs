@@ -34,10 +34,6 @@ pub(super) struct Draft {
     own_layers: Vec<String>,
 }
 
-fn level_path(id: &Id) -> FieldPath {
-    DefKey::new(Kind::Level, id.clone()).path()
-}
-
 fn items(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|entries| entries.values()))
 }
@@ -64,7 +60,7 @@ impl Earlier {
         let mut earlier = Self::default();
         let art = |holder: &Value| holder["image"].as_str().map(|name| ArtName(name.to_owned()));
         for id in source.ids(Kind::Level) {
-            let Some(level) = source.written(&level_path(id)) else { continue };
+            let Some(level) = source.written(&FieldPath::of_level(id)) else { continue };
             if level["imported_from"].as_str().and_then(|from| from.split('/').next()) != Some(file) {
                 continue;
             }
@@ -105,21 +101,21 @@ impl Importer<'_> {
     pub(super) fn draft(&self, name: &str, part: &str) -> Draft {
         let origin = format!("{}/{part}", file_name(self.path)).trim_end_matches('/').to_owned();
         let is_ours = |id: &&Id| {
-            self.source.written(&level_path(id).join("imported_from")).is_some_and(|from| *from == *origin)
+            self.source.written(&FieldPath::of_level(id).join("imported_from")).is_some_and(|from| *from == *origin)
                 && !self.levels.contains(id)
         };
         let named = Id::from_name(name);
         // Among copies of the level, the one that still has its name is the one that is meant.
         let id = [&named].into_iter().chain(self.source.ids(Kind::Level)).find(is_ours).cloned();
-        let id = id.unwrap_or_else(|| named.unused(|id| self.source.holds(&level_path(id))));
-        let layers = self.source.written(&level_path(&id).join("layers")).into_iter().flat_map(items);
+        let id = id.unwrap_or_else(|| named.unused(|id| self.source.holds(&FieldPath::of_level(id))));
+        let layers = self.source.written(&FieldPath::of_level(&id).join("layers")).into_iter().flat_map(items);
         let own_layers =
             layers.filter(|layer| layer["imported"] != true).map(|layer| id_of(layer).to_owned()).collect();
         Draft { id, origin, fields: Vec::new(), layers: Vec::new(), things: Vec::new(), own_layers }
     }
 
     pub(super) fn put_level(&mut self, draft: Draft) -> Result<(), EditError> {
-        let path = level_path(&draft.id);
+        let path = FieldPath::of_level(&draft.id);
         if !self.source.holds(&path) {
             self.start_level(&path)?;
         }
@@ -137,7 +133,7 @@ impl Importer<'_> {
     fn start_level(&mut self, path: &FieldPath) -> Result<(), EditError> {
         let levels = || self.source.ids(Kind::Level);
         let first = self.placeholder.as_ref().or(levels().find(|id| id.as_str() == "main")).or(levels().next());
-        let main = first.map_or(path.clone(), level_path);
+        let main = first.map_or(path.clone(), FieldPath::of_level);
         self.source.create(path)?;
         self.source.set(&path.join("layers"), json!([]))?;
         for field in ["teams", "wave_plan", "end_conditions", "deployment", "boosts", "growth"] {
@@ -154,7 +150,7 @@ impl Importer<'_> {
 
     /// The designer's own layers stay above the layer that they were above.
     fn put_layers(&mut self, level: &Id, layers: Vec<(Layer, TileLayer)>) -> Result<(), EditError> {
-        let (list, key) = (level_path(level).join("layers"), |layer| LayerKey { level: level.clone(), layer });
+        let (list, key) = (FieldPath::of_level(level).join("layers"), |layer| LayerKey { level: level.clone(), layer });
         let old = self.source.written(&list).cloned().unwrap_or_default();
         let mut new: Vec<Value> = layers.iter().map(|(layer, _)| json!(layer)).collect();
         let mut above = 0;

@@ -67,8 +67,9 @@ impl Importer<'_> {
 
     /// The project's tile that a name stands for, such as `wall` for "Walls".
     pub(super) fn tile_named(&self, name: &str) -> Option<TileId> {
-        let names = [name, name.strip_suffix('s').unwrap_or(name)].into_iter().filter(|name| !name.is_empty());
-        names.map(Id::from_name).find(|id| self.source.has(&DefKey::new(Kind::Tile, id.clone()))).map(TileId)
+        let id = Some(Id::from_name(name)).filter(|_| !name.is_empty())?;
+        let singular = id.strip_suffix('s').and_then(|singular| Id::new(singular).ok());
+        [id].into_iter().chain(singular).find(|id| self.source.has(&DefKey::new(Kind::Tile, id.clone()))).map(TileId)
     }
 
     /// Takes out the properties in which an export wrote a picture's meaning, and gives that.

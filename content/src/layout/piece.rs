@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{
     resize::{around_both, cells_around},
-    things::{Key, NewIds, Placed, collection_of, level_path},
+    things::{Key, NewIds, Placed, collection_of},
 };
 use crate::{
     DefKey, EditError, FieldPath, Id, Kind, LayerKey, Project, Resolved, Source,
@@ -54,9 +54,10 @@ impl Piece {
         things: &[FieldPath],
     ) -> Option<Self> {
         let level = project.levels.get(id)?.clone();
-        let (chosen, blocks) = (BTreeSet::from_iter(things), level_path(id).join("blocks"));
+        let (chosen, blocks) = (BTreeSet::from_iter(things), FieldPath::of_level(id).join("blocks"));
         let mobs = level.mobs.iter().filter(|(_, mob)| chosen.contains(&blocks.join(&*mob.fight)));
-        let mobs = mobs.map(|(mob, _)| level_path(id).join("mobs").join(mob)).filter(|mob| !chosen.contains(mob));
+        let mobs =
+            mobs.map(|(mob, _)| FieldPath::of_level(id).join("mobs").join(mob)).filter(|mob| !chosen.contains(mob));
         let things = things.iter().cloned().chain(mobs).filter_map(|path| Placed::at(source, &path, &level));
         let things: Vec<Placed> = things.collect();
 
@@ -131,7 +132,7 @@ impl Piece {
         landing: &Landing,
         remarks: &mut Vec<String>,
     ) -> Result<(), EditError> {
-        let (size, list) = (UVec2::from(level.cells()), level_path(landing.level).join("layers"));
+        let (size, list) = (UVec2::from(level.cells()), FieldPath::of_level(landing.level).join("layers"));
         let chosen = landing.layer.filter(|_| self.layers.len() == 1);
         for (from, tiles) in &self.layers {
             let title = from.id.title(&from.name);
@@ -167,7 +168,7 @@ impl Piece {
         landing: &Landing,
         remarks: &mut Vec<String>,
     ) -> Result<Vec<FieldPath>, EditError> {
-        let (path, mut ids) = (level_path(landing.level), NewIds::new(source, landing.level));
+        let (path, mut ids) = (FieldPath::of_level(landing.level), NewIds::new(source, landing.level));
         let fits = |thing: &Placed| {
             thing.is_within(level.cells().into()) && (thing.collection != "nodes" || level.graph.generated.is_none())
         };
@@ -241,8 +242,8 @@ impl Piece {
             "prefab": true, "size": high - low, "graph": {"scale": from.graph.scale},
             "background": from.background, "cell_pixels": from.cell_pixels,
         });
-        source.create(&level_path(id))?;
-        source.set(&level_path(id), settings.clone())?;
+        source.create(&FieldPath::of_level(id))?;
+        source.set(&FieldPath::of_level(id), settings.clone())?;
         let level: Level = serde_json::from_value(settings).map_err(|error| EditError(error.to_string()))?;
         self.put(source, &level, &Landing { level: id, motion: Motion::by(-low), layer: None, images: &[] }).map(drop)
     }

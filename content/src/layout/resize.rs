@@ -2,10 +2,7 @@
 
 use glam::{DVec2, IVec2, UVec2};
 
-use super::{
-    places::Carrier,
-    things::{Placed, level_path},
-};
+use super::{places::Carrier, things::Placed};
 use crate::{
     EditError, FieldPath, Id, Kind, LayerKey, Project, Source,
     tiles::{CellSet, Motion},
@@ -55,7 +52,7 @@ pub(super) fn around_both(a: [IVec2; 2], b: [IVec2; 2]) -> [IVec2; 2] {
 impl Source {
     /// Gives a level the frame's size, and moves its tiles and every place in it along. Tiles outside are dropped.
     pub fn resize_level(&mut self, project: &Project, id: &Id, frame: Frame) -> Result<(), EditError> {
-        let (path, missing) = (level_path(id), || EditError(format!("there is no level `{id}`")));
+        let (path, missing) = (FieldPath::of_level(id), || EditError(format!("there is no level `{id}`")));
         let (level, old) = project.levels.get(id).zip(self.written(&path).cloned()).ok_or_else(missing)?;
         let (motion, mut moved) = (Motion::by(-frame.corner), old.clone());
         if frame.corner != IVec2::ZERO {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec2, UVec2};
 
-use super::things::{Key, NewIds, Placed, level_path};
+use super::things::{Key, NewIds, Placed};
 use crate::{
     EditError, FieldPath, Id, Source,
     defs::Level,
@@ -76,7 +76,7 @@ impl Symmetry {
     /// Does to their twins what an edit has done to placed things: new ones get twins, and twins change and go alike.
     pub fn follow(self, id: &Id, level: &Level, before: &Source, after: &mut Source) -> Result<(), EditError> {
         let is_same = |path: FieldPath| before.unfolded(&path) == after.unfolded(&path);
-        if self == Self::Off || is_same(level_path(id)) || !is_same(level_path(id).join("size")) {
+        if self == Self::Off || is_same(FieldPath::of_level(id)) || !is_same(FieldPath::of_level(id).join("size")) {
             return Ok(());
         }
         let by_key = |source| Placed::all(source, id, level).into_iter().map(|thing| (thing.key(), thing)).collect();
@@ -159,7 +159,7 @@ impl Echo<'_> {
     fn finish(self, source: &mut Source) -> Result<(), EditError> {
         source.remove_things(self.id, self.gone.iter().map(|key| self.old[key].path(self.id)).collect())?;
         // A road between two twins is its own image, and must not be listed at both ends.
-        let (now, nodes) = (source.clone(), level_path(self.id).join("nodes"));
+        let (now, nodes) = (source.clone(), FieldPath::of_level(self.id).join("nodes"));
         source.cut_roads(self.id, |from, to| {
             let back = now.written(&nodes.join(to).join("roads")).and_then(|roads| roads.as_array());
             from > to && back.is_some_and(|roads| roads.contains(&from.0.into()))

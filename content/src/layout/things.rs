@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::places::{Carrier, pair, size_in, written};
 use crate::{
-    DefKey, EditError, FieldPath, Id, Kind, Source,
+    EditError, FieldPath, Id, Kind, Source,
     defs::{Level, NodeId},
     fields::{EXTENDS, Shape, Target},
     tiles::{Flips, Motion},
@@ -20,10 +20,6 @@ fn collections() -> impl Iterator<Item = (&'static str, &'static Shape)> {
         Shape::Map(_, item) if item.field("at").is_some_and(|at| at.is_place) => Some((field.name.as_str(), &**item)),
         _ => None,
     })
-}
-
-pub(super) fn level_path(level: &Id) -> FieldPath {
-    DefKey::new(Kind::Level, level.clone()).path()
 }
 
 /// One of a level's maps, and an id in it.
@@ -42,7 +38,7 @@ pub struct Placed {
 
 impl Placed {
     pub(super) fn all(source: &Source, id: &Id, level: &Level) -> Vec<Self> {
-        let (path, scale) = (level_path(id), level.graph.scale.0);
+        let (path, scale) = (FieldPath::of_level(id), level.graph.scale.0);
         let of = |(collection, shape): (&'static str, &'static Shape)| {
             let entries = source.unfolded(&path.join(collection)).map(|all| match all {
                 Value::Object(entries) => entries,
@@ -60,7 +56,7 @@ impl Placed {
     }
 
     pub fn path(&self, level: &Id) -> FieldPath {
-        level_path(level).join(self.collection).join(&self.id)
+        FieldPath::of_level(level).join(self.collection).join(&self.id)
     }
 
     /// The kind of a unit or a mob, whatever it overrides of that.
@@ -168,7 +164,7 @@ impl Source {
     }
 
     fn nodes(&self, level: &Id) -> impl Iterator<Item = (&String, &Value)> {
-        self.written(&level_path(level).join("nodes")).and_then(Value::as_object).into_iter().flatten()
+        self.written(&FieldPath::of_level(level).join("nodes")).and_then(Value::as_object).into_iter().flatten()
     }
 
     /// Removes each road for which `is_cut` holds, given the node that lists it and the one that it leads to.
@@ -180,11 +176,13 @@ impl Source {
             (kept.len() < roads.len()).then_some((from, kept))
         };
         let mut changed = self.nodes(level).filter_map(shortened).collect::<Vec<_>>().into_iter();
-        changed.try_for_each(|(from, kept)| self.set(&level_path(level).join("nodes").join(from).join("roads"), kept))
+        changed.try_for_each(|(from, kept)| {
+            self.set(&FieldPath::of_level(level).join("nodes").join(from).join("roads"), kept)
+        })
     }
 
     pub(super) fn add_things(&mut self, level: &Id, things: &[Placed]) -> Result<(), EditError> {
-        self.in_one_go(&level_path(level), |source| {
+        self.in_one_go(&FieldPath::of_level(level), |source| {
             things.iter().try_for_each(|thing| source.set(&thing.path(level), thing.value.clone()))
         })
     }
@@ -206,7 +204,7 @@ impl Source {
         let nodes = things.iter().filter(|path| path.parent().last() == "nodes");
         let nodes: BTreeSet<NodeId> = nodes.filter_map(|path| path.last().parse().ok()).collect();
         self.cut_roads(level, |_, to| nodes.contains(&to))?;
-        self.in_one_go(&level_path(level), |source| things.iter().try_for_each(|path| source.remove(path)))?;
+        self.in_one_go(&FieldPath::of_level(level), |source| things.iter().try_for_each(|path| source.remove(path)))?;
         self.remove_uses(things)
     }
 }

@@ -14,7 +14,7 @@ impl Source {
     ///
     /// Where one named another, its copy comes to name the other's copy. A flag that nothing else
     /// uses is copied too, so that the copies remember for themselves.
-    pub fn rewire_copies(&mut self, mut copy_of: BTreeMap<FieldPath, FieldPath>) -> Result<(), EditError> {
+    pub(crate) fn rewire_copies(&mut self, mut copy_of: BTreeMap<FieldPath, FieldPath>) -> Result<(), EditError> {
         let references_of =
             |copy: &FieldPath| Some(validate(copy.shape().ok()?, self.written(copy)?, copy).1.references);
         let references: Vec<_> = copy_of.values().filter_map(references_of).flatten().collect();

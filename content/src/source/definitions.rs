@@ -99,7 +99,7 @@ impl Source {
     }
 
     /// Removes whatever makes no sense without these things, such as the wires from a block.
-    pub fn remove_uses(&mut self, mut gone: Vec<FieldPath>) -> Result<(), EditError> {
+    pub(crate) fn remove_uses(&mut self, mut gone: Vec<FieldPath>) -> Result<(), EditError> {
         // What goes may be named in turn, as a placed unit is by a lane.
         while !gone.is_empty() {
             gone = self.references_to(&gone).iter().map(smallest_removable).collect();
@@ -120,7 +120,7 @@ impl Source {
     pub fn remove_layer(&mut self, key: &LayerKey) -> Result<(), EditError> {
         let home = self.home_of(key)?;
         self.layers.remove(&home);
-        let list = DefKey::new(Kind::Level, key.level.clone()).path().join("layers");
+        let list = FieldPath::of_level(&key.level).join("layers");
         self.rearrange(&list, |layers| layers.retain(|layer| layer["id"] != key.layer.as_str()))
     }
 
@@ -130,7 +130,7 @@ impl Source {
         let (index, generated) = (layers.position(|layer| layer.id == key.layer).zip(project.generated.get(key)))
             .ok_or_else(|| EditError(format!("layer `{}` has no generated tiles", key.layer)))?;
         *self.layer_mut(key)? = generated.tiles.clone();
-        self.remove(&DefKey::new(Kind::Level, key.level.clone()).path().join("layers").join(index).join("generated"))
+        self.remove(&FieldPath::of_level(&key.level).join("layers").join(index).join("generated"))
     }
 
     pub(super) fn references_to(&self, paths: &[FieldPath]) -> Vec<FieldPath> {

@@ -7,10 +7,24 @@ use serde_json::{Value, json};
 use super::{DefFile, EditError, Source, stack::without};
 use crate::{DefKey, FieldPath, Id, Kind, fields::EXTENDS};
 
+#[doc(hidden)]
+impl FieldPath {
+    /// Whether it names a unit that stands in a level, or a fight's mob.
+    pub fn is_placed_unit(&self) -> bool {
+        matches!(self.steps(), [levels, _, all, _] if &**levels == "levels" && matches!(&**all, "units" | "mobs"))
+    }
+}
+
+#[doc(hidden)]
 impl Source {
-    /// The definition that holds a placed unit's or a mob's own values, and the kind that it extends.
-    pub fn overrides_of(&self, placed: &FieldPath) -> Option<(DefKey, Id)> {
-        let own = self.nested_at(&placed.join("unit"))?;
+    /// The definition that holds a placed unit's or a mob's own values.
+    pub fn overrides_of(&self, placed: &FieldPath) -> Option<DefKey> {
+        self.overridden(placed).map(|(own, _)| own)
+    }
+
+    /// The same, with the kind that it extends.
+    fn overridden(&self, placed: &FieldPath) -> Option<(DefKey, Id)> {
+        let own = self.nested_at(&placed.join("unit")).filter(|_| placed.is_placed_unit())?;
         let (kind, _) = self.composition().made.get(&own)?.parent.as_ref()?;
         Some((own, kind.id.clone()))
     }
@@ -27,7 +41,7 @@ impl Source {
 
     /// Makes it plainly one of its kind again.
     pub fn drop_overrides(&mut self, placed: &FieldPath) -> Result<(), EditError> {
-        self.overrides_of(placed).map_or(Ok(()), |(_, kind)| self.set(&placed.join("unit"), kind.as_str()))
+        self.overridden(placed).map_or(Ok(()), |(_, kind)| self.set(&placed.join("unit"), kind.as_str()))
     }
 
     /// Each definition that holds a placed unit's own values, with the kind that it extends.

@@ -98,11 +98,7 @@ fn with_names(file: &DefKey, value: &Value, renamed: &BTreeMap<DefKey, Id>) -> V
         if let Some((key, steps)) = DefKey::split(&path)
             && let Some(id) = renamed.get(&key)
         {
-            *text = steps
-                .iter()
-                .fold(DefKey::new(key.kind, id.clone()).path(), |path, step| path.join(step))
-                .to_string()
-                .into();
+            *text = DefKey::new(key.kind, id.clone()).path().extended(steps).to_string().into();
         }
     }
     value

@@ -98,7 +98,7 @@ impl Source {
     }
 
     fn put_in_own_file(&mut self, key: &DefKey, steps: &[Arc<str>], value: Option<Value>) -> Result<(), String> {
-        let shape = steps.iter().try_fold(key.kind.shape(), |shape, step| shape.child(step));
+        let shape = key.kind.shape().descendant(steps);
         let stays_plain = match (steps.first(), &value) {
             (Some(field), _) if matches!(&**field, EXTENDS | PATCHES | REPLACES) => false,
             (Some(_), Some(value)) => !shape.is_ok_and(|shape| shape.nests(value)),

@@ -65,7 +65,7 @@ impl FieldPath {
     /// What may stand at this path.
     pub fn shape(&self) -> Result<&'static Shape, String> {
         let (key, steps) = DefKey::split(self).ok_or_else(|| why_no_file(self))?;
-        steps.iter().try_fold(key.kind.shape(), |shape, step| shape.child(step))
+        key.kind.shape().descendant(steps)
     }
 }
 

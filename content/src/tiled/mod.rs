@@ -18,7 +18,7 @@ use crate::{FileError, defs::Color, text};
 /// Reads a `map`, a `tileset` or a `template`, as XML or as JSON, whatever the file is called.
 pub(crate) fn read<T: DeserializeOwned>(path: &Path, root: &str) -> Result<T, FileError> {
     let text = text::read_import(path)?;
-    if text.trim_start().starts_with(['{', '[']) {
+    if !text.trim_start().starts_with('<') {
         return text::parse_json(path, &text, &format!("a Tiled {root}"));
     }
     let value = xml_reader::read(&text, root).map_err(|(line, cause)| FileError::at_line(path, line, cause))?;

@@ -102,7 +102,7 @@ impl TileLayer {
     }
 
     /// Chunks that already hold `slot` there stay shared.
-    pub fn set_run(&mut self, columns: Range<u32>, y: u32, slot: Slot) {
+    pub(crate) fn set_run(&mut self, columns: Range<u32>, y: u32, slot: Slot) {
         let mut x = columns.start;
         while x < columns.end {
             let len = (BAND_ROWS - x % BAND_ROWS).min(columns.end - x);
@@ -164,10 +164,6 @@ impl TileLayer {
     /// Whether the band is known to be the same in both, without looking at its cells.
     pub(crate) fn shares_band(&self, other: &Self, band: u32) -> bool {
         same_allocation(self.band(band), other.band(band))
-    }
-
-    pub fn shares_palette(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.palette, &other.palette)
     }
 
     /// Whether one is an unedited copy of the other.

@@ -17,7 +17,7 @@ fn layer(kind: &str, field: &str, content: Value) -> Value {
 
 fn import_into(source: &mut Source, mut project: Value, beside: &[(&str, Value)]) -> Result<Vec<String>, String> {
     project["defs"] = json!({
-        "layers": [{"uid": 1, "intGridValues": [{"identifier": "Walls", "color": "#000000"}, {"color": "#ff0000"}]}],
+        "layers": [{"uid": 1, "intGridValues": [{"identifier": "WALLS", "color": "#000000"}, {"color": "#ff0000"}]}],
         "entities": [{"uid": 2, "width": 8, "height": 8, "pivotX": 0.5, "pivotY": 1}],
         "tilesets": [{"uid": 9, "identifier": "Cave", "relPath": "cave.png", "pxWid": 32, "tileGridSize": 8}],
     });
@@ -74,12 +74,12 @@ fn an_entity_stands_on_its_pivot_and_its_fields_keep_their_types() {
         field("Loot", "Array<LocalEnum.Item>", json!(["Key"])),
         field("Goal", "Point", json!({"cx": 2, "cy": 1})),
     ];
-    let entity = json!({"__identifier": "Exit", "iid": "ab-cd", "defUid": 2, "px": [12, 16], "fieldInstances": fields});
+    let entity = json!({"__identifier": "Exit", "iid": "ab-cd", "defUid": 2, "px": [12, 16], "fieldInstances": fields, "__tags": ["way"]});
     let exit = get(&imported(layer("Entities", "entityInstances", json!([entity]))), "levels.cave.exits.map_abcd");
     assert_eq!([&exit["at"], &exit["by_health"]], [&json!([1.5, 1.5]), &json!(true)]);
     assert_eq!(
         exit["properties"],
-        json!({"Goal": {"point": {"value": [2.5, 1.5]}}, "Loot": {"list": {"items": [{"choice": {"of": "Item", "value": "Key"}}]}}})
+        json!({"entity_tags": {"list": {"items": [{"text": {"value": "way"}}]}}, "Goal": {"point": {"value": [2.5, 1.5]}}, "Loot": {"list": {"items": [{"choice": {"of": "Item", "value": "Key"}}]}}})
     );
 }
 

@@ -63,7 +63,7 @@ pub(super) fn of_cards(trial: &DeckTrial, bench: &Bench) -> Result<(Design, Vec<
             .ok_or_else(|| anyhow!("there is no team `{name}`{}", did_you_mean(name, level.teams.keys())))?,
     };
     ensure!(team.bot.is_some(), "team `{id}` has no bot to play its cards; give it one");
-    let deck = DefKey::new(Kind::Level, bench.level.clone()).path().join("teams").join(id).join("deck");
+    let deck = FieldPath::of_level(&bench.level).join("teams").join(id).join("deck");
     let (mut changes, mut variants) = (Vec::new(), vec![Variant::default()]);
     for (card, definition) in &project.cards {
         let card = CardId(card.clone());

@@ -133,6 +133,12 @@ impl Search {
 
     fn begin(&mut self, phase: Phase, mut shares: Vec<f64>) -> Vec<Variant> {
         shares.dedup_by_key(|share| self.settings(*share));
+        // A probe must lie where its whole number does, or a crossing just short of it would round to the one before.
+        if let [field @ Field { number: Number { integer: true, .. }, ends: [from, to], .. }] = &self.fields[..] {
+            for share in &mut shares {
+                *share = field.at(*share).1.as_f64().map_or(*share, |value| (value - from) / (to - from));
+            }
+        }
         (self.phase, self.shares) = (phase, shares);
         self.shares.iter().map(|&share| Variant::with(self.settings(share))).collect()
     }

@@ -8,7 +8,10 @@ use std::{collections::BTreeMap, fs::File, path::Path};
 use anyhow::{Context, Result, bail, ensure};
 use csv::StringRecord;
 use indexmap::{IndexMap, IndexSet};
-use sandtable_content::fields::tidy;
+use sandtable_content::{
+    FieldPath,
+    fields::{Shape, tidy},
+};
 use serde_json::Value;
 
 pub use charts::shade;
@@ -16,10 +19,14 @@ pub use charts::shade;
 use crate::{
     Outcomes, Tally, limits,
     methods::{Axis, Grid},
+    numbers::DecimalMark,
     rows::{self, FIXED},
     table::Table,
     text::{plain, unguarded},
 };
+
+/// The first rows show which mark a file has for decimals.
+const ROWS_TO_JUDGE_BY: usize = 1000;
 
 /// The results of a sweep. They do not depend on how its rows were split or ordered.
 #[derive(Debug, PartialEq)]
@@ -51,12 +58,16 @@ struct Merger {
     seeds: u32,
 }
 
-fn varied_value(cell: &str) -> Value {
-    match cell.replace(',', ".").parse::<f64>() {
-        Ok(number) if number.is_finite() => tidy(number.into()),
+fn varied_value(path: &str, cell: &str, mark: DecimalMark) -> Result<Value> {
+    Ok(match mark.number(cell) {
+        Ok(number) => tidy(number.into()),
+        // `null` is the field's default.
+        Err(why) if cell != "null" && matches!(FieldPath::from(path).shape(), Ok(Shape::Number(_))) => {
+            bail!("column `{path}`: {why}")
+        }
         _ if let Ok(switch) = cell.to_lowercase().parse::<bool>() => switch.into(),
         _ => unguarded(cell).into(),
-    }
+    })
 }
 
 impl Merger {
@@ -65,19 +76,26 @@ impl Merger {
         let own: StringRecord = table.header.iter().map(str::to_lowercase).collect();
         let names: Vec<_> = own.iter().collect();
         let paths = names.windows(FIXED.len()).position(|names| names == FIXED);
-        let paths =
-            paths.with_context(|| format!("it is not a sweep's file, as it lacks the columns {}", FIXED.join(", ")))?;
+        let paths = paths.with_context(|| {
+            format!("it is not a sweep's file, as it lacks the columns {}, in that order", FIXED.join(", "))
+        })?;
         let (header, _) = self.header.get_or_insert((own.clone(), paths));
         ensure!(own == *header, "its columns are not those of the files before it, so it is of another sweep");
-        while let Some((number, row)) = table.next_row()? {
-            self.add(&own, &row, paths).with_context(|| format!("row {number}"))?;
+        let separator = table.separator;
+        let mut rows = std::iter::from_fn(|| table.next_row().transpose());
+        let first: Vec<_> = rows.by_ref().take(ROWS_TO_JUDGE_BY).collect::<Result<_>>()?;
+        let mark = DecimalMark::of(first.iter().flat_map(|(_, row)| row), separator);
+        for row in first.into_iter().map(Ok).chain(rows) {
+            let (number, row) = row?;
+            self.add(&own, &row, paths, mark).with_context(|| format!("row {number}"))?;
         }
         Ok(())
     }
 
-    fn add(&mut self, header: &StringRecord, row: &StringRecord, paths: usize) -> Result<()> {
-        let (seed, played) = rows::parse(header, row, paths)?;
-        let values: Vec<_> = row.iter().take(paths).map(varied_value).collect();
+    fn add(&mut self, header: &StringRecord, row: &StringRecord, paths: usize, mark: DecimalMark) -> Result<()> {
+        let (seed, played) = rows::parse(header, row, paths, mark)?;
+        let varied = header.iter().zip(row).take(paths);
+        let values: Vec<_> = varied.map(|(path, cell)| varied_value(path, cell, mark)).collect::<Result<_>>()?;
         self.pooled.entry(values[..paths.min(2)].to_vec()).or_default().add(&played);
         let point = self.points.entry(values).or_default();
         let (word, bit) = (point.seeds.entry(seed / u128::BITS).or_default(), 1 << (seed % u128::BITS));

@@ -6,7 +6,7 @@ use sandtable_content::{
 };
 use serde_json::Value;
 
-use super::numbers::DecimalMark;
+use crate::numbers::DecimalMark;
 use crate::text::{plain, rounded, unguarded};
 
 /// A list of names has commas between them, unless one of them holds a comma itself.

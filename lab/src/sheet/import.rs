@@ -8,10 +8,9 @@ use sandtable_content::{DefKey, FieldPath, Id, Kind, Project, did_you_mean, fiel
 use super::{
     Edit, Edits, KINDS,
     cells::{as_name, value_of},
-    numbers::DecimalMark,
     path_in, shape_of, values,
 };
-use crate::{limits, table::Table};
+use crate::{limits, numbers::DecimalMark, table::Table};
 
 #[derive(Clone, Debug)]
 pub struct Import {

@@ -4,7 +4,6 @@ mod cells;
 mod derived;
 mod edits;
 mod import;
-mod numbers;
 
 use anyhow::Result;
 use indexmap::IndexMap;
@@ -41,18 +40,18 @@ impl Column {
 
 /// The path of a column's field in one definition.
 pub fn path_in(key: &DefKey, field: &FieldPath) -> FieldPath {
-    field.steps().iter().fold(key.path(), |path, step| path.join(step))
+    key.path().extended(field.steps())
 }
 
 fn shape_of(kind: Kind, field: &FieldPath) -> Result<&'static Shape, String> {
-    field.steps().iter().try_fold(kind.shape(), |shape, step| shape.child(step))
+    kind.shape().descendant(field.steps())
 }
 
 /// Every field that any of them has, in the order of the inspector, with whether it is worth a column in an export.
 pub fn fields(project: &Project, kind: Kind) -> Vec<(FieldPath, bool)> {
     let mut found = IndexMap::<FieldPath, bool>::new();
     for leaf in project.ids(kind).into_iter().flat_map(|id| leaves::of(project, &DefKey::new(kind, id))) {
-        let field = leaf.path.steps()[2..].iter().fold(FieldPath::default(), |path, step| path.join(step));
+        let field = FieldPath::default().extended(&leaf.path.steps()[2..]);
         let is_of_note =
             !leaf.is_default || (field.steps().len() == 1 && leaf.value.is_number()) || field.last() == "name";
         *found.entry(field).or_default() |= is_of_note;

@@ -38,6 +38,13 @@ fn fields_that_work_against_each_other_are_moved_opposite_ways() {
 }
 
 #[test]
+fn a_whole_number_is_tuned_to_the_nearer_of_its_neighbours() {
+    // The fifth blow falls after 4 s, which is in tick 5 at one a second, and in tick 9 at two.
+    let answer = tuned(standoff(), "ticks", 8.5, &[("levels.main.tick_rate", 1.0, 4.0)], 2);
+    assert_eq!(numbers(&answer), [2.0], "{answer:?}");
+}
+
+#[test]
 fn a_target_that_no_value_meets_is_said_to_be_so() {
     let answer = tuned(lottery(), "", 90.0, &[("waves.draw.units.0.weight", 0.0, 1.0)], 100);
     assert!(

@@ -158,3 +158,19 @@ fn what_is_wrong_with_a_sweep_is_said_before_anything_is_played() {
     cases.into_iter().for_each(|(vary, words)| assert_says(plan(standoff(), sweep(vary, 1)).unwrap_err(), words));
     assert_says(plan(standoff(), json!({"outcome": "winrate.blue"})).unwrap_err(), "did you mean `win_rate.blue`?");
 }
+
+#[test]
+fn a_report_reads_numbers_as_a_spreadsheet_saves_them_and_never_guesses() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let report = |separator: &str, cells: [&str; 6]| {
+        let header = ["units.imp.health", "seed", "outcome", "winner", "ticks", "hp.blue"];
+        fs::write(&file, [header, cells].map(|row| row.join(separator)).join("\n")).unwrap();
+        Report::merge(&[&file]).map_err(|error| format!("{error:#}"))
+    };
+    let plain = report(",", ["60.5", "1", "won", "blue", "900", "4716"]);
+    assert!(plain.is_ok() && plain == report(";", ["60,5", "1,0", "won", "blue", "900", "4 716"]));
+    let grouped = report(",", ["60.5", "1", "won", "blue", "900", "\"4,716\""]).unwrap_err();
+    assert!(grouped.contains("row 2: column `hp.blue`: `4,716` could be 4.716 or 4716"), "{grouped}");
+    let damaged = report(",", ["#REF!", "1", "won", "blue", "900", "4716"]).unwrap_err();
+    assert!(damaged.contains("column `units.imp.health`: `#REF!` is not a number"), "{damaged}");
+}

@@ -31,12 +31,20 @@ impl Converter<'_, '_> {
                 let size = DVec2::new(entity.width.unwrap_or(width), entity.height.unwrap_or(height));
                 let corner =
                     DVec2::from(entity.px) + DVec2::new(layer.offset_x, layer.offset_y) - DVec2::new(x, y) * size;
+                let mut properties = self.fields(&entity.field_instances, layer.grid);
+                if !entity.tags.is_empty() {
+                    let tags = ListProperty { items: entity.tags.iter().map(text).collect() };
+                    properties.0.entry("entity_tags".into()).or_insert(Property::List(tags));
+                }
+                if entity.picture.is_some() {
+                    self.to.lose("the pictures of entities");
+                }
                 let note = Note {
                     text: entity.identifier.clone(),
                     at: point(self.in_tiles(corner)),
                     size: Some(extent(self.in_tiles(size))),
                     class: entity.identifier.clone(),
-                    properties: self.fields(&entity.field_instances, layer.grid),
+                    properties,
                     ..Default::default()
                 };
                 let id =

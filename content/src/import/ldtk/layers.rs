@@ -89,7 +89,7 @@ impl Converter<'_, '_> {
     fn tile_for(&mut self, layer: &Layer, definition: &LayerDefinition, value: u32) -> Result<Id, String> {
         let given =
             (1..).zip(&definition.int_grid_values).find(|(place, given)| given.value.unwrap_or(*place) == value);
-        let name = given.and_then(|(_, given)| given.identifier.clone());
+        let name = given.and_then(|(_, given)| given.identifier.clone()).filter(|name| !name.is_empty());
         let name = name.unwrap_or_else(|| format!("{} {value}", layer.identifier));
         let color = given.and_then(|(_, given)| Color::try_from(given.color.clone()).ok()).unwrap_or(Color::WHITE);
         let tile = self

@@ -156,6 +156,10 @@ model! {
     struct Entity {
         #[serde(rename = "__identifier")]
         identifier: String,
+        #[serde(rename = "__tile")]
+        picture: Option<serde::de::IgnoredAny>,
+        #[serde(rename = "__tags")]
+        tags: Vec<String>,
         iid: Option<String>,
         def_uid: i64,
         px: [f64; 2],

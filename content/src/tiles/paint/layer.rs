@@ -61,7 +61,7 @@ impl TileLayer {
     }
 
     /// Repeats what these cells hold at each of their images.
-    pub fn reflect(&mut self, cells: &CellSet, images: &[Motion]) -> Result<(), EditError> {
+    pub(crate) fn reflect(&mut self, cells: &CellSet, images: &[Motion]) -> Result<(), EditError> {
         if !images.is_empty() {
             let (before, origin_of) = (self.clone(), cells.origins(images));
             let slots = self.adopt(&before, cells)?;
@@ -74,7 +74,7 @@ impl TileLayer {
     }
 
     /// Erases everything else, also past the edge of the level.
-    pub fn keep_only(&mut self, cells: &CellSet) {
+    pub(crate) fn keep_only(&mut self, cells: &CellSet) {
         let everywhere = UVec2::splat(crate::limits::MAP_SIDE);
         self.fill(&cells.moved(Motion::default(), everywhere).inverted(), Slot::EMPTY);
     }
@@ -88,7 +88,7 @@ impl TileLayer {
     }
 
     /// The different tiles in these cells.
-    pub fn tiles_in(&self, cells: &CellSet) -> impl Iterator<Item = &TileRef> {
+    pub(crate) fn tiles_in(&self, cells: &CellSet) -> impl Iterator<Item = &TileRef> {
         self.palette().zip(self.uses(cells)).filter_map(|(tile, is_used)| is_used.then_some(tile))
     }
 

@@ -31,6 +31,7 @@ pub(super) fn show_from(ui: &mut Ui, editor: &mut Editor, path: &FieldPath, root
     let mut form = Form { editor, source: &source, problems, root_depth };
     form.problems_at(ui, path);
     form.fields(ui, path, group, source.written(path));
+    form.own_values(ui, path);
 }
 
 pub(in crate::panels) struct Form<'a> {
@@ -147,7 +148,9 @@ impl<'a> Form<'a> {
 
     fn entry(&mut self, ui: &mut Ui, entry: &Entry) {
         let top = ui.cursor().min;
-        ui.push_id(&entry.path, |ui| match entry.shape.present() {
+        // Notes come and go above a value as it is typed, and must not take the focus from it by changing its id.
+        let own = egui::UiBuilder::new().scope_id(ui.scope_id().with(&entry.path));
+        ui.scope_builder(own, |ui| match entry.shape.present() {
             Shape::Record(_) | Shape::List(_) | Shape::Map(..) => self.section(ui, entry),
             Shape::Text(TextStyle::Prose) => {
                 ui.label(&entry.label).on_hover_text(entry.doc);

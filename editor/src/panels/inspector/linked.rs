@@ -44,7 +44,8 @@ impl Form<'_> {
 
     /// Under a reference, the fields of the definition that is written there.
     pub(super) fn nested_fields(&mut self, ui: &mut Ui, path: &FieldPath) {
-        let Some(key) = self.source.nested_at(path) else { return };
+        let are_own_values = |key: &DefKey| self.source.overrides_of(&path.parent()).as_ref() == Some(key);
+        let Some(key) = self.source.nested_at(path).filter(|key| !are_own_values(key)) else { return };
         let heading = RichText::new(format!("Inline {}", key.kind.noun())).strong();
         let section = egui::CollapsingHeader::new(heading).id_salt(("nested", path));
         let shown = section.show(ui, |ui| form::show_from(ui, self.editor, &key.path(), 1));

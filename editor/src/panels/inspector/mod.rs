@@ -9,6 +9,7 @@ mod live;
 mod logic;
 mod many;
 mod marks;
+mod overrides;
 mod pictures;
 mod previews;
 mod properties;

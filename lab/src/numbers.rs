@@ -2,7 +2,7 @@
 
 /// Which of `.` and `,` marks the decimals in a table, if that can be told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct DecimalMark(Option<char>);
+pub(crate) struct DecimalMark(Option<char>);
 
 enum Reading {
     /// With the decimal mark that it shows, if any.
@@ -41,6 +41,9 @@ fn read(text: &str) -> Option<Reading> {
 }
 
 impl DecimalMark {
+    /// That of the files that Sandtable writes.
+    pub const POINT: Self = Self(Some('.'));
+
     /// What the cells show. If none does, it is the comma between semicolons, and else the point.
     pub fn of<'a>(cells: impl Iterator<Item = &'a str>, separator: u8) -> Self {
         let mut shown = cells.filter_map(|cell| if let Reading::Plain(_, mark) = read(cell)? { mark } else { None });
