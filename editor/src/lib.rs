@@ -38,3 +38,4 @@ mod widgets;
 mod window;
 
 pub use app::App;
+pub use panels::manual;

@@ -12,6 +12,7 @@ const WITHOUT_A_WINDOW: &str =
 pub(crate) fn open(document: Document) -> Result<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id(APP_ID)
+        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../icon.png"))?)
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([960.0, 600.0]);
     // There is no gradient to dither, and a software driver pays for it in every pixel.

@@ -143,6 +143,7 @@ fn a_map_imported_into_a_new_folder_is_its_only_level_and_runs() {
     assert_eq!(shell.json("run game --ticks 1 --json")["level"], "cave");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn with_no_display_the_editor_says_what_works_without_one() {
     let message = Shell::new().error("example:blank");
@@ -153,4 +154,19 @@ fn with_no_display_the_editor_says_what_works_without_one() {
 fn with_no_graphics_driver_render_says_what_to_install() {
     let output = finish(Shell::new().command("render example:blank -o a.png").env("WGPU_BACKEND", "noop"));
     assert!(output.status == 1 && output.stderr.contains("mesa-vulkan-drivers"), "{}", output.stderr);
+}
+
+#[test]
+fn every_command_has_an_example_in_its_help_and_is_completed() {
+    let shell = Shell::new();
+    assert_eq!(shell.ok("--version"), concat!("sandtable ", env!("CARGO_PKG_VERSION"), "\n"));
+    let (help, completions) = (shell.ok("--help"), shell.ok("completions fish"));
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
+    let names: Vec<_> = listed.filter(|name| *name != "help").collect();
+    assert!(names.contains(&"sweep") && help.contains("Examples:"), "{help}");
+    for name in names {
+        assert!(shell.ok(&format!("{name} --help")).contains(&format!("Examples:\n  sandtable {name}")), "{name}");
+        assert!(completions.contains(&format!("-a \"{name}\"")), "{name}");
+    }
 }

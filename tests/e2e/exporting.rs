@@ -78,6 +78,9 @@ fn an_export_that_cannot_be_made_says_why() {
     let shell = Shell::new();
     assert!(shell.error("export example:blank -o level.gif").contains(".tmx, .tmj"));
     assert!(shell.error("export example:blank --level mian -o level.tmx").contains("main"));
+    assert!(shell.error("export example:blank --table cards -o level.tmx").contains("only for a .csv"));
+    shell.ok("build example:blank -o game.json");
+    assert!(shell.error("export game.json -o ./game.json").contains("a file of its own"));
     shell.write("taken", "");
     assert!(shell.error("export example:blank -o taken/level.tmx").contains("taken"));
 }

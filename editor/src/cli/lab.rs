@@ -43,8 +43,10 @@ pub(super) enum Command {
     },
     /// Merge the files of a sweep into one HTML page
     Report {
+        /// What `sweep` wrote, whole or in shards
         #[arg(required = true, value_name = "FILE.csv")]
         pieces: Vec<PathBuf>,
+        /// The page to write
         #[arg(short, long, value_name = "FILE.html")]
         output: PathBuf,
     },
@@ -69,7 +71,7 @@ pub(super) enum Command {
     Deck {
         #[command(flatten)]
         setup: Setup,
-        /// [default: the person's]
+        /// Whose deck is tried [default: the person's]
         #[arg(long)]
         team: Option<String>,
         /// Try only the cards that the deck has
@@ -104,13 +106,13 @@ pub(super) enum Command {
     Expect {
         #[command(flatten)]
         content: Modded,
-        /// [default: all that have an expectation]
+        /// The experiments to run [default: all that have an expectation]
         #[arg(value_name = "ID")]
         experiments: Vec<String>,
         /// Change a value for this run only
         #[arg(long = "set", value_name = "PATH=VALUE", value_parser = parse_setting)]
         settings: Vec<Setting>,
-        /// [default: all cores]
+        /// The most threads to use [default: all cores]
         #[arg(long)]
         threads: Option<NonZeroUsize>,
     },
@@ -120,7 +122,7 @@ pub(super) enum Command {
 pub(super) struct Setup {
     #[command(flatten)]
     content: Modded,
-    /// [default: main, or else the first level]
+    /// The level to play [default: main, or else the first level]
     #[arg(long, value_parser = Id::new)]
     level: Option<Id>,
     /// Play seeds 1 to N of each thing that is tried [default: 100]
@@ -135,7 +137,7 @@ pub(super) struct Setup {
     /// A match is unfinished after this many ticks [default: 60 minutes, or 2 in a duel]
     #[arg(long)]
     ticks: Option<u32>,
-    /// The result never depends on it [default: all cores]
+    /// The most threads to use. The result never depends on it [default: all cores]
     #[arg(long)]
     threads: Option<NonZeroUsize>,
     /// Print the results as JSON

@@ -2,6 +2,7 @@
 
 mod findings;
 mod fog;
+mod help;
 mod lab;
 mod packs;
 mod project;
@@ -13,8 +14,10 @@ mod verify;
 use std::{io::ErrorKind, path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{FromArgMatches, Parser, Subcommand};
 use sandtable_content::FieldPath;
+
+pub use help::reference_page;
 
 use crate::{origin::Origin, window};
 
@@ -23,7 +26,8 @@ const FIRST_TEMPLATE: &str = "tower-defense";
 
 /// Design and balance 2D strategy and action levels.
 ///
-/// PROJECT is a project's folder, a pack, a replay, or example:NAME for a built-in template. With no command, the editor opens.
+/// PROJECT is a project's folder, a pack, a replay, or example:NAME for a built-in template.
+/// With no command, the editor opens.
 #[derive(Parser)]
 #[command(name = "sandtable", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
@@ -39,6 +43,7 @@ enum Command {
     New {
         /// A new or empty folder
         dir: PathBuf,
+        /// What it starts as a copy of
         #[arg(long, default_value = "blank", value_parser = clap::builder::PossibleValuesParser::new(sandtable_assets::template_names()))]
         template: String,
     },
@@ -59,6 +64,7 @@ enum Command {
     },
     /// Change values and save the project
     Set {
+        /// A project's folder
         project: Origin,
         /// VALUE is JSON or a bare word; null restores the default
         #[arg(required = true, value_name = "PATH=VALUE", value_parser = parse_setting)]
@@ -76,8 +82,9 @@ enum Command {
     Unpack(packs::Unpack),
     /// Print the JSON Schema of packs
     Schema,
-    /// Add an orthogonal Tiled map (.tmx, .tmj), an LDtk project (.ldtk), stats (.csv) or a crforge card folder to a project
+    /// Add a Tiled map (.tmx, .tmj), an LDtk project (.ldtk), stats (.csv) or a crforge card folder to a project
     Import {
+        /// The file, or the card folder
         source: PathBuf,
         /// The project, which is made if it is new
         #[arg(long, value_name = "DIR")]
@@ -86,20 +93,14 @@ enum Command {
         options: sheet::Options,
     },
     /// Write a level as a Tiled map (.tmx, .tmj) or a picture (.png), or stats as a table (.csv)
-    Export {
-        project: Origin,
-        /// The level, if not the first
-        #[arg(long)]
-        level: Option<String>,
-        /// What a .csv is of: units, cards or waves [default: units]
-        #[arg(long, value_parser = sheet::parse_table)]
-        table: Option<sandtable_content::Kind>,
-        /// Its extension chooses the format
-        #[arg(short, long, value_name = "FILE")]
-        output: PathBuf,
-    },
+    Export(project::Export),
     #[command(flatten)]
     Lab(lab::Command),
+    /// Print a script that makes a shell complete commands and options
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Clone)]
@@ -116,7 +117,8 @@ fn parse_setting(text: &str) -> Result<Setting, String> {
 
 /// Exits with 0 for success, 1 for a problem with the input and 2 for a wrong call.
 pub fn main() -> ExitCode {
-    match execute(Arguments::parse()) {
+    let arguments = Arguments::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|error| error.exit());
+    match execute(arguments) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever reads the output, such as `head`, has seen enough.
         Err(error)
@@ -141,17 +143,15 @@ fn execute(arguments: Arguments) -> Result<()> {
         Some(Command::Build(arguments)) => packs::build(&arguments),
         Some(Command::Unpack(arguments)) => packs::unpack(&arguments),
         Some(Command::Schema) => packs::schema(),
+        Some(Command::Completions { shell }) => help::print_completions(shell),
         Some(Command::Import { source, into, options }) if sheet::is_table(&source) => {
             sheet::import(&source, &into, &options)
         }
         Some(Command::Import { source, into, options }) => {
             options.require_unused().and_then(|()| project::import(&source, &into))
         }
-        Some(Command::Export { project, table, output, .. }) if sheet::is_table(&output) => {
-            sheet::export(&project, table, &output)
-        }
+        Some(Command::Export(arguments)) => project::export(&arguments),
         Some(Command::Lab(command)) => lab::execute(command),
-        Some(Command::Export { project, level, output, .. }) => project::export(&project, level.as_deref(), &output),
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Verify(arguments)) => verify::verify(&arguments),
         Some(Command::Render(arguments)) => render::render(&arguments),

@@ -14,6 +14,7 @@ use crate::origin::Origin;
 /// A project, and mods to load after its own.
 #[derive(clap::Args)]
 pub(super) struct Modded {
+    /// A folder, a pack, a replay or example:NAME
     pub project: Origin,
     /// Load a folder, a pack or example:NAME as a mod, after the project's own. The last one wins
     #[arg(long = "mod", value_name = "PROJECT")]
@@ -44,12 +45,14 @@ impl Modded {
 pub(super) struct Build {
     #[command(flatten)]
     content: Modded,
+    /// The pack to write
     #[arg(short, long, value_name = "FILE.json")]
     output: PathBuf,
 }
 
 #[derive(clap::Args)]
 pub(super) struct Unpack {
+    /// A pack, or anything else that holds a project
     pack: Origin,
     /// A new or empty folder
     #[arg(required_unless_present = "into")]

@@ -2,15 +2,14 @@
 
 use std::{
     io::{Write, stdout},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use sandtable_content::{FieldPath, Folder, Problem, Resolved, Source, import};
-
+use sandtable_content::{FieldPath, Folder, Kind, Problem, Resolved, Source, import};
 use sandtable_sim::navigation::{placed_walls, survey};
 
-use super::{Setting, packs::Modded};
+use super::{Setting, packs::Modded, run::require_distinct, sheet};
 use crate::{origin::Origin, widgets::counted};
 
 pub(super) fn new(dir: &Path, template: String) -> Result<()> {
@@ -97,9 +96,30 @@ pub(super) fn import(file: &Path, into: &Path) -> Result<()> {
     Ok(imported.levels.iter().try_for_each(|level| writeln!(stdout(), "{level}"))?)
 }
 
-pub(super) fn export(project: &Origin, level: Option<&str>, output: &Path) -> Result<()> {
+#[derive(clap::Args)]
+pub(super) struct Export {
+    /// A folder, a pack, a replay or example:NAME
+    project: Origin,
+    /// The level of a map or a picture [default: main, or else the first level]
+    #[arg(long)]
+    level: Option<String>,
+    /// What a .csv is of: units, cards or waves [default: units]
+    #[arg(long, value_parser = sheet::parse_table)]
+    table: Option<Kind>,
+    /// Its extension chooses the format
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+pub(super) fn export(Export { project, level, table, output }: &Export) -> Result<()> {
+    require_distinct(project.path().into_iter().chain([&**output]))?;
+    if sheet::is_table(output) {
+        ensure!(level.is_none(), "--level is only for a map or a picture; a table holds the whole project's stats");
+        return sheet::export(project, *table, output);
+    }
+    ensure!(table.is_none(), "--table is only for a .csv");
     let resolved = require_sound(&project.open()?.1)?;
-    let level = resolved.project().level_named(level).map_err(|message| anyhow!(message))?;
+    let level = resolved.project().level_named(level.as_deref()).map_err(|message| anyhow!(message))?;
     let not_kept = crate::files::exports::export(resolved.project(), level, output)?;
     not_kept.iter().for_each(|what| eprintln!("warning: not kept: {what}"));
     Ok(())

@@ -22,6 +22,7 @@ pub(super) struct Arguments {
     /// Draw only the art, at its own pixel size, on a clear background
     #[arg(long)]
     art_only: bool,
+    /// The picture to write
     #[arg(short, long, value_name = "FILE.png")]
     output: PathBuf,
 }

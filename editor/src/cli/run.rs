@@ -29,10 +29,10 @@ const DEFAULT_SECONDS: u32 = 60 * 60;
 pub(super) struct Match {
     #[command(flatten)]
     content: super::packs::Modded,
-    /// [default: main, or else the first level]
+    /// The level to play [default: main, or else the first level]
     #[arg(long)]
     level: Option<String>,
-    /// [default: 1]
+    /// Decides everything that is random [default: 1]
     #[arg(long)]
     seed: Option<u64>,
     /// Change a value for this run only

@@ -24,6 +24,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
+    /// A file from `run --record`, or from the editor
     replay: PathBuf,
     /// Fail unless the replay's content is this project's
     #[arg(long, value_name = "PROJECT")]

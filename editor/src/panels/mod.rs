@@ -8,7 +8,7 @@ mod inspector;
 mod lab;
 mod layers;
 mod logic;
-mod manual;
+pub mod manual;
 mod mods;
 mod palette;
 mod plots;
