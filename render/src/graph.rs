@@ -40,11 +40,14 @@ impl Chart<'_> {
         self.0.teams.get(team).map_or(Color::WHITE, |team| team.color)
     }
 
-    /// A node that nobody holds is clear.
+    /// A node that nobody holds is clear, unless it has a colour of its own.
     fn node_color(self, node: &SeenNode) -> Color {
+        let is_neutral = |team: &Id| self.0.teams.get(team).is_some_and(|team| team.neutral);
+        let own_color = self.0.nodes.get(&node.id).filter(|_| self.0.graph.generated.is_none()).and_then(|it| it.color);
         match &node.holding {
             None => self.0.graph.style.ghost,
             Some(holding) if holding.troops.len() > 1 => self.0.graph.style.contested,
+            Some(holding) if let Some(color) = own_color.filter(|_| holding.owner.iter().all(is_neutral)) => color,
             Some(holding) => holding.owner.as_ref().map_or(INK, |team| self.team_color(team)),
         }
     }

@@ -154,7 +154,7 @@ impl Game {
 
     /// What was heard in the last tick: names in [`Project::sounds`], each with a volume from 0 to 1.
     pub fn sounds(&self) -> impl Iterator<Item = (&sandtable_content::defs::SoundName, f32)> {
-        self.0.world().events().iter().filter_map(|event| event.sound(self.0.rules()))
+        self.0.world().sounds(self.0.rules())
     }
 
     #[doc(hidden)]

@@ -2,11 +2,23 @@
 
 use sandtable_content::defs::{SoundName, UnitSounds};
 
-use crate::{Author, Event, Rules, UnitKind, graph::GraphEvent};
+use crate::{Author, Event, Rules, UnitKind, World, graph::GraphEvent};
+
+impl World {
+    /// What was heard in the last tick, each with its volume from 0 to 1.
+    pub fn sounds<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = (&'a SoundName, f32)> {
+        let level = &rules.project.levels[&rules.level];
+        let bump = level.sounds.hard_hit.as_ref().and_then(|name| {
+            let hardest = self.hits().map(|hit| hit.speed).reduce(f32::max)?;
+            Some((name, 1.0 - level.collisions.hard_hit_speed.0 as f32 / hardest))
+        });
+        self.events().iter().filter_map(|event| event.sound(rules)).chain(bump)
+    }
+}
 
 impl Event {
     /// The sound that goes with the event, and its volume from 0 to 1.
-    pub fn sound<'a>(&'a self, rules: &'a Rules) -> Option<(&'a SoundName, f32)> {
+    fn sound<'a>(&'a self, rules: &'a Rules) -> Option<(&'a SoundName, f32)> {
         let project = &rules.project;
         let of = |kind: UnitKind| -> Option<&UnitSounds> { Some(&project.units.get(rules.units.id(kind))?.sounds) };
         let level = || &project.levels[&rules.level].sounds;

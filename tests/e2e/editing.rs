@@ -145,7 +145,10 @@ fn looking_at_every_definition_changes_nothing() {
                 ));
                 assert_eq!(editor.unnamed_controls(), 0);
             }
-            editor.click(heading);
+            // Folding it brings the next kind into view.
+            if heading != "Waves" {
+                editor.click(heading);
+            }
         }
         assert_eq!(editor.history(), [""; 0], "in {template}");
     }

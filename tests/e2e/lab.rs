@@ -8,6 +8,7 @@ use crate::{binary::Shell, driver::Driver};
 /// Both strike for 10 each second from the first tick. The guard has 55 HP, so it wins while the thug has 50 or less.
 fn standoff() -> Shell {
     let shell = Shell::with_game("blank");
+    std::fs::remove_dir_all(shell.path("game/experiments")).unwrap();
     for (unit, health) in [("guard", 55), ("thug", 45), ("whelp", 5)] {
         let text = format!("(health: {health}, weapons: [(range: 12, effects: [damage(amount: 10)])])");
         shell.write(&format!("game/units/{unit}.ron"), &text);
@@ -71,6 +72,15 @@ fn the_manuals_shards_under_gnu_parallel_give_the_page_of_one_sweep() {
         shell.read("report.html") == shell.read("whole.html")
             && shell.read("whole.html").contains("12 matches at 4 points")
     );
+}
+
+#[test]
+fn every_template_meets_its_expectations() {
+    let shell = Shell::new();
+    for template in sandtable_assets::template_names() {
+        let verdicts = shell.ok(&format!("expect example:{template}"));
+        assert!(verdicts.starts_with("ok") && !verdicts.contains("FAILED"), "{template}: {verdicts}");
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 use crate::{binary::Shell, driver::Driver};
 
-const TEMPLATES: [&str; 6] = ["tower-defense", "arena", "dungeon", "conquest", "survivor", "blank"];
+const TEMPLATES: [&str; 7] = ["tower-defense", "arena", "dungeon", "conquest", "survivor", "siege", "blank"];
 const TYPED: [&str; 12] = ["0", "1", "7", "64", "-3", "0,5", "*2", "imp", "Ünï 名", " ", "a.b", "e"];
 /// These open another project or none, after which there is nothing to undo.
 const LEAVING: [&str; 5] = ["New project", "Quit", "Discard changes", "Reload from disk", "Open recent"];

@@ -57,3 +57,13 @@ fn a_moment_of_a_match_shows_each_unit_where_it_stands() {
         |x: f32| picture[((x * pixels_per_tile) as u32, (4.5 * pixels_per_tile) as u32)].0 == [255, 0, 255, 255];
     assert_eq!([2.5, 6.5].map(is_unit), [false, true]);
 }
+
+#[test]
+fn a_node_has_its_own_colour_until_a_team_holds_it() {
+    let shell = Shell::with_game("conquest");
+    let has_colour = || rendered(&shell, "game --level duel").pixels().any(|pixel| pixel.0 == [255, 0, 255, 255]);
+    shell.ok("set game levels.duel.nodes.3.color=#ff00ff");
+    assert!(has_colour());
+    shell.ok("set game levels.duel.nodes.3.owner=red");
+    assert!(!has_colour());
+}

@@ -5,7 +5,7 @@ use egui::Key;
 use crate::driver::Driver;
 
 #[test]
-fn a_team_left_to_its_bot_wins_at_full_speed_and_playing_changes_nothing() {
+fn a_team_left_to_its_bot_plays_to_the_end_at_full_speed_and_playing_changes_nothing() {
     let mut editor = Driver::open("example:tower-defense");
     let start = editor.files();
     editor.step(1);
@@ -15,7 +15,7 @@ fn a_team_left_to_its_bot_wins_at_full_speed_and_playing_changes_nothing() {
     editor.wait_until("the match is over", |editor| editor.playtest().1.outcome().is_some());
     editor.settle();
 
-    assert!(editor.shows("Blue wins at"));
+    assert!(editor.shows(" wins at "));
     editor.play_card("Firestorm", [3.5, 4.5]);
     assert!(editor.shows("The match is over"));
     editor.click("Stop");

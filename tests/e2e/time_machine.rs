@@ -18,7 +18,7 @@ fn corridor() -> (Shell, Driver) {
     )"#;
     shell.write("game/levels/main.ron", level);
     shell.write("game/waves/lone.ron", r#"(units: [(unit: "imp")], spawn_window: 0)"#);
-    shell.ok("set game resources.lives.start=1 units.imp.movement.speed=1");
+    shell.ok("set game resources.lives.start=1 units.imp.movement.speed=1 project.pinned=[]");
     let editor = Driver::open(shell.path("game").to_str().unwrap());
     (shell, editor)
 }

@@ -10,7 +10,7 @@ fn a_tower_is_upgraded_and_sold_from_its_menu() {
     let mut editor = Driver::open("example:tower-defense");
     editor.step(1);
     editor.stroke(&[[22.5, 7.5]]);
-    assert!(editor.shows("Bolt tower, tier 1 of 5") && editor.shows("Damage a second: 25.71, then 51.43"));
+    assert!(editor.shows("Bolt tower, tier 1 of 5") && editor.shows("Damage a second: 31.43, then 62.86"));
     editor.click("Upgrade for 60 gold");
     editor.step(1);
     editor.press(Key::Q);
@@ -31,7 +31,7 @@ fn the_coverage_shades_what_towers_reach_and_follows_an_edit() {
     assert_eq!([editor.color_at(near) == plain[0], editor.color_at(far) == plain[1]], [false, true]);
     editor.harness.hover_at(editor.on_map(near));
     editor.settle();
-    assert!(editor.shows("25.71 on the ground, 25.71 in the air"));
+    assert!(editor.shows("31.43 on the ground, 31.43 in the air"));
     editor.click("Bolt tower (unit)");
     editor.set("Weapons › 1 › Range", "5");
     assert_ne!(editor.color_at(far), plain[1]);

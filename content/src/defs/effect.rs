@@ -44,6 +44,8 @@ choice! {
         ResetFlag(super::NamedFlag),
         /// Begins the next wave of the level's plan now.
         StartWave,
+        /// Adds troops of the acting team to the nearest node of the level's graph.
+        Reinforce(Reinforce),
         /// Plays a sound.
         Sound(super::PlaySound),
         /// Runs effects after a while, once or several times.
@@ -244,6 +246,15 @@ record! {
         /// Who gets it, as seen by the acting team.
         #[default(Side::Friends)]
         pub to: Side,
+    }
+}
+
+record! {
+    /// Adds troops of the acting team to the nearest node. They fight whoever else is there.
+    pub struct Reinforce {
+        /// How many.
+        #[default(super::Troops(25.0))]
+        pub troops: super::Troops,
     }
 }
 

@@ -222,6 +222,8 @@ record! {
         pub troops: Option<Troops>,
         /// What stands on it at the start.
         pub building: Option<BuildingId>,
+        /// Marks it while no team but a neutral one holds it.
+        pub color: Option<Color>,
         /// The nodes that it has roads to. A road runs both ways, so one of its ends lists it.
         #[schemars(extend("x-hidden" = true))]
         pub roads: Vec<NodeId>,

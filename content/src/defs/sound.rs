@@ -32,6 +32,8 @@ record! {
         pub exit: Option<SoundName>,
         /// When a node is captured.
         pub capture: Option<SoundName>,
+        /// When two bodies meet faster than the hard hit speed. The faster, the louder.
+        pub hard_hit: Option<SoundName>,
         /// When the match ends.
         pub end: Option<SoundName>,
     }

@@ -178,3 +178,16 @@ fn every_field_has_a_tooltip_and_every_number_a_default_within_its_range() {
     Kind::all().for_each(|kind| visit(kind.shape(), &mut seen));
     assert!(seen.contains(&"Weapon".to_owned()) && seen.contains(&"Effect".to_owned()));
 }
+
+#[test]
+fn every_template_pins_a_few_numbers_and_is_described_in_a_sentence() {
+    for name in sandtable_assets::template_names() {
+        let resolved = Resolved::new(&template(name).unwrap());
+        let (project, header) = (resolved.project(), &resolved.project().header);
+        assert!((3..=4).contains(&header.pinned.len()), "{name}");
+        for path in &header.pinned {
+            assert!(project.get(&path.as_str().into()).is_ok_and(|value| value.is_number()), "{path} of {name}");
+        }
+        assert!(header.description.ends_with('.') && !header.description.contains(". "), "{name}");
+    }
+}

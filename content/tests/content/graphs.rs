@@ -95,7 +95,7 @@ fn a_seed_gives_one_graph_which_other_edits_leave_alone() {
     let mut source = with(&[]);
     let mut resolved = Resolved::new(&source);
     let first = main_graph(&resolved);
-    assert!(first.network == generate(json!({"nodes": 64, "seed": 6})).network);
+    assert!(first.network == generate(json!({"nodes": 64, "seed": 7})).network);
     assert!(first.network != generate(json!({"nodes": 64, "seed": 2})).network);
     source.set(&"levels.main.graph.node_troops".into(), 7).unwrap();
     resolved.update(&source);

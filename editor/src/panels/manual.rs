@@ -28,6 +28,7 @@ pub const PAGES: &[(&str, &str, &str)] = pages![
     "Heroes" "heroes.md",
     "Dungeons" "dungeons.md",
     "Graphs" "graphs.md",
+    "Siege" "siege.md",
     "Mods" "mods.md",
     "Packs" "packs.md",
     "Embedding" "embedding.md",

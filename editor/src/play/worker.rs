@@ -299,10 +299,12 @@ impl Worker {
             self.run.advance();
         }
         let playtest = self.run.at(self.cursor);
+        for (name, volume) in playtest.world().sounds(playtest.rules()) {
+            if self.news.sounds.iter().all(|(other, _)| other != name) {
+                self.news.sounds.push((name.clone(), volume));
+            }
+        }
         for event in playtest.world().events() {
-            let is_new_sound = |(name, _): &(&_, f32)| self.news.sounds.iter().all(|(other, _)| other != *name);
-            let sound = event.sound(playtest.rules()).filter(is_new_sound);
-            self.news.sounds.extend(sound.map(|(name, volume)| (name.clone(), volume)));
             match event {
                 Event::Refused(refused) if is_new => self.news.messages.push(format!("Refused: {}.", refused.1)),
                 Event::Signal(signal)

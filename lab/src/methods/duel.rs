@@ -202,7 +202,9 @@ fn contestant(project: &Project, prices: &BTreeMap<Id, Price>, key: DefKey) -> O
     let (cost, is_spell, is_usual) = if key.kind == Kind::Card {
         let card = project.cards.get(&key.id)?;
         let is_spell = !Effect::spawns(&card.effects).iter().any(|spawn| fights(&spawn.unit));
-        (card.resource.as_ref().map(|_| card.cost.0), is_spell, card.mirror.is_none())
+        // It is played for free, which gives it its first form.
+        let cost = card.variants.first().and_then(|variant| variant.cost).unwrap_or(card.cost);
+        (card.resource.as_ref().map(|_| cost.0), is_spell, card.mirror.is_none())
     } else {
         let unit = project.units.get(&key.id)?;
         let price = prices.get(&key.id);

@@ -41,6 +41,15 @@ fn one_to_one_the_strongest_beats_everything_and_the_weakest_nothing() {
 }
 
 #[test]
+fn a_card_with_variants_is_charged_for_the_form_that_fights() {
+    let mut source = army();
+    let variants = json!([{"cost": 5, "effects": [{"spawn": {"unit": "squire"}}]}]);
+    source.set(&"cards.peasant.variants".into(), variants).unwrap();
+    let duel = json!({"card_duel": {"equal_cost": true, "only": ["knight", "peasant"]}});
+    assert_eq!(bout(&run(source, json!({"method": duel, "seeds": 1})), 1, 0).copies, [2, 1]);
+}
+
+#[test]
 fn at_equal_cost_the_cheap_come_in_numbers() {
     let study = run(army(), json!({"method": {"unit_duel": {"equal_cost": true}}, "seeds": 2}));
     let Design::Duel(duel) = &study.design else { panic!() };

@@ -20,11 +20,10 @@ impl Mind<'_> {
         if moves.first().is_some_and(|&next| self.price_of(world, next).is_none()) {
             moves.clear();
         }
-        let has_routes = !rules.spawnpoints.is_empty() && !rules.exits.is_empty();
         let saving = moves.first().and_then(|&next| self.price_of(world, next)?);
         let card = world.team(team).hand().choose(&mut self.random).copied();
-        let choice = card.and_then(|card| self.improvise(world, card, has_routes, saving)).or_else(|| {
-            if moves.is_empty() && has_routes {
+        let choice = card.and_then(|card| self.improvise(world, card, saving)).or_else(|| {
+            if moves.is_empty() && rules.has_routes() {
                 moves = self.plan(world);
             }
             let price = self.price_of(world, *moves.first()?)?;
@@ -45,10 +44,13 @@ impl Mind<'_> {
     }
 
     /// Plays a card that no plan would, unless that would eat into its savings.
-    fn improvise(&mut self, world: &World, card: CardKind, plans_towers: bool, saving: Price) -> Option<Move> {
+    fn improvise(&mut self, world: &World, card: CardKind, saving: Price) -> Option<Move> {
         let (rules, state) = (self.rules, world.team(self.team));
         let unplanned = |card| {
-            world.offer(rules, self.team, card).ok().filter(|offer| !plans_towers || tower_of(offer, rules).is_none())
+            world
+                .offer(rules, self.team, card)
+                .ok()
+                .filter(|offer| !rules.has_routes() || tower_of(offer, rules).is_none())
         };
         let offer = unplanned(card)?;
         let is_saved = offer.price.zip(saving).is_some_and(|((resource, _), (saved, _))| resource == saved);

@@ -122,8 +122,18 @@ impl<'a> Defence<'a> {
         tower.guns(rules).map(|gun| RatedGun(gun, [false, true].map(|is_air| fire(&gun, is_air)))).collect()
     }
 
-    /// The ways that the waves would take over `terrain`.
-    pub fn lanes(&mut self, terrain: &Terrain) -> Vec<Lane> {
+    /// The ways that the waves would take, given some more walls. If one has none, they are those through the shut doors.
+    pub fn lanes(&mut self, world: &World, walls: &[Vec2]) -> Vec<Lane> {
+        let lanes = self.lanes_over(world.terrain(), walls);
+        match &world.maze.through_doors {
+            Some(terrain) if lanes.len() < self.sources.len() => self.lanes_over(terrain, walls),
+            _ => lanes,
+        }
+    }
+
+    fn lanes_over(&mut self, terrain: &Terrain, walls: &[Vec2]) -> Vec<Lane> {
+        let walled = (!walls.is_empty()).then(|| terrain.with_walls(walls));
+        let terrain = walled.as_ref().unwrap_or(terrain);
         let (rules, mut field) = (self.rules, self.rules.field_to_exits(terrain));
         let lane = |(&(spawnpoint, is_air), &share): (&(usize, bool), &f32)| {
             let start = rules.spawnpoints[spawnpoint].at;

@@ -5,7 +5,7 @@ use sandtable_content::defs::Side;
 
 use super::{
     Mind,
-    reading::{Role, damage_rate, strength},
+    reading::{Role, damage_rate, slowing, strength},
 };
 use crate::{CardKind, Offer, World};
 
@@ -156,7 +156,8 @@ impl Mind<'_> {
         self.place_near(world, choice, at.move_towards(home, stand_off))
     }
 
-    /// Follows the healthiest friend, or else starts a push with the healthiest troop toward the weakest enemy tower.
+    /// Follows the healthiest friend, or else starts a push toward the weakest enemy tower: with a building that works by
+    /// itself, or the healthiest troop.
     fn push(
         &mut self,
         world: &World,
@@ -166,7 +167,16 @@ impl Mind<'_> {
         enemy_home: Vec2,
     ) -> Option<(CardKind, Vec2)> {
         let (rules, units) = (self.rules, &world.units);
+        let is_at_the_gates = |row: usize| units.position[row].distance(enemy_home) < home.distance(enemy_home) * ALARM;
+        let is_support =
+            |choice: &Choice, side| side == Side::Friends || slowing(&choice.offer.form.effects, rules) > 0.0;
         let appeal = |choice: &&Choice| match (choice.role, leader) {
+            (Role::Tower { unit, .. }, None) if unit.weapons().is_empty() => f32::MAX,
+            (Role::Spell { targets, .. }, Some(leader))
+                if is_support(choice, targets.side) && is_at_the_gates(leader) =>
+            {
+                f32::MAX
+            }
             (Role::Troop { unit, .. }, None) => unit.health,
             (Role::Troop { unit, count }, Some(_)) => count as f32 * damage_rate(unit, None, rules) + 1.0,
             (Role::Spell { .. }, _) => 0.0,

@@ -1,11 +1,25 @@
-//! Steers a hero through a dungeon: it fights what it can walk to, takes what lies about, and then goes somewhere new.
+//! Steers a hero that has places to explore or exits to guard: it fights what it can walk to, takes what lies about, and then
+//! goes somewhere new.
 
 use glam::Vec2;
-use sandtable_content::defs::{Input, Output, Presence, Side};
+use sandtable_content::defs::{Goal, Input, Output, Presence, Priority, Side};
 use serde::Serialize;
 
 use super::Mind;
-use crate::{Steering, Ticks, World, logic::Lookout, navigation::Flood, rules::Behaviour};
+use crate::{Rules, Steering, Ticks, World, logic::Lookout, navigation::Flood, rules::Behaviour};
+
+/// An enemy that heads for an exit has broken through once it has only this share of the shortest route left.
+const ALARM: f32 = 0.4;
+
+/// Why the hero would go to a unit, the best reason first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reason {
+    Breakthrough,
+    Enemy,
+    Pickup,
+    /// An enemy that heads for an exit and is still far from it. Even a new place comes first.
+    Approach,
+}
 
 /// A room or a trigger that the bot has set out for.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -13,14 +27,22 @@ pub(super) struct Errand {
     place: Lookout,
     at: Vec2,
     since: Ticks,
+    is_new: bool,
 }
 
 impl Mind<'_> {
     pub(super) fn explore(&mut self, world: &mut World, hero: usize) -> Steering {
-        let goal = match self.nearest_unit(world, hero) {
-            Some(row) if self.is_close_enough(world, hero, row) && world.sees(hero, row) => None,
-            Some(row) => Some(world.units.position[row]),
-            None => self.errand(world, hero),
+        let unit = self.most_urgent_unit(world, hero);
+        // A guard that went its rounds between the waves would set off every trigger again.
+        let awaits_a_wave =
+            !self.rules.exits.is_empty() && world.next_wave_at(self.rules).is_some_and(|due| due != Ticks::NEVER);
+        let is_free = unit.is_none_or(|(reason, _)| reason == Reason::Approach);
+        let is_worth_it = |errand: &Errand| errand.is_new || (unit.is_none() && !awaits_a_wave);
+        let errand = is_free.then(|| self.errand(world, hero, is_worth_it)).flatten();
+        let goal = match (errand, unit) {
+            (Some(errand), _) => Some(errand.at),
+            (_, Some((_, row))) if self.is_close_enough(world, hero, row) && world.sees(hero, row) => None,
+            (_, unit) => unit.map(|(_, row)| world.units.position[row]),
         };
         // Dodging knows no routes, so it is given only a goal that lies in a straight line.
         let at = world.units.position[hero];
@@ -29,10 +51,10 @@ impl Mind<'_> {
         dodge.unwrap_or(goal.map_or(Steering::STILL, Steering::To))
     }
 
-    /// By route: an enemy that the hero can hit, or else a pickup.
-    fn nearest_unit(&self, world: &mut World, hero: usize) -> Option<usize> {
+    /// Of the enemies that head for an exit, the one that is furthest on. Of any others, the nearest by route.
+    fn most_urgent_unit(&self, world: &mut World, hero: usize) -> Option<(Reason, usize)> {
         let (rules, enemies) = (self.rules, self.rules.teams[self.team].side(Side::Enemies));
-        let mut best: Option<((bool, u32), usize)> = None;
+        let (alarm, mut best) = (shortest_route(world, rules) * ALARM, None);
         for row in 0..world.units.len() {
             let units = &world.units;
             let is_pickup = rules.units[units.kind[row]].pickup.is_some();
@@ -42,23 +64,30 @@ impl Mind<'_> {
             if (is_pickup || is_prey)
                 && let Some(cost) = route_cost(world, hero, world.units.position[row])
             {
+                let is_runner = !rules.exits.is_empty()
+                    && rules.units[world.units.kind[row]].movement.is_some_and(|movement| movement.goal == Goal::Exit);
                 // Positive floats order as their bits do.
-                let found = ((is_pickup, cost.to_bits()), row);
-                best = Some(best.map_or(found, |best| best.min(found)));
+                let found = if is_runner && !is_pickup {
+                    let (left, _) = world.standing(rules, Priority::First, self.team, world.units.position[hero], row);
+                    (if f32::from_bits(left) < alarm { Reason::Breakthrough } else { Reason::Approach }, left, row)
+                } else {
+                    (if is_pickup { Reason::Pickup } else { Reason::Enemy }, cost.to_bits(), row)
+                };
+                best = Some(best.map_or(found, |best| found.min(best)));
             }
         }
-        best.map(|(_, row)| row)
+        best.map(|(reason, _, row)| (reason, row))
     }
 
-    fn errand(&self, world: &mut World, hero: usize) -> Option<Vec2> {
+    fn errand(&self, world: &mut World, hero: usize, is_worth_it: impl Fn(&Errand) -> bool) -> Option<Errand> {
         let kept = world.team(self.team).bot.errand.filter(|errand| {
             self.staleness(world, errand.place).is_some()
                 && world.last_visit(errand.place) <= errand.since
                 && route_cost(world, hero, errand.at).is_some()
         });
-        let errand = kept.or_else(|| self.choose_errand(world, hero));
+        let errand = kept.or_else(|| self.choose_errand(world, hero)).filter(is_worth_it);
         world.teams[self.team.index()].bot.errand = errand;
-        errand.map(|errand| errand.at)
+        errand
     }
 
     /// The nearest place that is new, or else the one that it has not been to for longest.
@@ -72,7 +101,7 @@ impl Mind<'_> {
                     && let Some(visit) = self.staleness(world, place)
                     && best.is_none_or(|(oldest, _)| visit < oldest)
                 {
-                    best = Some((visit, Errand { place, at, since: world.tick }));
+                    best = Some((visit, Errand { place, at, since: world.tick, is_new: visit == Ticks(0) }));
                 }
             }
         }
@@ -97,4 +126,11 @@ impl Mind<'_> {
 fn route_cost(world: &mut World, hero: usize, goal: Vec2) -> Option<f32> {
     let terrain = &*world.maze.terrain;
     world.scratch.routes.toward(terrain, world.units.position[hero]).cost_from(terrain, goal)
+}
+
+/// From any spawnpoint to an exit.
+fn shortest_route(world: &mut World, rules: &Rules) -> f32 {
+    let (terrain, routes) = (&*world.maze.terrain, &mut world.scratch.routes);
+    let costs = rules.spawnpoints.iter().filter_map(|it| routes.toward_exits(rules, terrain).cost_from(terrain, it.at));
+    costs.fold(f32::INFINITY, f32::min)
 }

@@ -69,7 +69,9 @@ pub(crate) fn play(world: &mut World, rules: &Rules) {
         let hero = world.heroes(Teams::only(team)).next();
         if let Some(hero) = hero {
             world.teams[team.index()].steering = match bot.style {
-                BotStyle::Tactical if rules.logic.has_places_to_explore() => mind.explore(world, hero),
+                BotStyle::Tactical if rules.logic.has_places_to_explore() || rules.has_routes() => {
+                    mind.explore(world, hero)
+                }
                 BotStyle::Tactical => mind.kite(world, hero),
                 BotStyle::Random => Steering::To(mind.anywhere()),
             };
@@ -79,10 +81,10 @@ pub(crate) fn play(world: &mut World, rules: &Rules) {
         let choice = match (bot.style, homes) {
             _ if let Some(hero) = promotion => Some(Move::Upgrade(world.units.position[hero])),
             (BotStyle::Random, _) => mind.at_random(world).map(|(card, at)| Move::Play(card, at)),
-            (BotStyle::Tactical, Some((home, enemy_home))) => {
+            (BotStyle::Tactical, Some((home, enemy_home))) if !rules.has_routes() => {
                 mind.duel(world, home, enemy_home).map(|(card, at)| Move::Play(card, at))
             }
-            (BotStyle::Tactical, None) => mind.build(world),
+            (BotStyle::Tactical, _) => mind.build(world),
         };
         world.teams[team.index()].bot.random = mind.random;
         let outcome = match choice {
@@ -93,6 +95,13 @@ pub(crate) fn play(world: &mut World, rules: &Rules) {
         if outcome.is_err() {
             world.teams[team.index()].bot.plan.clear();
         }
+    }
+}
+
+impl Rules {
+    /// Whether there are ways from spawnpoints to exits to defend.
+    fn has_routes(&self) -> bool {
+        !self.spawnpoints.is_empty() && !self.exits.is_empty()
     }
 }
 

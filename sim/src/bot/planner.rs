@@ -68,7 +68,7 @@ impl Mind<'_> {
         }
 
         let mut defence = Defence::new(world, rules, &towers);
-        let lanes = defence.lanes(world.terrain());
+        let lanes = defence.lanes(world, &[]);
         // With no tower yet, or no wave to come, there is nothing to wait for.
         let plan = rules.plan.as_ref().filter(|_| !towers.is_empty() && world.next_wave_at(rules).is_some());
         let income = plan.map(|plan| Forecast::new(rules, plan).threat(&plan.resolve(rules, world.wave() + 1)).income);
@@ -145,7 +145,7 @@ impl Mind<'_> {
                 (false, _) => lanes,
                 (true, true) if detours.is_some() || *searches > 0 => detours.get_or_insert_with(|| {
                     *searches -= 1;
-                    defence.lanes(&world.terrain().with_walls(cells))
+                    defence.lanes(world, cells)
                 }),
                 // A tower that walkers do not route around would only be jostled.
                 (true, _) => continue,

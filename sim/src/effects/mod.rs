@@ -112,6 +112,7 @@ pub(crate) fn run(world: &mut World, rules: &Rules, effects: &[Effect], cast: &C
             }
             &Effect::Flag(flag, value) => world.set_flag(rules, flag, value),
             Effect::StartWave => systems::start_wave(world, rules),
+            &Effect::Reinforce(troops) => world.reinforce(rules, cast.team, cast.at, troops),
             Effect::Sound(sound) => world.events.push(Event::Sound(sound.clone())),
             Effect::Later(_) if world.pending.len() >= limits::SHOTS => {
                 world.halt(|| {

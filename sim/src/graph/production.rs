@@ -1,10 +1,11 @@
-//! What buildings make.
+//! The troops that buildings and effects make.
 
+use glam::Vec2;
 use sandtable_content::graph::Network;
 
 use super::GraphState;
 use crate::{
-    Rules, World,
+    Rules, Team, World,
     effects::{self, Cast},
     rules::GraphRule,
     world::Lineage,
@@ -15,6 +16,19 @@ impl GraphState {
         let building = |node: usize| self.nodes[node].building.map(|kind| &rules.buildings[kind]);
         let neighbours = network.links(node).iter().filter_map(|link| building(link.to()));
         self.nodes[node].output = building(node).map_or(0.0, |own| own.output_beside(neighbours));
+    }
+}
+
+impl World {
+    /// Adds troops to the node that is nearest to a place in tiles. Too few to count are none.
+    pub(crate) fn reinforce(&mut self, rules: &Rules, team: Team, at: Vec2, troops: f64) {
+        if let Some((graph, rule)) = self.graph.as_mut().zip(rules.graph.as_ref())
+            && troops >= rule.fewest_troops
+            && let Some(node) = rule.network().nearest(rule.to_map_units(at), f64::INFINITY, |_| true)
+        {
+            graph.nodes[node].add(team, troops);
+            graph.unsettled.push(node);
+        }
     }
 }
 

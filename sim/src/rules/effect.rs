@@ -58,6 +58,8 @@ pub enum Effect {
     },
     Flag(crate::FlagKind, bool),
     StartWave,
+    /// This many troops.
+    Reinforce(f64),
     Sound(Arc<defs::PlaySound>),
     /// A zone is an area that is run later, again and again.
     Later(Arc<LaterRule>),
@@ -308,6 +310,7 @@ impl Compiler<'_> {
             Def::SetFlag(named) => Effect::Flag(self.flags.key(&named.flag), true),
             Def::ResetFlag(named) => Effect::Flag(self.flags.key(&named.flag), false),
             Def::StartWave => Effect::StartWave,
+            Def::Reinforce(reinforce) => Effect::Reinforce(reinforce.troops.0),
             Def::Sound(sound) => Effect::Sound(sound.clone().into()),
             Def::Later(later) => Effect::Later(Arc::new(LaterRule {
                 first: self.exact_ticks(later.after),

@@ -42,3 +42,14 @@ fn the_tactical_bot_beats_the_random_one_four_times_in_five_from_either_side() {
         assert!(wins >= 80);
     }
 }
+
+#[test]
+fn the_tactical_bot_finds_a_use_for_every_card() {
+    let mut source = sandtable_content::template("arena").unwrap();
+    let cards: Vec<_> = source.ids(sandtable_content::Kind::Card).map(|id| id.to_string()).collect();
+    source.set(&"levels.main.teams.blue.deck".into(), cards.clone()).unwrap();
+    let plays = (1..=40).flat_map(|seed| crate::scenario::Game::new(source.clone(), seed).run(20 * 180).events("play"));
+    let played: Vec<_> = plays.filter(|play| play["team"] == "blue").map(|play| play["card"].clone()).collect();
+    let unused: Vec<_> = cards.iter().filter(|&card| played.iter().filter(|it| *it == card).count() < 3).collect();
+    assert!(unused.is_empty(), "{unused:?}");
+}

@@ -217,3 +217,24 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_hard_hit_is_heard_once_and_the_faster_the_louder() {
+    for (speed, volumes) in [(0.5, &[][..]), (1.5, &[0.5]), (3.0, &[0.75])] {
+        let mut source = (Scenario::open_field().level("sounds.hard_hit", json!("bump.wav")))
+            .with("units/ram", &format!("(movement: (speed: {speed}, goal: enemy), body: ())"))
+            .source();
+        let files = sandtable_assets::template("blank").unwrap();
+        let (_, bytes) = files.iter().find(|(name, _)| name == "sounds/hit.wav").unwrap();
+        source.add_sound("bump.wav", bytes.to_vec()).unwrap();
+        let mut game = Game::new(source, 1);
+        game.spawn("blue", "ram", [10.0, 10.0]);
+        game.spawn("red", "ram", [12.0, 10.0]);
+        let mut heard = Vec::new();
+        for _ in 0..60 {
+            let playtest = &game.run(1).playtest;
+            heard.extend(playtest.world().sounds(playtest.rules()).map(|(_, volume)| (volume * 100.0).round() / 100.0));
+        }
+        assert_eq!(heard, volumes, "each at {speed} tiles a second");
+    }
+}

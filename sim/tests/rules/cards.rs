@@ -99,6 +99,61 @@ fn a_played_card_goes_to_the_back_and_the_next_takes_its_place() {
     assert_eq!(hand(game.run(1)), [&*dealt[2], &dealt[1], &dealt[0]]);
 }
 
+/// Deals two of `a`, `b` and `c`, and always offers `wall`.
+fn shop_beside_a_hand() -> Scenario {
+    let scenario = ["a", "b", "c"].iter().fold(shop(), |scenario, card| scenario.with(&format!("cards/{card}"), "()"));
+    (scenario.with("cards/wall", "(always_on_offer: true)"))
+        .level("teams.blue.deck", json!(["a", "b", "wall", "c"]))
+        .level("teams.blue.hand_size", json!(2))
+}
+
+#[test]
+fn a_card_that_is_always_on_offer_lies_before_the_hand_and_never_cycles() {
+    for seed in 0..10 {
+        let mut game = shop_beside_a_hand().start_with_seed(seed);
+        let dealt = hand(&game);
+        assert_eq!((&*dealt[0], dealt.len()), ("wall", 4));
+        game.play("blue", "wall", [0.5, 0.5]);
+        assert_eq!(hand(game.run(1)), dealt);
+        game.play("blue", &dealt[1], [0.5, 0.5]);
+        assert_eq!(hand(game.run(1)), ["wall", &dealt[3], &dealt[2], &dealt[1]]);
+    }
+}
+
+#[test]
+fn a_card_that_is_put_on_offer_during_play_leaves_the_dealt_cards() {
+    let mut game = shop_beside_a_hand().start();
+    game.tune("cards.c.always_on_offer", true);
+    let mut cards = hand(game.run(1));
+    cards[2..].sort();
+    assert_eq!(cards, ["wall", "c", "a", "b"]);
+}
+
+#[test]
+fn a_rarity_adds_levels_to_its_cards_and_to_a_mirror_of_them() {
+    let mut game = (shop().team_level("blue", 1).with("rarities/epic", "(extra_levels: 1)"))
+        .with("cards/champion", r#"(rarity: "epic", effects: [spawn(unit: "dummy")])"#)
+        .with("cards/echo", "(mirror: ())")
+        .start();
+    ["summon", "champion", "echo"].iter().for_each(|card| game.play_free("blue", card, [0.5, 0.5]));
+    game.run(30).tune("rarities.epic.extra_levels", 0);
+    game.run(1).play_free("blue", "champion", [0.5, 0.5]);
+    assert_eq!(game.run(30).column("spawn", "hp"), json!([1000, 2000, 3000, 1000]));
+}
+
+#[test]
+fn the_bot_saves_up_for_the_dear_cards_of_its_hand_too() {
+    let mut game = (shop().with("units/imp", "(movement: (goal: stay))"))
+        .with("cards/cheap", r#"(cost: 1, resource: "elixir", effects: [spawn(unit: "imp")])"#)
+        .with("cards/dear", r#"(cost: 8, resource: "elixir", effects: [spawn(unit: "imp")])"#)
+        .level("teams.blue", json!({"resources": ["elixir"], "deck": ["cheap", "dear"], "bot": {}}))
+        .start();
+    let plays = game.run(2000).events("play");
+    // It has had 105 elixir, and more than half of that is seven dear cards.
+    assert!(plays.iter().filter(|play| play["card"] == "dear").count() >= 7);
+    assert!(plays.iter().any(|play| play["card"] == "cheap"));
+}
+
 #[test]
 fn a_refused_play_leaves_the_hand_as_it_was() {
     let mut game = shop().level("teams.blue.hand_size", json!(1)).start();

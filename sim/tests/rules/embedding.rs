@@ -67,3 +67,17 @@ fn sounds_are_heard_and_change_nothing() {
     assert_eq!(heard, ["coin.ogg 1", "horn.ogg 0.5", "pop.wav 1"]);
     assert_eq!(game.hash(), silent.hash());
 }
+
+#[test]
+fn beside_a_hand_only_a_mods_towers_that_are_always_on_offer_join_the_shop() {
+    let is_on_sale = |source: &sandtable_content::Source| {
+        let game = Game::new(source.clone(), None, 1).unwrap();
+        game.check_play("blue", "armory:mine", Vec2::new(4.5, 3.5)).is_ok()
+    };
+    let mut source = armed();
+    source.set(&"levels.main.teams.blue.hand_size".into(), 50).unwrap();
+    source.set(&"cards.barricade.always_on_offer".into(), true).unwrap();
+    assert!(!is_on_sale(&source));
+    source.set(&"cards.armory:mine.always_on_offer".into(), true).unwrap();
+    assert!(is_on_sale(&source));
+}

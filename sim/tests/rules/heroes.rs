@@ -169,3 +169,19 @@ fn the_bot_kites_through_survivor_on_most_seeds_and_standing_still_loses() {
     assert!(games.iter().all(|&(_, upgrades, shrines)| upgrades > 2 && shrines > 0), "{games:?}");
     assert!(!play(1, false).0);
 }
+
+#[test]
+fn the_bot_meets_a_breakthrough_first_then_takes_a_pickup_and_only_then_goes_out_to_the_waves() {
+    let road = format!("S{}E", ".".repeat(38));
+    let mut game = with_hero(Scenario::from_map(&[&road, &".".repeat(40)]), [12.0, 1.0])
+        .with("units/runner", "(health: 10, movement: (speed: 0))")
+        .with("units/gem", "(pickup: ())")
+        .level("teams.blue.bot", json!({"think_time": 0.1}))
+        .start();
+    game.spawn("red", "runner", [6.0, 0.5]);
+    game.spawn("red", "runner", [34.0, 0.5]);
+    game.spawn("neutral", "gem", [10.0, 1.5]);
+    let [deaths, pickups] = [game.run(600).events("death"), game.events("pickup")];
+    assert_eq!(game.column("death", "x"), json!([34.0, 6.0]));
+    assert!((deaths[0]["tick"].as_u64()..deaths[1]["tick"].as_u64()).contains(&pickups[0]["tick"].as_u64()));
+}

@@ -341,6 +341,33 @@ fn walkers_wait_at_a_shut_door_that_is_their_only_way_to_an_exit() {
 }
 
 #[test]
+fn walkers_find_their_way_to_a_shut_door_that_is_round_a_corner() {
+    let mut game = (Scenario::from_map(&["..#.#..E", "..#.#...", "..#.#...", "........"]).wired([6.5, 2.5]))
+        .with("units/runner", "(movement: (speed: 4))")
+        .block_at("door", [4.5, 3.5], json!({"door": {}}), &["a"])
+        .start();
+    game.spawn("red", "runner", [0.5, 0.5]);
+    assert_eq!(game.run(100).place(UnitId(2)).floor(), Vec2::new(3.0, 3.0));
+}
+
+#[test]
+fn no_tower_may_close_the_way_that_a_door_will_open_or_the_only_one_that_it_will_leave() {
+    let refusals = |map: &[&str], door: Value, at| {
+        let mut game = (Scenario::from_map(map).wired([0.5, 1.5]))
+            .with("units/tower", "(body: (pinned: true, blocks_routes: true))")
+            .with("cards/tower", r#"(placement: buildable_cell, effects: [spawn(unit: "tower")])"#)
+            .block_at("door", [2.5, 0.5], json!({"door": door}), &["a"])
+            .start();
+        game.play_free("blue", "tower", at);
+        game.run(1).events("refused").len()
+    };
+    let (corridor, two_gaps) = (["S.....E", ".######"], ["S.....E", "..#....", "......."]);
+    assert_eq!(refusals(&corridor, json!({}), [4.5, 0.5]), 1);
+    assert_eq!(refusals(&two_gaps, json!({"starts_open": true}), [2.5, 2.5]), 1);
+    assert_eq!(refusals(&two_gaps, json!({"starts_open": true}), [5.5, 2.5]), 0);
+}
+
+#[test]
 fn blocks_outside_the_bounds_are_no_part_of_the_dungeon() {
     let mut game = (field().level("regions.all", json!({"at": [0, 0], "size": [10, 20], "purpose": "bounds"})))
         .block_at("inside", [9.5, 3.5], json!("not"), &[])

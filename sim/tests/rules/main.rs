@@ -31,6 +31,7 @@ mod placement;
 mod routes;
 mod scenario;
 mod shots;
+mod siege;
 mod spawners;
 mod statuses;
 mod tower_defense;

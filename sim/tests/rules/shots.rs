@@ -100,3 +100,36 @@ fn a_spell_flies_from_home_or_from_behind_its_aim() {
         assert_eq!(game.cast("fireball", [10.0, 10.0]).wound_ticks(dummy, 40), [tick]);
     }
 }
+
+#[test]
+fn a_straight_shot_with_an_arc_passes_over_short_units_and_under_high_ones() {
+    // Over 8 tiles it is 2 high halfway, and 0.875 a tile from either end.
+    let lob =
+        |speed| firing(&format!("speed: {speed}, flight: straight(range: 8, radius: 0), arc: (start: 0, rise: 2)"));
+    for (unit, lost) in [("", [10.0, 0.0, 10.0]), ("height: 3", [10.0; 3]), ("altitude: 1.5", [0.0, 10.0, 0.0])] {
+        for speed in [4, 1000] {
+            let scenario = lob(speed).with("units/dummy", &format!("(health: 1000, radius: 0.1, {unit})"));
+            let (mut game, dummies) = facing(scenario, [1.0, 4.0, 7.0]);
+            game.run(60);
+            assert_eq!(dummies.map(|dummy| 1000.0 - game.health(dummy)), lost, "{unit} at {speed} tiles a second");
+        }
+    }
+}
+
+#[test]
+fn only_a_straight_shot_with_an_arc_minds_how_high_a_unit_is() {
+    for shot in ["flight: straight()", "arc: (rise: 5)", "flight: aimed(), arc: (rise: 5)"] {
+        let (mut game, [dummy]) = facing(firing(shot).with("units/dummy", "(health: 1000, altitude: 9)"), [4.0]);
+        assert_eq!(game.run(30).health(dummy), 990.0, "{shot}");
+    }
+}
+
+#[test]
+fn a_slow_shot_can_hit_a_unit_again_and_each_blow_counts_as_a_hit() {
+    // At an eighth of a tile a tick, it is within 0.95 of the dummy from its 17th step to the start of its 32nd.
+    for (more, ticks) in [("", &[16, 21, 26, 31][..]), ("hits: 2", &[16, 21])] {
+        let saw = format!("speed: 2.5, flight: straight(radius: 0.45, hits_again_after: 0.25, {more})");
+        let (mut game, [dummy]) = facing(firing(&saw), [3.0]);
+        assert_eq!(game.wound_ticks(dummy, 60), ticks);
+    }
+}

@@ -35,6 +35,23 @@ fn a_building_costs_troops_and_replaces_one_of_another_kind_with_no_refund() {
 }
 
 #[test]
+fn a_landmark_is_neither_built_nor_replaced_and_losing_it_puts_nobody_out() {
+    let scenario = line(&["red 100 mill", "red 100", "blue 900"]).with("buildings/mill", "(cost: 1, landmark: true)");
+    let mut game = scenario.start();
+    game.build("red", 1, "factory").build("red", 2, "mill").run(20);
+    assert_eq!(
+        game.column("refused", "reason"),
+        json!(["a landmark cannot be replaced", "a landmark cannot be built"])
+    );
+    assert_eq!(game.troops("red", 1), 105.0);
+    game.send("blue", 3, 2, 800.0).run(100).send("blue", 2, 1, 700.0).run(100);
+    assert_eq!((game.owner(1), game.metric("production.blue"), game.winner()), (Some("blue"), 5.0, None));
+
+    let mut game = scenario.level("teams.red.bot", json!({})).start();
+    assert_eq!(game.run(1).events("build").iter().map(|it| &it["building"]).collect::<Vec<_>>(), ["factory"]);
+}
+
+#[test]
 fn a_neutral_building_makes_nothing_until_it_is_taken() {
     let mut game = line(&["red 101", "neutral 5 factory"]).start();
     assert_eq!(game.run(100).troops("neutral", 2), 5.0);

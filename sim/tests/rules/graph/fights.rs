@@ -126,3 +126,12 @@ fn a_sensor_is_on_while_its_team_owns_its_node() {
     let taken = game.send("red", 1, 2, 90.0).run(400).column("capture", "tick")[0].as_u64().unwrap();
     assert_eq!([game.changes("blues"), game.changes("reds")], [vec![0, taken], vec![taken]]);
 }
+
+#[test]
+fn an_effect_adds_troops_to_the_nearest_node_where_they_fight_like_any_others() {
+    let mut game = line(&["red 10", "blue 30"]).with("cards/levy", "(effects: [reinforce(troops: 50)])").start();
+    // The nodes are at 5, 5 and at 10, 5.
+    game.cast("levy", [7.0, 19.0]).cast("levy", [70.0, 1.0]).run(400);
+    assert_eq!((game.troops("red", 1), game.owner(2)), (60.0, Some("red")));
+    assert_near(game.troops("red", 2), 40.0, 0.5);
+}
