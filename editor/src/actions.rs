@@ -197,6 +197,7 @@ actions! {
         ToggleMute "Mute" ICON_VOLUME_OFF [CTRL M];
     }
     Help {
+        Guide "Guided tour" ICON_TOUR [];
         Manual "Manual" ICON_MENU_BOOK [NONE F1];
         Keys "Keys and mouse…" ICON_KEYBOARD [SHIFT F1];
     }
@@ -294,7 +295,7 @@ impl Action {
         }
         let definition = editor.selected_definition();
         match self {
-            Self::New => editor.prompt = Some(Prompt::NewProject),
+            Self::New => editor.prompt = Some(Prompt::Start(crate::start::Start::new(&editor.ctx))),
             Self::Open => editor.ask_to_open(),
             Self::Reload => {
                 if let Some(folder) = &editor.document.folder {
@@ -357,10 +358,16 @@ impl Action {
             Self::Slower => editor.play.shift_speed(-1),
             Self::Faster => editor.play.shift_speed(1),
             Self::ExportCommands => editor.ask_to_export_commands(),
-            Self::Manual => editor.wanted_panels.push(Panel::Manual),
+            Self::Guide => editor.begin_guide(),
+Self::Manual => editor.wanted_panels.push(Panel::Manual),
             _ => editor.echoing(&[], |editor| self.run_on_the_map(editor)),
         }
     }
+}
+
+/// Each action's menu and label.
+pub fn labels() -> impl Iterator<Item = (String, &'static str)> {
+    Action::ALL.iter().map(|action| action.describe()).map(|about| (format!("{:?}", about.menu), about.label))
 }
 
 /// The text of `docs/keys.md`.

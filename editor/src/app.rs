@@ -59,6 +59,16 @@ impl App {
         self
     }
 
+    pub fn on_start_screen(mut self) -> Self {
+        self.editor.actions.push(Action::New);
+        self
+    }
+
+    /// Runs the action with this label in the next frame, as its menu would.
+    pub fn ask_for(&mut self, label: &str) {
+        self.editor.actions.extend(Action::ALL.iter().find(|action| action.describe().label == label));
+    }
+
     pub fn document_mut(&mut self) -> &mut Document {
         &mut self.editor.document
     }
@@ -178,7 +188,8 @@ impl eframe::App for App {
             .show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false);
         dock.show_inside(ui, &mut Panels { editor, memory: &mut self.memory });
-        prompts::show(&ctx, editor);
+        crate::guide::show(&ctx, editor);
+prompts::show(&ctx, editor);
         reload::ask(&ctx, editor);
         recovery::offer(&ctx, editor);
         self.dropping.show(&ctx, editor);

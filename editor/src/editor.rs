@@ -61,7 +61,8 @@ pub(crate) struct Editor {
     pub recovery: Recovery,
     pub reload: Reload,
     pub prompt: Option<Prompt>,
-    pub notices: Notices,
+    pub guide: Option<crate::guide::Guide>,
+pub notices: Notices,
     pub speaker: crate::audio::Speaker,
     pub artist: Artist,
     pub thumbnails: Thumbnails,
@@ -92,7 +93,8 @@ impl Editor {
             recovery: Recovery::default(),
             reload: Reload::default(),
             prompt: None,
-            notices: Notices::default(),
+            guide: None,
+notices: Notices::default(),
             speaker: Default::default(),
             artist: Artist::default(),
             thumbnails: Thumbnails::default(),
@@ -113,7 +115,7 @@ impl Editor {
         self.document = document;
         self.recovery.let_go();
         self.reload = Reload::default();
-        (self.selection, self.tools, self.play, self.lab, self.notices) = Default::default();
+        (self.selection, self.tools, self.play, self.lab, self.notices, self.guide) = Default::default();
         self.viewport.forget_level();
         if self.document.resolved().errors().next().is_some() {
             self.wanted_panels.push(Panel::Problems);

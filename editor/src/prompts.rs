@@ -1,18 +1,18 @@
 //! Questions that must be answered before the designer goes on.
 
-use egui::{Key, RichText, Ui};
-use sandtable_content::{DefKey, FieldPath, Id, Kind, Usage, fields::in_words};
+use egui::{Key, Ui};
+use sandtable_content::{DefKey, FieldPath, Id, Kind, Usage};
 
 use crate::{
     editor::Editor,
     files::Departure,
-    origin::Origin,
+    
     presets::Preset,
     widgets::{counted, list_row, named},
 };
 
 pub(crate) enum Prompt {
-    NewProject,
+    Start(crate::start::Start),
     Unsaved(Departure),
     /// An id for something in `collection`.
     Name {
@@ -53,9 +53,11 @@ impl Prompt {
 }
 
 pub(crate) fn show(ctx: &egui::Context, editor: &mut Editor) {
+    // Work that a crash has left comes before any new start.
+    editor.prompt.take_if(|prompt| matches!(prompt, Prompt::Start(_)) && editor.recovery.is_asking());
     let Some(mut prompt) = editor.prompt.take() else { return };
     let modal = modal(ctx, "prompt", |ui| match &mut prompt {
-        Prompt::NewProject => new_project(ui, editor),
+        Prompt::Start(start) => start.show(ui, editor),
         Prompt::Unsaved(departure) => unsaved(ui, editor, departure),
         Prompt::Name { collection, naming, text, preset } => name(ui, editor, collection, naming, text, preset),
         Prompt::Delete(path, usages) => delete(ui, editor, path, usages),
@@ -99,33 +101,6 @@ pub(crate) fn buttons_or(ui: &mut Ui, choices: &[(&str, bool)], refusal: &str) -
         chosen
     };
     ui.horizontal(|ui| ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), row).inner).inner
-}
-
-fn new_project(ui: &mut Ui, editor: &mut Editor) {
-    ui.heading("New project");
-    for name in sandtable_assets::template_names() {
-        let title = in_words(&name.replace('-', "_"));
-        if ui
-            .add_sized([ui.available_width(), 26.0], egui::Button::new(RichText::new(&title).strong().size(15.0)))
-            .clicked()
-        {
-            editor.depart(Departure::Open(Origin::Template(name.to_owned())));
-            ui.close();
-        }
-        let about = ui
-            .data_mut(|data| data.get_temp_mut_or_insert_with(egui::Id::unique(name), || description_of(name)).clone());
-        ui.indent(name, |ui| ui.weak(about));
-    }
-    buttons(ui, &[]);
-}
-
-fn description_of(template: &str) -> String {
-    let source = sandtable_content::template(template).unwrap_or_default();
-    source
-        .written(&DefKey::header().path().join("description"))
-        .and_then(|text| text.as_str())
-        .unwrap_or_default()
-        .to_owned()
 }
 
 fn unsaved(ui: &mut Ui, editor: &mut Editor, departure: &Departure) {

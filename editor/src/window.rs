@@ -3,13 +3,15 @@
 use anyhow::{Result, anyhow};
 use sandtable_render::NO_DRIVER_ADVICE;
 
-use crate::{App, document::Document, files::system_dialogs};
+use crate::{App, files::system_dialogs, origin::Origin, start::FIRST_TEMPLATE};
 
 const APP_ID: &str = "sandtable";
 const WITHOUT_A_WINDOW: &str =
     "`sandtable check`, `run`, `get`, `set` and `import` need no display and no driver; see `sandtable --help`.";
 
-pub(crate) fn open(document: Document) -> Result<()> {
+/// With no project, it opens on the start screen.
+pub(crate) fn open(project: Option<Origin>) -> Result<()> {
+    let document = project.clone().unwrap_or_else(|| Origin::Template(FIRST_TEMPLATE.into())).document()?;
     let viewport = egui::ViewportBuilder::default()
         .with_app_id(APP_ID)
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../icon.png"))?)
@@ -18,7 +20,8 @@ pub(crate) fn open(document: Document) -> Result<()> {
     // There is no gradient to dither, and a software driver pays for it in every pixel.
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let create: eframe::AppCreator = Box::new(|context| {
-        Ok(Box::new(App::new(context, document, system_dialogs()).at_home(eframe::storage_dir(APP_ID))))
+        let app = App::new(context, document, system_dialogs()).at_home(eframe::storage_dir(APP_ID));
+Ok(Box::new(if project.is_some() { app } else { app.on_start_screen() }))
     });
     eframe::run_native("Sandtable", options, create).map_err(|error| match error {
         eframe::Error::Wgpu(_) => anyhow!("the editor found no graphics driver. {NO_DRIVER_ADVICE}\n{WITHOUT_A_WINDOW}"),

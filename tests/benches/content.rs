@@ -1,17 +1,15 @@
-//! Loading large projects, and following one edit: `cargo bench -p sandtable-sim --bench content`.
+//! Loading large projects, and following one edit.
 
-mod timing;
 
 use std::time::Duration;
 
 use sandtable_content::{Folder, Kind, Pack, Resolved, Source, template};
 use sandtable_sim::{Game, Rules};
-use serde_json::{Value, json};
-use timing::{median, milliseconds, time};
+use crate::timing::{median, milliseconds, time};
 
-fn main() {
+pub fn main() {
     let sizes = [5_000, 50_000].map(|count| {
-        let (source, place) = (large_project(count), tempfile::tempdir().unwrap());
+        let (source, place) = (crate::projects::with_definitions(count), tempfile::tempdir().unwrap());
         for (path, bytes) in source.files() {
             let path = place.path().join("game").join(path);
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -40,29 +38,6 @@ fn main() {
     println!("in a unit that a mod extends: {}", milliseconds(slider_move(modded, Some("units.bolt_tower.health"))));
     let large = Folder::open(&sizes[0].path().join("game")).unwrap().1;
     println!("among 5,000 definitions: {}", milliseconds(slider_move(large, Some("units.bolt_tower.health"))));
-}
-
-/// Copies of the tower defense template's units, cards and waves. One unit in ten extends its original, and one card in
-/// ten has its unit nested in it.
-fn large_project(count: usize) -> Source {
-    let mut source = template("tower-defense").unwrap();
-    let kinds = [Kind::Unit, Kind::Card, Kind::Wave];
-    let originals: Vec<_> = kinds.iter().flat_map(|&kind| source.ids(kind).map(move |id| (kind, id.clone()))).collect();
-    let (original, mut files) = (source.clone(), source.files());
-    let present: usize = Kind::DEFINITIONS.iter().map(|&kind| source.ids(kind).count()).sum();
-    for (number, (kind, id)) in originals.iter().cycle().take(count - present).enumerate() {
-        let path = format!("{}.{id}", kind.plural()).into();
-        let mut value: Value = original.written(&path).unwrap().clone();
-        match (kind, number / originals.len() % 10, value.pointer_mut("/effects/0/spawn/unit")) {
-            (Kind::Unit, 0, _) => value = json!({"extends": id, "health": number + 1}),
-            (Kind::Card, 0, Some(unit)) => *unit = json!({"extends": unit, "health": number + 1}),
-            _ => {}
-        }
-        source = Source::default();
-        source.set(&format!("{path}_{number}").into(), value).unwrap();
-        files.extend(source.files());
-    }
-    Source::from_files(files)
 }
 
 /// Setting a value on a copy, resolving it and compiling the rules, as the editor does in each frame of a drag.

@@ -1,16 +1,13 @@
-//! The whole tick of a packed crowd, on one thread and on two: `cargo bench --bench crowd -- [GRUNTS]... [shuffled]`.
+//! The whole tick of a packed crowd, on one thread and on two.
 
-mod packed_crowd;
-#[expect(dead_code, reason = "the other benchmarks use the rest")]
-mod timing;
 
 use std::time::Instant;
 
-use packed_crowd::{measure_on, settled, sizes};
+use crate::packed_crowd::{measure_on, settled, sizes};
 use sandtable_sim::{Playtest, Stage, StageTimes};
-use timing::milliseconds;
+use crate::timing::milliseconds;
 
-fn main() {
+pub fn main() {
     for grunts in sizes(&[10_000, 50_000, 100_000]) {
         let mut crowd = settled(grunts);
         println!("{grunts} grunts");

@@ -1,15 +1,15 @@
-//! The tools on a map of 4096² with four layers, through the real editor: `cargo bench --bench editing`
+//! The tools on a map of 4096² with four layers, through the real editor.
 
-mod timing;
 
 use std::time::Duration;
 
-use egui::{Event, Key, Modifiers, PointerButton};
+use crate::designer::Designer;
+use egui::{Key, Modifiers, PointerButton};
 use egui_kittest::Harness;
 use glam::{IVec2, Vec2};
 use sandtable::{App, document::Document, files::system_dialogs};
 use sandtable_content::{Id, LayerKey, Source, template, tiles::TileRef};
-use timing::{median, milliseconds, time};
+use crate::timing::{median, milliseconds, time};
 
 const SIDE: u32 = 4096;
 
@@ -32,36 +32,10 @@ fn large_project() -> Source {
     source
 }
 
-struct Designer(Harness<'static, App>);
-
 impl Designer {
-    /// The frame that takes the events and the next, which shows what came of them, up to the GPU's turn.
-    fn act(&mut self, events: impl IntoIterator<Item = Event>) -> Duration {
-        self.0.input_mut().events.extend(events);
-        time(|| {
-            self.0.run_steps(2);
-            self.0.ctx.tessellate(self.0.output().shapes.clone(), 1.0)
-        })
-    }
-
-    fn press(&mut self, modifiers: Modifiers, key: Key) -> Duration {
-        self.act([true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }))
-    }
-
-    fn drag(&mut self, modifiers: Modifiers, button: PointerButton, from: Vec2, to: Vec2) -> Duration {
-        let [from, to] = [from, to].map(|place| self.0.state().screen_position(place));
-        let button = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
-        let moves = (1..=20).map(|step| Event::PointerMoved(from.lerp(to, step as f32 / 20.0)));
-        self.act([Event::PointerMoved(from), button(from, true)].into_iter().chain(moves).chain([button(to, false)]))
-    }
-
-    /// Uploads what has changed, draws the whole window and reads it back.
+/// Uploads what has changed, draws the whole window and reads it back.
     fn draw(&mut self) -> Duration {
         time(|| self.0.render().unwrap())
-    }
-
-    fn steps(&self) -> usize {
-        self.0.state().document().history().head()
     }
 
     fn report(&mut self, what: &str, runs: usize, edit: impl Fn(&mut Self) -> Duration) {
@@ -81,12 +55,10 @@ impl Designer {
 }
 
 fn resident_kib() -> u64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
-    line.and_then(|line| line.trim_end_matches("kB").trim().parse().ok()).unwrap_or(0)
+    crate::parts::memory_kib("self", "VmRSS")
 }
 
-fn main() {
+pub fn main() {
     use PointerButton::{Primary, Secondary};
     const NONE: Modifiers = Modifiers::NONE;
     let builder = Harness::builder().with_size([1440.0, 900.0]).with_accessibility_check(false).wgpu();
@@ -99,16 +71,9 @@ fn main() {
     designer.draw();
     designer.press(NONE, Key::B);
     // Any tile but grass, from the palette's own list.
-    let mud = egui_kittest::kittest::Queryable::get_by_label(&designer.0, "Paint Mud").rect().center();
-    designer.act([Event::PointerMoved(mud)]);
-    designer.act([true, false].map(|pressed| Event::PointerButton {
-        pos: mud,
-        button: Primary,
-        pressed,
-        modifiers: NONE,
-    }));
+    designer.click("Paint Mud");
 
-    designer.report("a stroke across the whole map", 9, |it| it.drag(NONE, Primary, middle * 0.1, middle * 1.9));
+designer.report("a stroke across the whole map", 9, |it| it.drag(NONE, Primary, middle * 0.1, middle * 1.9));
     designer.press(NONE, Key::F);
     designer.report("a fill of the whole map", 5, |it| it.drag(NONE, Primary, middle, middle));
 

@@ -1,37 +1,54 @@
-//! Start-up, frames, memory and maps of growing size. Run it under a display:
-//! `xvfb-run -s "-screen 0 1440x900x24" cargo bench --bench editor`
-//! Any of `window`, `frames`, `what-if`, `open`, `pan`, `import` and `large-import` after `--` runs only those.
+//! The editor and the command line. `tests/bench` runs this under a display.
 
+mod commands;
+mod designer;
+mod editing;
 mod maps;
+#[expect(dead_code, reason = "the other benchmark uses the rest")]
+mod parts;
+mod projects;
 mod timing;
+mod tour;
 
 use std::{
     fs,
-    path::Path,
+    path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     time::{Duration, Instant},
 };
 
-use egui::{Event, Key};
-use egui_kittest::{Harness, kittest::Queryable};
+use designer::{Designer, dragging};
+use egui::{Key, Modifiers, PointerButton};
+use egui_kittest::Harness;
+use parts::Part::{Survey, Target};
 use sandtable::{App, document::Document, files::system_dialogs};
-use sandtable_content::{Resolved, Source, template};
+use sandtable_content::{Resolved, template};
 use timing::{median, milliseconds, time};
 
 const SANDTABLE: &str = env!("CARGO_BIN_EXE_sandtable");
 
 fn main() {
-    let parts: [(&str, fn()); 7] = [
-        ("window", real_window),
-        ("frames", frames),
-        ("what-if", what_if),
-        ("open", maps::open),
-        ("pan", maps::pan),
-        ("import", || maps::import(1024, 7)),
-        ("large-import", || maps::import(4096, 1)),
-    ];
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    parts.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name)).for_each(|(_, run)| run());
+    parts::run(&[
+        Target("window", real_window),
+        Target("frames", frames),
+        Target("what-if", what_if),
+        Target("open", maps::open),
+        Target("pan", maps::pan),
+        Target("editing", editing::main),
+        Target("import", || maps::import(1024, 7)),
+        Target("large-import", || maps::import(4096, 1)),
+        Survey("editor-definitions", 1_000, "definitions", |meter| tour::tour(projects::definitions, meter)),
+        Survey("editor-cells", 1_600_000, "cells", |meter| tour::tour(projects::cells, meter)),
+        Survey("editor-generated", 400_000, "cells", |meter| tour::tour(projects::generated, meter)),
+        Survey("editor-things", 1_000, "placed things", |meter| tour::tour(projects::things, meter)),
+        Survey("editor-nodes", 1_000, "nodes", |meter| tour::tour(projects::nodes, meter)),
+        Survey("editor-levels", 100, "levels", |meter| tour::tour(projects::levels, meter)),
+        Survey("commands-definitions", 1_000, "definitions", |meter| commands::tour(projects::definitions, meter)),
+        Survey("commands-cells", 400_000, "cells", |meter| commands::tour(projects::cells, meter)),
+        Survey("commands-things", 1_000, "placed things", |meter| commands::tour(projects::things, meter)),
+        Survey("commands-nodes", 1_000, "nodes", |meter| commands::tour(projects::nodes, meter)),
+        Survey("commands-levels", 100, "levels", |meter| commands::tour(projects::levels, meter)),
+    ]);
 }
 
 /// Starts the editor, and waits for its window. eframe shows that only once its first frame is drawn.
@@ -48,7 +65,7 @@ fn start_editor(project: Option<&Path>, settings: &Path) -> Child {
 
 fn real_window() {
     let settings = tempfile::tempdir().unwrap();
-    let (mut starts, mut idle, mut peak) = (Vec::new(), 0, String::new());
+    let (mut starts, mut idle, mut peak) = (Vec::new(), 0, 0);
     for run in 0..8 {
         let start = Instant::now();
         let mut editor = start_editor(None, settings.path());
@@ -60,34 +77,25 @@ fn real_window() {
             let before = busy();
             std::thread::sleep(Duration::from_secs(5));
             idle = busy() - before;
-            peak = read("status")
-                .lines()
-                .find_map(|line| line.strip_prefix("VmHWM:"))
-                .unwrap()
-                .trim_end_matches("kB")
-                .trim()
-                .to_owned();
+            peak = parts::memory_kib(&editor.id().to_string(), "VmHWM");
+
         }
         editor.kill().and_then(|()| editor.wait()).unwrap();
     }
     println!("first frame: {}", milliseconds(median(starts)));
     println!("CPU of the UI thread in 5 s at rest: {}", milliseconds(Duration::from_nanos(idle)));
-    println!("peak memory with a template open: {} MiB", peak.parse::<u64>().unwrap() / 1024);
+    println!("peak memory with a template open: {} MiB", peak / 1024);
 }
 
-fn editor(source: Source) -> Harness<'static, App> {
-    let builder = Harness::builder().with_size([1440.0, 900.0]).with_accessibility_check(false);
-    builder.build_eframe(|context| App::new(context, Document::new(None, source), system_dialogs()))
+fn editor(document: Document, home: Option<PathBuf>) -> Designer {
+    let builder = Harness::builder().with_size([1440.0, 900.0]).with_step_dt(1.0 / 60.0).with_accessibility_check(false);
+    Designer(builder.build_eframe(|context| App::new(context, document, system_dialogs()).at_home(home)))
 }
 
-/// Everything up to the GPU's turn: the panels, the scene and tessellation.
-fn frame_time(editor: &mut Harness<App>) -> String {
+fn frame_time(editor: &mut Designer) -> String {
     let frames = (0..300).map(|_| {
         std::thread::sleep(Duration::from_millis(4));
-        time(|| {
-            editor.step();
-            editor.ctx.tessellate(editor.output().shapes.clone(), 1.0)
-        })
+        editor.frame([])
     });
     let mut frames: Vec<Duration> = frames.collect();
     frames.sort();
@@ -99,9 +107,9 @@ fn frames() {
         let mut source = template(name).unwrap();
         let team = Resolved::new(&source).project().levels["main"].home_team().unwrap().clone();
         source.set(&format!("levels.main.teams.{team}.person").into(), false).unwrap();
-        let mut editor = editor(source);
+        let mut editor = editor(Document::new(None, source), None);
         println!("frame, editing {name}: {}", frame_time(&mut editor));
-        [Key::Period, Key::Period, Key::Period, Key::Period, Key::F5].into_iter().for_each(|key| editor.key_press(key));
+        [Key::Period, Key::Period, Key::Period, Key::Period, Key::F5].into_iter().for_each(|key| editor.0.key_press(key));
         println!("frame, playing {name} at 32×: {}", frame_time(&mut editor));
     }
 }
@@ -111,36 +119,26 @@ fn what_if() {
     let mut source = template("arena").unwrap();
     source.set(&"levels.main.teams.blue.person".into(), false).unwrap();
     source.set(&"project.pinned".into(), vec!["units.ogre.health"]).unwrap();
-    let mut editor = editor(source);
-    let settle = |editor: &mut Harness<App>| {
-        editor.step();
-        while editor.state().is_waiting() {
+    let mut editor = editor(Document::new(None, source), None);
+    let settle = |editor: &mut Designer, events| {
+        editor.act(events);
+        while editor.0.state().is_waiting() {
             std::thread::sleep(Duration::from_millis(1));
-            editor.step();
+            editor.frame([]);
         }
     };
-    let click = |editor: &mut Harness<App>, name: &str, share: f32| {
-        let pos = editor.get_by_label(name).rect().lerp_inside(egui::vec2(share, 0.5));
-        editor.event(Event::PointerMoved(pos));
-        for pressed in [true, false] {
-            editor.event(Event::PointerButton {
-                pos,
-                button: egui::PointerButton::Primary,
-                pressed,
-                modifiers: Default::default(),
-            });
-        }
-        settle(editor);
+    let click = |editor: &mut Designer, name: &str, share: f32| {
+        let at = editor.place_of(name).lerp_inside([share, 0.5]);
+        settle(editor, dragging(Modifiers::NONE, PointerButton::Primary, [at; 2], 0));
     };
     for key in [Key::F7, Key::F9] {
-        editor.key_press(key);
-        (0..3).for_each(|_| settle(&mut editor));
+        editor.press(Modifiers::NONE, key);
+        editor.slowest([]);
     }
-    ["Changes apply from the start", "Tuning panel"].into_iter().for_each(|name| click(&mut editor, name, 0.5));
-    editor.run_steps(2);
+    _ = ["Changes apply from the start", "Tuning panel"].map(|name| editor.click(name));
     let times: Vec<_> =
         (0..40).map(|step| time(|| click(&mut editor, "Ogre › Health slider", 0.5 + step as f32 * 0.01))).collect();
-    assert!(editor.state().plotted().iter().any(|(name, _)| name.ends_with("(was)")));
+    assert!(editor.0.state().plotted().iter().any(|(name, _)| name.ends_with("(was)")));
     println!(
         "a what-if of `arena`: median {}, at worst {}",
         milliseconds(median(times.clone())),

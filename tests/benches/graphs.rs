@@ -1,6 +1,5 @@
-//! Graphs: generating, marching, and how bots' matches end. `cargo bench -p sandtable-sim --bench graphs`.
+//! Graphs: generating, marching, and how bots' matches end.
 
-mod timing;
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -10,14 +9,14 @@ use sandtable_sim::{
     graph::{Portion, Sending},
 };
 use serde_json::{Value, json};
-use timing::{median, milliseconds, time};
+use crate::timing::{median, milliseconds, time};
 
-fn main() {
+pub fn main() {
     for nodes in [10_000, 100_000] {
         let source = generated(nodes);
         let generating = median((0..5).map(|_| time(|| Resolved::new(&source))).collect());
-        let (playtest, memory) = (Playtest::new(source.clone(), None, 1).unwrap(), peak_memory());
-        println!("{nodes} nodes: generated in {}, peak memory {memory}", milliseconds(generating));
+        let (playtest, memory) = (Playtest::new(source.clone(), None, 1).unwrap(), crate::parts::memory_kib("self", "VmHWM") / 1024);
+        println!("{nodes} nodes: generated in {}, peak memory {memory} MiB", milliseconds(generating));
         drop(playtest);
     }
     for nodes in [10_000, 100_000] {
@@ -43,12 +42,6 @@ fn generated(nodes: u32) -> Source {
     let size = size_for(&Resolved::new(&source).project().levels["main"]);
     source.set(&"levels.main.size".into(), json!(size)).unwrap();
     source
-}
-
-/// Linux only.
-fn peak_memory() -> String {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or("unknown").trim().to_owned()
 }
 
 /// Two teams hold alternate bands of the graph, with a factory on every node. As many armies as there are nodes march

@@ -1,6 +1,5 @@
-//! Rewinding, playing again and recording: `cargo bench -p sandtable-sim --bench history`.
+//! Rewinding, playing again and recording.
 
-mod timing;
 
 use std::{hint::black_box, time::Duration};
 
@@ -9,17 +8,17 @@ use sandtable_sim::{
     Action, Command, Playtest, Ticks,
     history::{Fingerprints, Record, Replay, Series, Timeline},
 };
-use timing::{median, milliseconds, time};
+use crate::parts::is_wanted;
+use crate::timing::{median, milliseconds, time};
 
 /// What the editor gives one run by default.
 const BUDGET: usize = 256 << 20;
 
-fn main() {
-    let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    for name in sandtable_assets::template_names().filter(|name| *name != "blank" && name.contains(&only)) {
+pub fn main() {
+    for name in sandtable_assets::template_names().filter(|name| *name != "blank" && is_wanted(name)) {
         costs(name);
     }
-    if "memory".contains(&only) {
+    if is_wanted("memory") {
         plots();
         memory();
     }
@@ -99,10 +98,9 @@ fn memory() {
     ];
     for (name, start, commands, ticks) in runs {
         let (timeline, record) = recorded(&start.unwrap(), commands, ticks);
-        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or("unknown").trim();
-        println!(
-            "{name}: {} MiB of keyframes and {} MiB of curves; the process's peak is {peak}",
+        let peak = crate::parts::memory_kib("self", "VmHWM") / 1024;
+println!(
+            "{name}: {} MiB of keyframes and {} MiB of curves; the process's peak is {peak} MiB",
             timeline.bytes() >> 20,
             record.bytes() >> 20
         );

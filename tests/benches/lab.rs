@@ -1,6 +1,5 @@
-//! Sweeps and tables: `cargo bench -p sandtable-lab`. With `SANDTABLE_CORPUS` set it also sweeps crforge's cards.
+//! Sweeps and tables. With `SANDTABLE_CORPUS` set it also sweeps crforge's cards.
 
-mod timing;
 
 use std::path::Path;
 
@@ -10,12 +9,12 @@ use sandtable_lab::{
     sheet::{self, Import},
 };
 use serde_json::{Value, json};
-use timing::{median, milliseconds, time};
+use crate::timing::{median, milliseconds, time};
 
 /// crforge at commit ba2774d, on one core of the same kind of machine.
 const CRFORGE_MATCHES_PER_SECOND: f64 = 32.0;
 
-fn main() {
+pub fn main() {
     if let Some(corpus) = std::env::var_os("SANDTABLE_CORPUS") {
         let (_, cards) = import_as_project(&Path::new(&corpus).join("crforge/cards")).unwrap();
         let sweep = json!({"sweep": {"vary": [{"path": "units.knight.health", "from": 400, "to": 1000, "count": 4}]}});

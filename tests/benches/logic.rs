@@ -1,15 +1,14 @@
-//! What idle logic costs, and how long it takes to compile: `cargo bench -p sandtable-sim --bench logic`.
+//! What idle logic costs, and how long it takes to compile.
 
-mod timing;
 
 use std::time::Duration;
 
 use sandtable_content::{Id, Resolved, Source, template};
 use sandtable_sim::{Playtest, Rules};
 use serde_json::json;
-use timing::{median, milliseconds, time};
+use crate::timing::{median, milliseconds, time};
 
-fn main() {
+pub fn main() {
     let plain = template("dungeon").unwrap();
     let mut wide = plain.clone();
     wide.set(&"levels.main.size".into(), json!([256, 256])).unwrap();

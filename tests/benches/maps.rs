@@ -90,12 +90,12 @@ pub fn pan() {
                 milliseconds(frames[38])
             );
         }
-        println!("{side}² map, frame: {}", frame_time(&mut editor(source)));
+        println!("{side}² map, frame: {}", frame_time(&mut editor(sandtable::document::Document::new(None, source), None)));
     }
 }
 
 /// The time that a program takes, and its peak memory in MiB as GNU `time` gives it.
-fn measured(program: &str, arguments: &str, dir: &Path) -> Option<(Duration, f64)> {
+pub fn measured(program: &str, arguments: &str, dir: &Path) -> Option<(Duration, f64)> {
     let (mut command, start) = (Command::new("time"), Instant::now());
     command.args(["-f", "%M", program]).args(arguments.split(' ')).current_dir(dir).env("QT_QPA_PLATFORM", "offscreen");
     let output = command.output().ok().filter(|output| output.status.success())?;

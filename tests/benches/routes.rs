@@ -1,6 +1,5 @@
-//! Route fields, route previews and generated maps: `cargo bench -p sandtable-sim --bench routes`.
+//! Route fields, route previews and generated maps.
 
-mod timing;
 
 use std::hint::black_box;
 
@@ -11,9 +10,9 @@ use sandtable_sim::{
     navigation::{Field, Terrain, placed_walls, survey},
 };
 use serde_json::json;
-use timing::{median, milliseconds, time};
+use crate::timing::{median, milliseconds, time};
 
-fn main() {
+pub fn main() {
     fields();
     let mut scattered = generated(512, 0.2);
     let ground = LayerKey { level: Id::from_name("main"), layer: Id::from_name("ground") };

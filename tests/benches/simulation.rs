@@ -1,33 +1,32 @@
-//! Ticks a second on one thread: `cargo bench --bench simulation`.
+//! Ticks a second on one thread.
 //!
 //! With `SANDTABLE_CORPUS` set it also plays crforge's cards, beside the figures stated for crforge itself.
 
-mod timing;
 
 use std::{path::Path, time::Duration};
 
 use glam::Vec2;
 use sandtable_content::{Source, import::import_as_project, template};
 use sandtable_sim::{Action, Command, Playtest};
-use timing::{median, milliseconds, time};
+use crate::parts::is_wanted;
+use crate::timing::{median, milliseconds, time};
 
 /// crforge at commit ba2774d, on one core of the same kind of machine.
 const CRFORGE_TICKS_PER_SECOND: f64 = 123_000.0;
 const CRFORGE_BRAWLS: [(usize, Duration); 2] = [(1000, Duration::from_micros(7300)), (4000, Duration::from_millis(95))];
 
-fn main() {
-    let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    for name in ["tower-defense", "arena"].into_iter().filter(|name| name.contains(&only)) {
+pub fn main() {
+    for name in ["tower-defense", "arena"].into_iter().filter(|name| is_wanted(name)) {
         let source = template(name).unwrap();
         matches(name, &source, 100);
         retuning(name, source);
     }
     let Some(corpus) = std::env::var_os("SANDTABLE_CORPUS") else { return };
     let (_, cards) = import_as_project(&Path::new(&corpus).join("crforge/cards")).unwrap();
-    if "matches".contains(&only) {
+    if is_wanted("matches") {
         println!("  {:.1}× crforge", matches("crforge's cards", &cards, 400) / CRFORGE_TICKS_PER_SECOND);
     }
-    for (units, baseline) in CRFORGE_BRAWLS.into_iter().filter(|(units, _)| format!("brawl{units}").contains(&only)) {
+    for (units, baseline) in CRFORGE_BRAWLS.into_iter().filter(|(units, _)| is_wanted(&format!("brawl{units}"))) {
         let tick = brawl(&cards, units);
         println!("a brawl of {units}: {} a tick, {:.1}× crforge", milliseconds(tick), baseline.div_duration_f64(tick));
     }

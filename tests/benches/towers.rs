@@ -1,6 +1,5 @@
-//! How a tick of tower defense grows with the battle: `cargo bench -p sandtable-sim --bench towers`.
+//! How a tick of tower defense grows with the battle.
 
-mod timing;
 
 use std::time::Duration;
 
@@ -8,7 +7,7 @@ use glam::Vec2;
 use sandtable_content::template;
 use sandtable_sim::{Action, Command, Playtest};
 use serde_json::json;
-use timing::{median, milliseconds, time};
+use crate::timing::{median, milliseconds, time};
 
 const TOWERS: [&str; 10] = [
     "bolt_tower",
@@ -24,7 +23,7 @@ const TOWERS: [&str; 10] = [
 ];
 const ENEMIES: [&str; 8] = ["imp", "scuttler", "brute", "ooze", "moth", "tortoise", "hound", "mender"];
 
-fn main() {
+pub fn main() {
     let rounds: Vec<_> = (1..=5).map(|seed| [1, 10].map(|scale| battle(scale, seed))).collect();
     let [small, large] = [0, 1].map(|size| median(rounds.iter().map(|round| round[size]).collect()));
     println!("500 enemies and 50 towers: {} a tick", milliseconds(small));

@@ -89,7 +89,7 @@ impl Monkey {
                 let [from, to] = [(); 2].map(|()| self.within(rect));
                 self.drag(from, to);
             }
-            ..680 => {
+            0..680 => {
                 let map = self
                     .editor
                     .harness
@@ -99,11 +99,11 @@ impl Monkey {
                 let is_click = self.random.bool();
                 self.drag(from, if is_click { from } else { to });
             }
-            ..760 => {
+            680..760 => {
                 self.editor.harness.event(Event::Text(self.random.choice(TYPED).unwrap().to_owned()));
                 self.key(Modifiers::NONE, Key::Enter);
             }
-            ..860 => {
+            760..860 => {
                 let modifiers = self
                     .random
                     .choice([Modifiers::NONE, Modifiers::NONE, Modifiers::SHIFT, Modifiers::COMMAND])
@@ -111,14 +111,14 @@ impl Monkey {
                 let key = *self.random.choice(Key::ALL).unwrap();
                 self.key(modifiers, key);
             }
-            ..940 => {
+            860..940 => {
                 let key = self
                     .random
                     .choice([Key::F5, Key::F7, Key::F8, Key::F8, Key::Escape, Key::Escape, Key::Delete])
                     .unwrap();
                 self.key(Modifiers::NONE, key);
             }
-            ..995 => {
+            940..995 => {
                 let key = self.random.choice([Key::Z, Key::Z, Key::Z, Key::Y, Key::S]).unwrap();
                 self.key(Modifiers::COMMAND, key);
             }

@@ -42,11 +42,12 @@ fn too_many_tags(project: &Project, problems: &mut Vec<Problem>) {
 
 fn painted_tiles(source: &Source, project: &Project, problems: &mut Vec<Problem>) {
     for (key, layer) in &project.layers {
-        let unknown: BTreeSet<DefKey> =
-            layer.palette().map(|tile| tile.definition()).filter(|definition| !source.has(definition)).collect();
-        for definition in unknown {
-            let Some(cell) = layer.find(|tile| tile.definition() == definition) else { continue };
-            problems.push(Problem::at_cell(key, cell, &source.why_missing(definition.kind, &definition.id)));
+        let mut reported = BTreeSet::new();
+        for (tile, cell) in layer.find_each(|tile| !source.has(&tile.definition())) {
+            let DefKey { kind, id } = tile.definition();
+            if reported.insert(tile.definition()) {
+                problems.push(Problem::at_cell(key, cell, &source.why_missing(kind, &id)));
+            }
         }
         let is_unlisted = match project.levels.get(&key.level) {
             Some(level) => level.layers.iter().all(|layer| layer.id != key.layer),

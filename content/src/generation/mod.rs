@@ -17,28 +17,31 @@ pub(crate) struct GeneratedLayer {
     pub tiles: TileLayer,
 }
 
-/// Generates the layers whose recipes have changed, from the bottom up. Fails at the first that is past the limit.
+/// Generates the layers whose recipes have changed, from the bottom up. Past the limit it generates none.
 pub(crate) fn update(project: &mut Project) -> Result<(), Problem> {
     let mut earlier = std::mem::take(&mut project.generated);
+    let layers = project.levels.iter().flat_map(|(id, level)| {
+        let layers = level.layers.iter().enumerate();
+        layers.filter_map(move |(index, layer)| Some((id, level, index, layer.generated.as_ref()?)))
+    });
     let mut cells = 0;
-    for (id, level) in &project.levels {
-        for (index, layer) in level.layers.iter().enumerate() {
-            let Some(generator) = &layer.generated else { continue };
-            cells += level.cells().map(u64::from).iter().product::<u64>();
-            if cells > limits::GENERATED_CELLS {
-                let path = DefKey::new(Kind::Level, id.clone()).path().join("layers").join(index).join("generated");
-                let message = format!(
-                    "a project generates at most {} cells; make a level smaller, or turn a layer into painted tiles",
-                    limits::GENERATED_CELLS
-                );
-                return Err(Problem::error(path, message));
-            }
-            let key = LayerKey { level: id.clone(), layer: layer.id.clone() };
-            let recipe = Recipe::new(project, id, index, generator);
-            let current = earlier.remove(&key).filter(|known| known.recipe == recipe);
-            let generated = current.unwrap_or_else(|| Arc::new(GeneratedLayer { tiles: recipe.generate(), recipe }));
-            project.generated.insert(key, generated);
+    for (id, level, index, _) in layers.clone() {
+        cells += level.cells().map(u64::from).iter().product::<u64>();
+        if cells > limits::GENERATED_CELLS {
+            let path = DefKey::new(Kind::Level, id.clone()).path().join("layers").join(index).join("generated");
+            let message = format!(
+                "a project generates at most {} cells; make a level smaller, or turn a layer into painted tiles",
+                limits::GENERATED_CELLS
+            );
+            return Err(Problem::error(path, message));
         }
+    }
+    for (id, level, index, generator) in layers {
+        let key = LayerKey { level: id.clone(), layer: level.layers[index].id.clone() };
+        let recipe = Recipe::new(project, id, index, generator);
+        let current = earlier.remove(&key).filter(|known| known.recipe == recipe);
+        let generated = current.unwrap_or_else(|| Arc::new(GeneratedLayer { tiles: recipe.generate(), recipe }));
+        project.generated.insert(key, generated);
     }
     Ok(())
 }

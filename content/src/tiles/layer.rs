@@ -185,16 +185,20 @@ impl TileLayer {
 
     /// The first cell, in reading order, that holds a tile for which `wanted` is true.
     pub fn find(&self, wanted: impl Fn(&TileRef) -> bool) -> Option<Cell> {
-        let wanted: Vec<bool> = self.palette().map(wanted).collect();
-        if !wanted.contains(&true) {
-            return None;
-        }
-        (0..self.band_count() * BAND_ROWS).find_map(|y| {
-            self.row(y).find_map(|(x, slots)| {
-                let offset = slots.iter().position(|slot| slot.palette_index().is_some_and(|index| wanted[index]))?;
-                Some([x + offset as u32, y])
-            })
-        })
+        self.find_each(wanted).next().map(|(_, cell)| cell)
+    }
+
+    /// The first cell of each tile that is wanted, in reading order.
+    pub(crate) fn find_each(&self, wanted: impl Fn(&TileRef) -> bool) -> impl Iterator<Item = (&TileRef, Cell)> {
+        let mut wanted: Vec<bool> = self.palette().map(wanted).collect();
+        let count = wanted.iter().filter(|is_wanted| **is_wanted).count();
+        let runs = (0..self.band_count() * BAND_ROWS).flat_map(|y| self.row(y).map(move |(x, slots)| (x, y, slots)));
+        let cells = runs.flat_map(|(x, y, slots)| (x..).zip(slots).map(move |(x, slot)| ([x, y], slot)));
+        let first = move |(cell, slot): (Cell, &Slot)| {
+            let index = slot.palette_index().filter(|&index| std::mem::take(&mut wanted[index]))?;
+            Some((&self.palette[index], cell))
+        };
+        cells.filter_map(first).take(count)
     }
 
     /// Repaints each tile for which `replacement` gives a tile, or `Some(None)` to erase it.

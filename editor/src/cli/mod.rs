@@ -21,9 +21,6 @@ pub use help::reference_page;
 
 use crate::{origin::Origin, window};
 
-/// What the editor opens when it is given no project.
-const FIRST_TEMPLATE: &str = "tower-defense";
-
 /// Design and balance 2D strategy and action levels.
 ///
 /// PROJECT is a project's folder, a pack, a replay, or example:NAME for a built-in template.
@@ -135,7 +132,7 @@ pub fn main() -> ExitCode {
 
 fn execute(arguments: Arguments) -> Result<()> {
     match arguments.command {
-        None => window::open(arguments.project.unwrap_or_else(|| Origin::Template(FIRST_TEMPLATE.into())).document()?),
+        None => window::open(arguments.project),
         Some(Command::New { dir, template }) => project::new(&dir, template),
         Some(Command::Check { project, json }) => project::check(&project, json),
         Some(Command::Get { project, path }) => project::get(&project, &path),
