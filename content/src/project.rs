@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{
+    Serialize,
+    de::{DeserializeOwned, value::MapDeserializer},
+};
 use serde_json::Value;
 
 use crate::{
@@ -14,7 +17,7 @@ use crate::{
     graph::Layout,
     kind::{MODS, with_definitions},
     path,
-    source::{missing, without},
+    source::missing,
     tiles::{TileLayer, TileRef},
 };
 
@@ -59,8 +62,8 @@ macro_rules! declare_project {
     }
 
             /// Takes a value that has passed validation, or removes the definition.
-            pub(crate) fn put(&mut self, key: &DefKey, value: Option<Value>) {
-                match (key.kind, value) {
+            pub(crate) fn put(&mut self, key: &DefKey, value: Option<&Value>) {
+ match (key.kind, value) {
                     (Kind::Project, value) if key.id.is_empty() => self.header = value.map(typed).unwrap_or_default(),
                     (Kind::Project, Some(value)) => _ = self.mods.insert(key.id.clone(), typed(value)),
                     (Kind::Project, None) => _ = self.mods.remove(&key.id),
@@ -126,9 +129,11 @@ macro_rules! declare_project {
 }
 with_definitions!(declare_project);
 
-fn typed<T: DeserializeOwned>(value: Value) -> Arc<T> {
-    let value = without(value, &[EXTENDS, PATCHES, REPLACES]);
-    Arc::new(serde_json::from_value(value).expect("validation admits only what the definition's type can hold"))
+fn typed<T: DeserializeOwned>(value: &Value) -> Arc<T> {
+    let fields = value.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value));
+    let own = fields.filter(|(name, _)| ![EXTENDS, PATCHES, REPLACES].contains(name));
+    let typed = T::deserialize(MapDeserializer::<_, serde_json::Error>::new(own));
+    Arc::new(typed.expect("validation admits only what the definition's type can hold"))
 }
 
 fn untyped(definitions: &impl Serialize) -> Value {

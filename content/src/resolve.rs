@@ -25,7 +25,16 @@ pub struct Resolved {
     validated: BTreeMap<DefKey, (Arc<Value>, Arc<Findings>)>,
     unusable_assets: Vec<Problem>,
     found_elsewhere: Vec<Problem>,
+    /// The text of each file that has problems, by which they get their lines.
+    parsed: Parsed,
+    is_sketch: bool,
 }
+
+type Parsed = BTreeMap<DefKey, (Option<Arc<Value>>, Option<Arc<ron::Node>>)>;
+
+/// A project with more values than this takes a good part of a frame to check.
+const MANY_VALUES: usize = 20_000;
+const MANY_GENERATED_CELLS: u64 = 600 * 600;
 
 /// A place that depends on a definition.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,16 +64,30 @@ impl Resolved {
         self.problems.iter().take_while(|problem| problem.is_error())
     }
 
-    /// Lists problems that take the simulation to find, in place of those that were given before.
-    pub fn include(&mut self, source: &Source, problems: Vec<Problem>) {
-        if problems != self.found_elsewhere {
-            self.found_elsewhere = problems;
-            self.update(source);
-        }
+    /// Lists problems that take the simulation to find, in place of those that were given before, from the next update.
+    /// Says whether they are other ones.
+    pub fn include(&mut self, problems: Vec<Problem>) -> bool {
+        let are_new = problems != self.found_elsewhere;
+        self.found_elsewhere = problems;
+        are_new
     }
 
     /// Catches up with `source`.
     pub fn update(&mut self, source: &Source) {
+        self.catch_up(source, false);
+    }
+
+    /// The same, but a large project is left a [sketch](Self::is_sketch), so that an editor need not wait.
+    pub fn update_quickly(&mut self, source: &Source) {
+        self.catch_up(source, true);
+    }
+
+    /// Whether its problems, and its generated tiles, may be those of an earlier state. [`Self::update`] completes it.
+    pub fn is_sketch(&self) -> bool {
+        self.is_sketch
+    }
+
+    fn catch_up(&mut self, source: &Source, is_hurried: bool) {
         self.validate_definitions(source);
         self.take_assets(source);
         let project = Arc::make_mut(&mut self.project);
@@ -73,8 +96,15 @@ impl Resolved {
         project.layers = source.layers_in_force();
 
         let mut problems: Vec<Problem> = source.unreadable.values().map(|file| file.problem.clone()).collect();
-        problems.extend(generation::update(project).err());
+        let most_cells = if is_hurried { MANY_GENERATED_CELLS } else { u64::MAX };
+        let is_generated =
+            generation::update(project, most_cells).map_err(|problem| problems.push(problem)) != Ok(false);
         graph::update(project, &mut problems);
+        let values = || self.validated.values().map(|(_, findings)| findings.values).sum::<usize>();
+        self.is_sketch = !is_generated || (is_hurried && values() > MANY_VALUES);
+        if self.is_sketch {
+            return;
+        }
         let is_mod = source.is_mod();
         for (key, (value, findings)) in &self.validated {
             // What a mod names, or leaves to be inherited, may be its game's.
@@ -98,11 +128,11 @@ impl Resolved {
         } else {
             checks::run(source, project, &mut problems);
         }
-        let mut locator = Locator::new(source);
+        let mut locator = Locator::new(source, std::mem::take(&mut self.parsed));
         problems.iter_mut().for_each(|problem| locator.place_value(problem));
         problems.extend(source.composition().problems.iter().map(|problem| locator.placed_as_written(problem)));
         problems.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
-        self.problems = problems;
+        (self.problems, self.parsed) = (problems, locator.parsed);
     }
 
     fn validate_definitions(&mut self, source: &Source) {
@@ -120,12 +150,13 @@ impl Resolved {
         let prices_changed = changed.iter().any(|(key, _)| matches!(key.kind, Kind::Unit | Kind::Card));
         for (key, value) in changed {
             flags_changed |= self.validated.remove(&key).as_ref().is_some_and(names_a_flag);
-            let checked = value.map(|value| (value.clone(), validate(key.kind.shape(), &value, &key.path())));
-            let Some((value, (sound, findings))) = checked else {
+            let Some(value) = value else {
                 project.put(&key, None);
                 continue;
             };
-            project.put(&key, sound);
+            let (sound, findings) = validate(key.kind.shape(), &value, &key.path());
+            project.put(&key, sound.as_deref());
+            drop(sound);
             flags_changed |= names_a_flag(self.validated.entry(key).or_insert((value, findings.into())));
         }
         if prices_changed {
@@ -207,12 +238,13 @@ fn dangling(Reference { from, target, name }: &Reference, source: &Source) -> Op
 struct Locator<'a> {
     source: &'a Source,
     scribe: Scribe<'a>,
-    parsed: BTreeMap<DefKey, Option<ron::Node>>,
+    earlier: Parsed,
+    parsed: Parsed,
 }
 
 impl<'a> Locator<'a> {
-    fn new(source: &'a Source) -> Self {
-        Self { source, scribe: Scribe::new(source), parsed: BTreeMap::new() }
+    fn new(source: &'a Source, earlier: Parsed) -> Self {
+        Self { source, scribe: Scribe::new(source), earlier, parsed: BTreeMap::new() }
     }
 
     fn place_value(&mut self, problem: &mut Problem) {
@@ -231,8 +263,15 @@ impl<'a> Locator<'a> {
 
     fn place(&mut self, problem: &mut Problem, file: DefKey, steps: &[Arc<str>]) {
         problem.file = file.file();
-        let parse = |key: &DefKey| ron::parse(&self.scribe.definition(key)?, key.kind.shape()).ok();
-        if let Some(root) = self.parsed.entry(file).or_insert_with_key(parse) {
+        let parse = |key: &DefKey| {
+            let value = self.source.defs.get(key).map(|file| file.value.clone());
+            let is_current =
+                |(known, _): &(Option<_>, _)| known.as_ref().map(Arc::as_ptr) == value.as_ref().map(Arc::as_ptr);
+            let known = self.earlier.remove(key).filter(is_current);
+            let mut root = || ron::parse(&self.scribe.definition(key)?, key.kind.shape()).ok().map(Arc::new);
+            known.unwrap_or_else(|| (value, root()))
+        };
+        if let (_, Some(root)) = self.parsed.entry(file).or_insert_with_key(parse) {
             problem.line = root.line_of(steps);
         }
     }

@@ -359,7 +359,7 @@ impl Action {
             Self::Faster => editor.play.shift_speed(1),
             Self::ExportCommands => editor.ask_to_export_commands(),
             Self::Guide => editor.begin_guide(),
-Self::Manual => editor.wanted_panels.push(Panel::Manual),
+            Self::Manual => editor.wanted_panels.push(Panel::Manual),
             _ => editor.echoing(&[], |editor| self.run_on_the_map(editor)),
         }
     }

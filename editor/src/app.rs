@@ -106,6 +106,9 @@ impl App {
     /// Whether a dialog, a file or the simulation has yet to answer.
     pub fn is_waiting(&self) -> bool {
         self.editor.files.is_busy()
+            || self.editor.document.resolved().is_sketch()
+            || self.editor.previewing.is_running()
+            || matches!(&self.editor.prompt, Some(prompts::Prompt::Dialog(dialog)) if dialog.is_waiting())
             || !self.editor.actions.is_empty()
             || self.editor.recovery.is_waiting()
             || self.editor.reload.is_waiting()
@@ -168,6 +171,7 @@ impl eframe::App for App {
         let editor = &mut self.editor;
         editor.catch_up_with_playtest();
         editor.tend_lab();
+        editor.take_preview();
         editor.drop_what_is_gone();
         editor.viewport.is_covered = editor.prompt.is_some()
             || editor.recovery.is_asking()
@@ -189,7 +193,7 @@ impl eframe::App for App {
             .show_leaf_collapse_buttons(false);
         dock.show_inside(ui, &mut Panels { editor, memory: &mut self.memory });
         crate::guide::show(&ctx, editor);
-prompts::show(&ctx, editor);
+        prompts::show(&ctx, editor);
         reload::ask(&ctx, editor);
         recovery::offer(&ctx, editor);
         self.dropping.show(&ctx, editor);
@@ -200,6 +204,7 @@ prompts::show(&ctx, editor);
             || !editor.wanted_panels.is_empty();
         self.run_actions();
         self.end_finished_gesture(&ctx);
+        self.editor.document.tend(&ctx);
         // Half-typed numbers, such as the 9 of 900, must not reach a running match.
         if self.typing_in.is_none() {
             self.editor.tune_playtest();

@@ -97,22 +97,21 @@ impl Editor {
 
     /// A path in a designer's words, as in `Archer › Weapons › 1 › Range`.
     pub fn describe(&self, path: &FieldPath) -> String {
-        let Some((key, steps)) = DefKey::split(path) else { return path.to_string() };
-        let mut words: Vec<String> =
-            std::iter::once(self.document.project().title(&key)).chain(steps_in_words(steps)).collect();
-        // A placed thing's id is random, so it goes by its place.
-        if let Some(at) = self
-            .document
-            .source()
-            .written(&path.prefix(4).join("at"))
-            .filter(|_| key.kind == Kind::Level && steps.len() >= 2)
-        {
-            let level = self.document.project().levels.get(&key.id).filter(|_| &*steps[0] == "blocks");
-            let block = level.and_then(|level| level.blocks.get(&*steps[1]));
-            words[2] = block.map_or_else(|| format!("at {}, {}", at[0], at[1]), |block| block.describe());
-        }
-        words.join(" › ")
+        describe(self.document.source(), self.document.project(), path)
     }
+}
+
+pub(crate) fn describe(source: &Source, project: &Project, path: &FieldPath) -> String {
+    let Some((key, steps)) = DefKey::split(path) else { return path.to_string() };
+    let mut words: Vec<String> = std::iter::once(project.title(&key)).chain(steps_in_words(steps)).collect();
+    // A placed thing's id is random, so it goes by its place.
+    if let Some(at) = source.written(&path.prefix(4).join("at")).filter(|_| key.kind == Kind::Level && steps.len() >= 2)
+    {
+        let level = project.levels.get(&key.id).filter(|_| &*steps[0] == "blocks");
+        let block = level.and_then(|level| level.blocks.get(&*steps[1]));
+        words[2] = block.map_or_else(|| format!("at {}, {}", at[0], at[1]), |block| block.describe());
+    }
+    words.join(" › ")
 }
 
 /// Items of lists count from 1 here.

@@ -5,6 +5,8 @@ use std::{fmt, sync::Arc};
 use sandtable_content::{Change, DefKey, EditError, Folder, Outside, Project, Resolved, Source};
 use undo::Record;
 
+use crate::jobs::Job;
+
 /// One entry of the history: the few values, files and chunks of tiles that differ across it.
 pub struct Step {
     label: String,
@@ -44,6 +46,8 @@ pub struct Document {
     record: Record<Step>,
     gesture: Option<Gesture>,
     revision: u64,
+    /// Completes a sketch on another thread. It tells whether the project has changed since it began.
+    completing: (Job<Resolved>, bool),
     /// Nothing until the project is first saved.
     pub folder: Option<Folder>,
     /// What to tell the designer, and the match to show them, as it opens.
@@ -59,6 +63,7 @@ impl Document {
             record: Record::new(),
             gesture: None,
             revision: 0,
+            completing: Default::default(),
             folder,
             greeting: None,
             recording: None,
@@ -69,6 +74,7 @@ impl Document {
         &self.source
     }
 
+    /// Just after an edit, that of a large project is a [sketch](Resolved::is_sketch).
     pub fn resolved(&self) -> &Resolved {
         &self.resolved
     }
@@ -225,11 +231,46 @@ impl Document {
     }
 
     pub fn include_problems(&mut self, problems: Vec<sandtable_content::Problem>) {
-        self.resolved.include(&self.source, problems);
+        if !self.resolved.is_sketch() && self.resolved.include(problems) {
+            self.resolve();
+        }
+    }
+
+    /// Has the checks of a large project catch up in the background. It is called in each frame.
+    pub(crate) fn tend(&mut self, ctx: &egui::Context) {
+        let (job, is_outdated) = &mut self.completing;
+        if let Some(mut complete) = job.poll().filter(|_| self.resolved.is_sketch()) {
+            if *is_outdated {
+                complete.update_quickly(&self.source);
+            }
+            self.resolved = complete;
+            ctx.request_repaint();
+        }
+        if self.resolved.is_sketch() && !job.is_running() {
+            let (mut resolved, source) = (self.resolved.clone(), self.source.clone());
+            let complete = move || {
+                resolved.update(&source);
+                resolved
+            };
+            self.completing = (Job::start(ctx, complete), false);
+        }
+    }
+
+    /// Waits for the checks, for work that must not begin on a project with errors.
+    pub fn checked(&mut self) -> &Resolved {
+        if self.resolved.is_sketch() {
+            self.resolved.update(&self.source);
+        }
+        &self.resolved
+    }
+
+    fn resolve(&mut self) {
+        self.resolved.update_quickly(&self.source);
+        self.completing.1 = true;
     }
 
     fn refresh(&mut self) {
         self.revision += 1;
-        self.resolved.update(&self.source);
+        self.resolve();
     }
 }

@@ -13,6 +13,7 @@ use crate::{
     document::Document,
     echo::Echo,
     files::{Dialogs, Files, recovery::Recovery, reload::Reload},
+    jobs::Job,
     lab::Lab,
     notices::Notices,
     panels::Panel,
@@ -62,7 +63,7 @@ pub(crate) struct Editor {
     pub reload: Reload,
     pub prompt: Option<Prompt>,
     pub guide: Option<crate::guide::Guide>,
-pub notices: Notices,
+    pub notices: Notices,
     pub speaker: crate::audio::Speaker,
     pub artist: Artist,
     pub thumbnails: Thumbnails,
@@ -71,6 +72,8 @@ pub notices: Notices,
     /// Panels to bring to the front after this frame.
     pub wanted_panels: Vec<Panel>,
     previewed: Option<Arc<Rules>>,
+    pub previewing: Job<Option<Rules>>,
+    pub listed_things: crate::tools::ListedThings,
 }
 
 impl Editor {
@@ -94,13 +97,15 @@ impl Editor {
             reload: Reload::default(),
             prompt: None,
             guide: None,
-notices: Notices::default(),
+            notices: Notices::default(),
             speaker: Default::default(),
             artist: Artist::default(),
             thumbnails: Thumbnails::default(),
             actions: Vec::new(),
             wanted_panels: Vec::new(),
             previewed: None,
+            previewing: Job::default(),
+            listed_things: Default::default(),
         };
         editor.open(document);
         editor
@@ -114,7 +119,7 @@ notices: Notices::default(),
         }
         self.document = document;
         self.recovery.let_go();
-        self.reload = Reload::default();
+        (self.reload, self.previewed, self.previewing) = Default::default();
         (self.selection, self.tools, self.play, self.lab, self.notices, self.guide) = Default::default();
         self.viewport.forget_level();
         if self.document.resolved().errors().next().is_some() {
@@ -133,14 +138,28 @@ notices: Notices::default(),
         self.document.project().levels.get(&self.level).cloned()
     }
 
-    /// The open level's rules as it is laid out, unless the project has errors.
+    /// The open level's rules as it is laid out, unless the project has errors. A large map's may trail by a moment.
     pub fn preview_rules(&mut self) -> Option<Arc<Rules>> {
-        let last = self.previewed.as_deref();
-        if !last.is_some_and(|rules| Arc::ptr_eq(&rules.project, self.document.project()) && rules.level == self.level)
-        {
-            self.previewed = Some(Arc::new(Rules::preview(self.document.resolved(), &self.level, last)?));
+        const MANY_CELLS: u32 = 1 << 20;
+        let (resolved, last) = (self.document.resolved(), self.previewed.clone().filter(|it| it.level == self.level));
+        if resolved.errors().next().is_some() {
+            return None;
         }
+        let is_current = last.as_ref().is_some_and(|rules| Arc::ptr_eq(&rules.project, resolved.project()));
+        if is_current || resolved.is_sketch() || self.previewing.is_running() {
+            return last;
+        }
+        if self.level()?.cells().iter().product::<u32>() > MANY_CELLS {
+            let (resolved, level, known) = (resolved.clone(), self.level.clone(), last.clone());
+            self.previewing = Job::start(&self.ctx, move || Rules::preview(&resolved, &level, known.as_deref()));
+            return last;
+        }
+        self.previewed = Rules::preview(resolved, &self.level, last.as_deref()).map(Arc::new);
         self.previewed.clone()
+    }
+
+    pub fn take_preview(&mut self) {
+        self.previewed = self.previewing.poll().flatten().map(Arc::new).or(self.previewed.take());
     }
 
     pub fn level_path(&self) -> FieldPath {

@@ -32,7 +32,7 @@ impl Editor {
     }
 
     pub fn paint_generated(&mut self, layer: &Layer) {
-        let (project, key) = (self.project(), self.layer_key(&layer.id));
+        let (project, key) = (self.document.checked().project().clone(), self.layer_key(&layer.id));
         self.edit("Turn a layer into painted tiles", |source| source.paint_generated(&project, &key));
     }
 }

@@ -72,7 +72,8 @@ impl Guide {
         let (changes, frame) = (self.before.changes_to(editor.document.source()), editor.play.recorded());
         let now = frame.as_ref().map_or(Ticks(0), |frame| frame.world.tick());
         self.latest = self.latest.max(now);
-        let placed = |source: &Source| source.written(&editor.level_path().join("units"))?.as_object().map(|it| it.len());
+        let placed =
+            |source: &Source| source.written(&editor.level_path().join("units"))?.as_object().map(|it| it.len());
         match self.step {
             Step::Paint => changes.iter().any(|change| matches!(change, Change::Layer(..))),
             Step::Place => placed(editor.document.source()) > placed(&self.before),
@@ -88,11 +89,17 @@ impl Guide {
         match self.step {
             Step::Paint => "Click a tile in the Palette, on the left, and drag across the map.".into(),
             Step::Place => "Choose a unit and a team above the map, and click where it should stand.".into(),
-            Step::Play => format!("Press Play in the top bar, or {}. A bot plays your side this time.", key(Action::Play)),
-            Step::Tune => "The whole match is now in the plots below. Drag a slider on the right: it is played again as \
+            Step::Play => {
+                format!("Press Play in the top bar, or {}. A bot plays your side this time.", key(Action::Play))
+            }
+            Step::Tune => {
+                "The whole match is now in the plots below. Drag a slider on the right: it is played again as \
                 you drag, over the old curves."
-                .into(),
-            Step::Rewind => "This is how the changed match ends. Drag the timeline under the map to go back in it.".into(),
+                    .into()
+            }
+            Step::Rewind => {
+                "This is how the changed match ends. Drag the timeline under the map to go back in it.".into()
+            }
             Step::Done => format!(
                 "That is the whole loop. {} stops, {} takes back any change, and {} opens the tutorial.",
                 key(Action::Stop),
@@ -110,7 +117,8 @@ pub(crate) fn show(ctx: &egui::Context, editor: &mut Editor) {
     let content = |ui: &mut Ui| {
         ui.set_width(270.0);
         ui.horizontal(|ui| {
-            let title = if number < last { format!("{} of {last}: {:?}", number + 1, guide.step) } else { "Done".into() };
+            let title =
+                if number < last { format!("{} of {last}: {:?}", number + 1, guide.step) } else { "Done".into() };
             ui.label(RichText::new(title).strong().color(ui.visuals().hyperlink_color));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ends = icon_button(ui, ICON_CLOSE, "End the tour").clicked();
@@ -119,7 +127,9 @@ pub(crate) fn show(ctx: &egui::Context, editor: &mut Editor) {
         });
         ui.label(guide.text(ui));
     };
-    let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(10).stroke((1.5, ctx.global_style().visuals.hyperlink_color));
+    let frame = egui::Frame::popup(&ctx.global_style())
+        .inner_margin(10)
+        .stroke((1.5, ctx.global_style().visuals.hyperlink_color));
     egui::Area::new(egui::Id::unique("guide"))
         .default_pos(editor.viewport.rect.left_top() + egui::vec2(8.0, 8.0))
         .show(ctx, |ui| frame.show(ui, content));

@@ -6,7 +6,6 @@ use sandtable_content::{DefKey, FieldPath, Id, Kind, Usage};
 use crate::{
     editor::Editor,
     files::Departure,
-    
     presets::Preset,
     widgets::{counted, list_row, named},
 };

@@ -21,7 +21,7 @@ pub(crate) fn open(project: Option<Origin>) -> Result<()> {
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let create: eframe::AppCreator = Box::new(|context| {
         let app = App::new(context, document, system_dialogs()).at_home(eframe::storage_dir(APP_ID));
-Ok(Box::new(if project.is_some() { app } else { app.on_start_screen() }))
+        Ok(Box::new(if project.is_some() { app } else { app.on_start_screen() }))
     });
     eframe::run_native("Sandtable", options, create).map_err(|error| match error {
         eframe::Error::Wgpu(_) => anyhow!("the editor found no graphics driver. {NO_DRIVER_ADVICE}\n{WITHOUT_A_WINDOW}"),

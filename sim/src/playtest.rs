@@ -42,7 +42,15 @@ impl Playtest {
     }
 
     /// The same, for a caller who has already resolved the source.
-    pub fn of_resolved(source: Source, resolved: Resolved, level: Option<&str>, seed: u64) -> Result<Self, StartError> {
+    pub fn of_resolved(
+        source: Source,
+        mut resolved: Resolved,
+        level: Option<&str>,
+        seed: u64,
+    ) -> Result<Self, StartError> {
+        if resolved.is_sketch() {
+            resolved.update(&source);
+        }
         if resolved.errors().next().is_some() {
             return Err(StartError::Problems(resolved.errors().cloned().collect()));
         }

@@ -1,11 +1,10 @@
 //! Loading large projects, and following one edit.
 
-
 use std::time::Duration;
 
+use crate::timing::{median, milliseconds, time};
 use sandtable_content::{Folder, Kind, Pack, Resolved, Source, template};
 use sandtable_sim::{Game, Rules};
-use crate::timing::{median, milliseconds, time};
 
 pub fn main() {
     let sizes = [5_000, 50_000].map(|count| {

@@ -1,11 +1,10 @@
 //! The whole tick of a packed crowd, on one thread and on two.
 
-
 use std::time::Instant;
 
 use crate::packed_crowd::{measure_on, settled, sizes};
-use sandtable_sim::{Playtest, Stage, StageTimes};
 use crate::timing::milliseconds;
+use sandtable_sim::{Playtest, Stage, StageTimes};
 
 pub fn main() {
     for grunts in sizes(&[10_000, 50_000, 100_000]) {

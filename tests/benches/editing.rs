@@ -1,15 +1,14 @@
 //! The tools on a map of 4096² with four layers, through the real editor.
 
-
 use std::time::Duration;
 
 use crate::designer::Designer;
+use crate::timing::{median, milliseconds, time};
 use egui::{Key, Modifiers, PointerButton};
 use egui_kittest::Harness;
 use glam::{IVec2, Vec2};
 use sandtable::{App, document::Document, files::system_dialogs};
 use sandtable_content::{Id, LayerKey, Source, template, tiles::TileRef};
-use crate::timing::{median, milliseconds, time};
 
 const SIDE: u32 = 4096;
 
@@ -33,7 +32,7 @@ fn large_project() -> Source {
 }
 
 impl Designer {
-/// Uploads what has changed, draws the whole window and reads it back.
+    /// Uploads what has changed, draws the whole window and reads it back.
     fn draw(&mut self) -> Duration {
         time(|| self.0.render().unwrap())
     }
@@ -73,7 +72,7 @@ pub fn main() {
     // Any tile but grass, from the palette's own list.
     designer.click("Paint Mud");
 
-designer.report("a stroke across the whole map", 9, |it| it.drag(NONE, Primary, middle * 0.1, middle * 1.9));
+    designer.report("a stroke across the whole map", 9, |it| it.drag(NONE, Primary, middle * 0.1, middle * 1.9));
     designer.press(NONE, Key::F);
     designer.report("a fill of the whole map", 5, |it| it.drag(NONE, Primary, middle, middle));
 

@@ -78,7 +78,6 @@ fn real_window() {
             std::thread::sleep(Duration::from_secs(5));
             idle = busy() - before;
             peak = parts::memory_kib(&editor.id().to_string(), "VmHWM");
-
         }
         editor.kill().and_then(|()| editor.wait()).unwrap();
     }
@@ -88,7 +87,8 @@ fn real_window() {
 }
 
 fn editor(document: Document, home: Option<PathBuf>) -> Designer {
-    let builder = Harness::builder().with_size([1440.0, 900.0]).with_step_dt(1.0 / 60.0).with_accessibility_check(false);
+    let builder =
+        Harness::builder().with_size([1440.0, 900.0]).with_step_dt(1.0 / 60.0).with_accessibility_check(false);
     Designer(builder.build_eframe(|context| App::new(context, document, system_dialogs()).at_home(home)))
 }
 
@@ -109,7 +109,9 @@ fn frames() {
         source.set(&format!("levels.main.teams.{team}.person").into(), false).unwrap();
         let mut editor = editor(Document::new(None, source), None);
         println!("frame, editing {name}: {}", frame_time(&mut editor));
-        [Key::Period, Key::Period, Key::Period, Key::Period, Key::F5].into_iter().for_each(|key| editor.0.key_press(key));
+        [Key::Period, Key::Period, Key::Period, Key::Period, Key::F5]
+            .into_iter()
+            .for_each(|key| editor.0.key_press(key));
         println!("frame, playing {name} at 32×: {}", frame_time(&mut editor));
     }
 }

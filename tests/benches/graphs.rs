@@ -1,21 +1,21 @@
 //! Graphs: generating, marching, and how bots' matches end.
 
-
 use std::{collections::BTreeMap, time::Duration};
 
+use crate::timing::{median, milliseconds, time};
 use sandtable_content::{Resolved, Source, graph::size_for, template};
 use sandtable_sim::{
     Action, Command, Playtest,
     graph::{Portion, Sending},
 };
 use serde_json::{Value, json};
-use crate::timing::{median, milliseconds, time};
 
 pub fn main() {
     for nodes in [10_000, 100_000] {
         let source = generated(nodes);
         let generating = median((0..5).map(|_| time(|| Resolved::new(&source))).collect());
-        let (playtest, memory) = (Playtest::new(source.clone(), None, 1).unwrap(), crate::parts::memory_kib("self", "VmHWM") / 1024);
+        let (playtest, memory) =
+            (Playtest::new(source.clone(), None, 1).unwrap(), crate::parts::memory_kib("self", "VmHWM") / 1024);
         println!("{nodes} nodes: generated in {}, peak memory {memory} MiB", milliseconds(generating));
         drop(playtest);
     }

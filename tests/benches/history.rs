@@ -1,15 +1,14 @@
 //! Rewinding, playing again and recording.
 
-
 use std::{hint::black_box, time::Duration};
 
+use crate::parts::is_wanted;
+use crate::timing::{median, milliseconds, time};
 use sandtable_content::{Resolved, template};
 use sandtable_sim::{
     Action, Command, Playtest, Ticks,
     history::{Fingerprints, Record, Replay, Series, Timeline},
 };
-use crate::parts::is_wanted;
-use crate::timing::{median, milliseconds, time};
 
 /// What the editor gives one run by default.
 const BUDGET: usize = 256 << 20;
@@ -99,7 +98,7 @@ fn memory() {
     for (name, start, commands, ticks) in runs {
         let (timeline, record) = recorded(&start.unwrap(), commands, ticks);
         let peak = crate::parts::memory_kib("self", "VmHWM") / 1024;
-println!(
+        println!(
             "{name}: {} MiB of keyframes and {} MiB of curves; the process's peak is {peak} MiB",
             timeline.bytes() >> 20,
             record.bytes() >> 20

@@ -1,15 +1,14 @@
 //! Sweeps and tables. With `SANDTABLE_CORPUS` set it also sweeps crforge's cards.
 
-
 use std::path::Path;
 
+use crate::timing::{median, milliseconds, time};
 use sandtable_content::{Kind, Resolved, Source, import::import_as_project, template};
 use sandtable_lab::{
     Control, Study,
     sheet::{self, Import},
 };
 use serde_json::{Value, json};
-use crate::timing::{median, milliseconds, time};
 
 /// crforge at commit ba2774d, on one core of the same kind of machine.
 const CRFORGE_MATCHES_PER_SECOND: f64 = 32.0;

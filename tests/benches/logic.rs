@@ -1,12 +1,11 @@
 //! What idle logic costs, and how long it takes to compile.
 
-
 use std::time::Duration;
 
+use crate::timing::{median, milliseconds, time};
 use sandtable_content::{Id, Resolved, Source, template};
 use sandtable_sim::{Playtest, Rules};
 use serde_json::json;
-use crate::timing::{median, milliseconds, time};
 
 pub fn main() {
     let plain = template("dungeon").unwrap();

@@ -90,7 +90,10 @@ pub fn pan() {
                 milliseconds(frames[38])
             );
         }
-        println!("{side}² map, frame: {}", frame_time(&mut editor(sandtable::document::Document::new(None, source), None)));
+        println!(
+            "{side}² map, frame: {}",
+            frame_time(&mut editor(sandtable::document::Document::new(None, source), None))
+        );
     }
 }
 

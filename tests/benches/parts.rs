@@ -54,7 +54,8 @@ pub fn memory_kib(process: &str, name: &str) -> u64 {
 
 /// `PART/DETAIL` on the command line narrows a part to the scenes that have this in their names.
 pub fn is_wanted(scene: &str) -> bool {
-    let details: Vec<_> = env::args().skip(1).filter_map(|argument| Some(argument.split_once('/')?.1.to_owned())).collect();
+    let details: Vec<_> =
+        env::args().skip(1).filter_map(|argument| Some(argument.split_once('/')?.1.to_owned())).collect();
     details.is_empty() || details.iter().any(|detail| scene.contains(detail))
 }
 
@@ -107,7 +108,8 @@ fn compare(small: &str, large: &str) {
     for (what, slow, peak) in rows(large) {
         let Some((_, quick, small_peak)) = rows(small).find(|row| row.0 == what) else { continue };
         let growth = slow.div_duration_f64(quick);
-        let (quick, slow, mark) = (milliseconds(quick), milliseconds(slow), if growth > FAIR_GROWTH { "!" } else { " " });
+        let (quick, slow, mark) =
+            (milliseconds(quick), milliseconds(slow), if growth > FAIR_GROWTH { "!" } else { " " });
         println!("{what:<52}{quick:>13}{slow:>14}{growth:>7.1}×{mark}{small_peak:>6.0} MiB{peak:>6.0} MiB");
     }
 }

@@ -66,7 +66,8 @@ fn field(side: u32, layers: Value) -> Source {
     let mut source = template("tower-defense").unwrap();
     let mut level = source.written(&"levels.main".into()).unwrap().clone();
     let far = f64::from(side) - 0.5;
-    (level["size"], level["layers"], level["exits"]) = (json!([side, side]), layers, json!({"end": {"at": [far, far]}}));
+    (level["size"], level["layers"], level["exits"]) =
+        (json!([side, side]), layers, json!({"end": {"at": [far, far]}}));
     source.set(&"levels.main".into(), level).unwrap();
     source
 }
@@ -85,7 +86,8 @@ pub fn things(meter: &mut Meter) -> Source {
         let at = place();
         level["regions"][&trigger] = json!({"at": at, "size": [2, 2]});
         level["blocks"][&trigger] = json!({"at": at, "does": {"trigger": {"region": trigger}}});
-        level["blocks"][message] = json!({"at": [at[0], at[1] ^ 1], "does": {"message": {}}, "wires": [{"from": trigger}]});
+        level["blocks"][message] =
+            json!({"at": [at[0], at[1] ^ 1], "does": {"message": {}}, "wires": [{"from": trigger}]});
     }
     source.set(&"levels.main".into(), level).unwrap();
     source

@@ -1,8 +1,8 @@
 //! Route fields, route previews and generated maps.
 
-
 use std::hint::black_box;
 
+use crate::timing::{median, milliseconds, time};
 use glam::Vec2;
 use sandtable_content::{Id, LayerKey, Resolved, Source, tiles::TileRef};
 use sandtable_sim::{
@@ -10,7 +10,6 @@ use sandtable_sim::{
     navigation::{Field, Terrain, placed_walls, survey},
 };
 use serde_json::json;
-use crate::timing::{median, milliseconds, time};
 
 pub fn main() {
     fields();

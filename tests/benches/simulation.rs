@@ -2,14 +2,13 @@
 //!
 //! With `SANDTABLE_CORPUS` set it also plays crforge's cards, beside the figures stated for crforge itself.
 
-
 use std::{path::Path, time::Duration};
 
+use crate::parts::is_wanted;
+use crate::timing::{median, milliseconds, time};
 use glam::Vec2;
 use sandtable_content::{Source, import::import_as_project, template};
 use sandtable_sim::{Action, Command, Playtest};
-use crate::parts::is_wanted;
-use crate::timing::{median, milliseconds, time};
 
 /// crforge at commit ba2774d, on one core of the same kind of machine.
 const CRFORGE_TICKS_PER_SECOND: f64 = 123_000.0;

@@ -55,7 +55,8 @@ impl Tour<'_> {
 
     fn tools(&mut self) {
         const STROKE: [[f32; 2]; 2] = [[0.4, 0.4], [0.55, 0.55]];
-        let of_menu = |menu| sandtable::actions::labels().filter(move |(other, _)| other == menu).map(|(_, label)| label);
+        let of_menu =
+            |menu| sandtable::actions::labels().filter(move |(other, _)| other == menu).map(|(_, label)| label);
         for tool in of_menu("Tools").take_while(|label| *label != "Paint at random") {
             self.run(tool);
             self.measure(&format!("tool: {tool}"), |tour| tour.drag("Map view", STROKE));

@@ -1,13 +1,12 @@
 //! How a tick of tower defense grows with the battle.
 
-
 use std::time::Duration;
 
+use crate::timing::{median, milliseconds, time};
 use glam::Vec2;
 use sandtable_content::template;
 use sandtable_sim::{Action, Command, Playtest};
 use serde_json::json;
-use crate::timing::{median, milliseconds, time};
 
 const TOWERS: [&str; 10] = [
     "bolt_tower",

@@ -7,7 +7,9 @@ use crate::binary::Shell;
 /// Later versions may add fields, but must keep each value that there was.
 fn assert_keeps(now: &Value, then: &Value, path: &str) {
     match then {
-        Value::Object(fields) => fields.iter().for_each(|(key, it)| assert_keeps(&now[key], it, &format!("{path}.{key}"))),
+        Value::Object(fields) => {
+            fields.iter().for_each(|(key, it)| assert_keeps(&now[key], it, &format!("{path}.{key}")))
+        }
         Value::Array(items) => {
             assert_eq!(now.as_array().map(Vec::len), Some(items.len()), "{path}");
             items.iter().enumerate().for_each(|(index, it)| assert_keeps(&now[index], it, &format!("{path}.{index}")));
@@ -18,7 +20,8 @@ fn assert_keeps(now: &Value, then: &Value, path: &str) {
 
 #[test]
 fn a_project_a_pack_and_a_replay_of_each_format_open_whole() {
-    let formats: Vec<_> = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures")).unwrap().collect();
+    let formats: Vec<_> =
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures")).unwrap().collect();
     assert!(!formats.is_empty());
     for folder in formats.into_iter().map(|entry| entry.unwrap().path()) {
         let values: Value = serde_json::from_slice(&std::fs::read(folder.join("values.json")).unwrap()).unwrap();

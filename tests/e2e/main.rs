@@ -18,6 +18,7 @@ mod generating;
 mod graphs;
 mod heroes;
 mod lab;
+mod large_projects;
 mod layers;
 mod limits;
 mod mangled;

@@ -16,8 +16,12 @@ fn each_template_is_shown_as_it_looks_in_play() {
     let shell = Shell::new();
     for name in sandtable_assets::template_names() {
         let rate = shell.json(&format!("get example:{name} levels.main.tick_rate")).as_u64().unwrap();
-        shell.ok(&format!("render example:{name} --tick {} -o shot.png", if name == "dungeon" { 9 } else { 100 } * rate));
-        let shot = image::open(shell.path("shot.png")).unwrap().resize_to_fill(416, 260, FilterType::Triangle).into_rgb8();
+        shell.ok(&format!(
+            "render example:{name} --tick {} -o shot.png",
+            if name == "dungeon" { 9 } else { 100 } * rate
+        ));
+        let shot =
+            image::open(shell.path("shot.png")).unwrap().resize_to_fill(416, 260, FilterType::Triangle).into_rgb8();
         let path = format!("{}/pictures/{name}.jpg", env!("CARGO_MANIFEST_DIR"));
         if std::env::var_os("UPDATE_DOCS").is_some() {
             shot.write_with_encoder(JpegEncoder::new_with_quality(std::fs::File::create(&path).unwrap(), 88)).unwrap();

@@ -1,5 +1,7 @@
 //! Holds a value against its shape. Loading and editing share this one check.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value};
 
 use super::{Group, Number, Shape, Target, TextStyle, variant_of};
@@ -30,10 +32,12 @@ impl Reference {
 pub(crate) struct Findings {
     pub problems: Vec<Problem>,
     pub references: Vec<Reference>,
+    /// How many values were looked at.
+    pub values: usize,
 }
 
 /// Returns what is sound of `value`: a wrong field is dropped, so that its default applies.
-pub(crate) fn validate(shape: &Shape, value: &Value, path: &FieldPath) -> (Option<Value>, Findings) {
+pub(crate) fn validate<'a>(shape: &Shape, value: &'a Value, path: &FieldPath) -> (Option<Cow<'a, Value>>, Findings) {
     let mut walk = Walk { path: path.clone(), findings: Findings::default() };
     (walk.value(shape, value), walk.findings)
 }
@@ -44,7 +48,7 @@ struct Walk {
 }
 
 impl Walk {
-    fn value(&mut self, shape: &Shape, value: &Value) -> Option<Value> {
+    fn value<'a>(&mut self, shape: &Shape, value: &'a Value) -> Option<Cow<'a, Value>> {
         self.checked(shape, value).map_err(|message| self.report(message)).ok()
     }
 
@@ -59,7 +63,8 @@ impl Walk {
         result
     }
 
-    fn checked(&mut self, shape: &Shape, value: &Value) -> Result<Value, String> {
+    fn checked<'a>(&mut self, shape: &Shape, value: &'a Value) -> Result<Cow<'a, Value>, String> {
+        self.findings.values += 1;
         if self.path.steps().len() > limits::NESTING {
             return Err(format!("values nest more than {} deep here", limits::NESTING));
         }
@@ -80,32 +85,42 @@ impl Walk {
             // A nested definition is checked once it has been lifted out.
             (Shape::Reference(Target::Definition(_)), Value::Object(_)) => {}
             (Shape::Pair(item), Value::Array(items)) if items.len() == 2 => {
-                return items.iter().map(|number| self.checked(item, number)).collect();
+                items.iter().try_for_each(|number| self.checked(item, number).map(drop))?;
             }
             (Shape::List(shape), Value::Array(items)) => {
                 let sound = |(index, item): (usize, _)| self.within(&index.to_string(), |walk| walk.value(shape, item));
-                return Ok(items.iter().enumerate().filter_map(sound).collect());
+                let sound: Vec<_> = items.iter().enumerate().map(sound).collect();
+                if !sound.iter().all(is_as_written) {
+                    return Ok(Cow::Owned(sound.into_iter().flatten().map(Cow::into_owned).collect()));
+                }
             }
-            (Shape::Map(..), Value::Object(entries)) => return Ok(self.entries(shape, entries)),
+            (Shape::Map(..), Value::Object(entries)) => {
+                return Ok(self.entries(shape, entries).map_or(Cow::Borrowed(value), Cow::Owned));
+            }
             (Shape::Record(group), Value::Object(entries)) => {
                 self.note_unchosen_references(group, entries);
-                return Ok(self.entries(shape, entries));
+                return Ok(self.entries(shape, entries).map_or(Cow::Borrowed(value), Cow::Owned));
             }
             (Shape::Choice(group), _) if variant_of(value).is_some() => return self.variant(group, value),
             _ => return Err(format!("expected {}, but found {}", expected(shape), found(value))),
         }
-        Ok(value.clone())
+        Ok(Cow::Borrowed(value))
     }
 
-    fn entries(&mut self, shape: &Shape, entries: &Map<String, Value>) -> Value {
-        let mut sound = Map::new();
-        for (key, value) in entries {
-            self.within(key, |walk| match shape.child(key) {
-                Ok(shape) => sound.extend(walk.value(shape, value).map(|value| (key.clone(), value))),
-                Err(message) => walk.report(message),
+    /// Nothing if they are sound as they are written.
+    fn entries(&mut self, shape: &Shape, entries: &Map<String, Value>) -> Option<Value> {
+        let mut sound: Option<Map<_, _>> = None;
+        for (index, (key, value)) in entries.iter().enumerate() {
+            let checked = self.within(key, |walk| {
+                let shape = shape.child(key).map_err(|message| walk.report(message)).ok()?;
+                walk.value(shape, value)
             });
+            if sound.is_some() || !is_as_written(&checked) {
+                let earlier = || entries.iter().take(index).map(|(key, value)| (key.clone(), value.clone())).collect();
+                sound.get_or_insert_with(earlier).extend(checked.map(|value| (key.clone(), value.into_owned())));
+            }
         }
-        sound.into()
+        sound.map(Value::Object)
     }
 
     fn note_unchosen_references(&mut self, group: &Group, entries: &Map<String, Value>) {
@@ -125,19 +140,24 @@ impl Walk {
         }
     }
 
-    fn variant(&mut self, group: &Group, value: &Value) -> Result<Value, String> {
+    fn variant<'a>(&mut self, group: &Group, value: &'a Value) -> Result<Cow<'a, Value>, String> {
         let (name, held) = variant_of(value).unwrap_or_default();
         let variant = group.field(name).ok_or_else(|| group.unknown(&group.name.to_lowercase(), name))?;
         let nothing = Value::Object(Map::new());
         match (&variant.shape, held) {
             (Shape::Nothing, Some(held)) if *held != nothing => Err(format!("`{name}` takes no fields")),
-            (Shape::Nothing, _) => Ok(name.into()),
-            (shape, held) => {
-                let held = self.within(name, |walk| walk.checked(shape, held.unwrap_or(&nothing)))?;
-                Ok(Value::Object(Map::from_iter([(name.to_owned(), held)])))
-            }
+            (Shape::Nothing, None) => Ok(Cow::Borrowed(value)),
+            (Shape::Nothing, _) => Ok(Cow::Owned(name.into())),
+            (shape, held) => match self.within(name, |walk| walk.checked(shape, held.unwrap_or(&nothing)))? {
+                Cow::Borrowed(_) if held.is_some() => Ok(Cow::Borrowed(value)),
+                held => Ok(Cow::Owned(Value::Object(Map::from_iter([(name.to_owned(), held.into_owned())])))),
+            },
         }
     }
+}
+
+fn is_as_written(sound: &Option<Cow<Value>>) -> bool {
+    matches!(sound, Some(Cow::Borrowed(_)))
 }
 
 fn check_number(number: &Number, value: f64) -> Result<(), String> {

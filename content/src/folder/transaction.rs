@@ -18,6 +18,7 @@ use crate::embedded::require_safe_path;
 
 const UNDECIDED: &str = ".saving";
 const DECIDED: &str = ".saved";
+const SYNCED_AT_ONCE: usize = 64;
 
 /// A file's path within the folder, and its new bytes, or nothing to delete it.
 pub(crate) type NewFile = (String, Option<Vec<u8>>);
@@ -81,11 +82,21 @@ impl<'a> Transaction<'a> {
         bytes: &[u8],
         permissions: Option<fs::Permissions>,
         shown: &Path,
-    ) -> Result<(), FileError> {
+    ) -> Result<File, FileError> {
         let mut file = self.act(shown, || File::create_new(path))?;
         self.act(shown, || permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions)))?;
         self.act(shown, || file.write_all(bytes))?;
-        self.act(shown, || file.sync_all())
+        Ok(file)
+    }
+
+    /// A disk that is asked for many at once flushes them together, many times quicker than one by one.
+    fn sync(&mut self, files: &[(File, PathBuf)]) -> Result<(), FileError> {
+        std::thread::scope(|scope| {
+            let syncs: Vec<_> = files.iter().map(|(file, shown)| (scope.spawn(|| file.sync_all()), shown)).collect();
+            syncs
+                .into_iter()
+                .try_for_each(|(sync, shown)| self.act(shown, || sync.join().expect("syncing never panics")))
+        })
     }
 
     fn sync_folders(&mut self, entries: &[Entry]) -> Result<(), FileError> {
@@ -128,14 +139,20 @@ impl<'a> Transaction<'a> {
 
     fn stage(&mut self, files: &[NewFile], entries: &[Entry]) -> Result<(), FileError> {
         let (root, journal) = (self.root, self.root.join(UNDECIDED));
-        self.write(&journal, &serde_json::to_vec(entries).expect("a journal is plain data"), None, root)?;
+        let list = self.write(&journal, &serde_json::to_vec(entries).expect("a journal is plain data"), None, root)?;
+        self.act(root, || list.sync_all())?;
+        let mut unsynced = Vec::new();
         for (entry, (_, bytes)) in entries.iter().zip(files) {
             let (target, staged) = self.places(entry);
             self.act(&target, || staged.parent().map_or(Ok(()), fs::create_dir_all))?;
             // A deletion gets an empty one, which shows that its folder can be changed.
             let permissions = fs::metadata(&target).ok().map(|file| file.permissions());
-            self.write(&staged, bytes.as_deref().unwrap_or_default(), permissions, &target)?;
+            unsynced.push((self.write(&staged, bytes.as_deref().unwrap_or_default(), permissions, &target)?, target));
+            if unsynced.len() == SYNCED_AT_ONCE {
+                self.sync(&std::mem::take(&mut unsynced))?;
+            }
         }
+        self.sync(&unsynced)?;
         self.sync_folders(entries)?;
         self.act(root, || fs::rename(&journal, root.join(DECIDED)))
     }

@@ -18,7 +18,9 @@ pub(crate) struct GeneratedLayer {
 }
 
 /// Generates the layers whose recipes have changed, from the bottom up. Past the limit it generates none.
-pub(crate) fn update(project: &mut Project) -> Result<(), Problem> {
+///
+/// It leaves them as they were if they have more than `most_cells`, and says whether all are up to date.
+pub(crate) fn update(project: &mut Project, most_cells: u64) -> Result<bool, Problem> {
     let mut earlier = std::mem::take(&mut project.generated);
     let layers = project.levels.iter().flat_map(|(id, level)| {
         let layers = level.layers.iter().enumerate();
@@ -36,12 +38,19 @@ pub(crate) fn update(project: &mut Project) -> Result<(), Problem> {
             return Err(Problem::error(path, message));
         }
     }
+    let mut is_current = true;
     for (id, level, index, generator) in layers {
         let key = LayerKey { level: id.clone(), layer: level.layers[index].id.clone() };
         let recipe = Recipe::new(project, id, index, generator);
-        let current = earlier.remove(&key).filter(|known| known.recipe == recipe);
-        let generated = current.unwrap_or_else(|| Arc::new(GeneratedLayer { tiles: recipe.generate(), recipe }));
-        project.generated.insert(key, generated);
+        let mut known = earlier.remove(&key);
+        if known.as_ref().is_none_or(|known| known.recipe != recipe) {
+            if cells <= most_cells {
+                known = Some(Arc::new(GeneratedLayer { tiles: recipe.generate(), recipe }));
+            } else {
+                is_current = false;
+            }
+        }
+        project.generated.extend(known.map(|known| (key, known)));
     }
-    Ok(())
+    Ok(is_current)
 }

@@ -13,12 +13,14 @@ pub(crate) struct SyntaxError {
     pub message: String,
 }
 
+#[derive(Debug)]
 pub(crate) struct Node {
     pub span: Range<usize>,
     pub line: usize,
     pub content: Content,
 }
 
+#[derive(Debug)]
 pub(crate) enum Content {
     Scalar(Value),
     Group(Group),
@@ -27,6 +29,7 @@ pub(crate) enum Content {
 }
 
 /// Entries between brackets.
+#[derive(Debug)]
 pub(crate) struct Group {
     pub keyed: bool,
     /// From after the opening bracket to before the closing one.
@@ -34,6 +37,7 @@ pub(crate) struct Group {
     pub entries: Vec<Entry>,
 }
 
+#[derive(Debug)]
 pub(crate) struct Entry {
     /// Empty in a list.
     pub key: String,

@@ -83,7 +83,7 @@ fn checked(path: &FieldPath, value: &Value) -> Result<Value, String> {
     let (sound, findings) = validate(shape, value, path);
     match findings.problems.first() {
         Some(problem) => Err(problem.cause()),
-        None => Ok(shape.without_defaults(sound.unwrap_or_default())),
+        None => Ok(shape.without_defaults(sound.unwrap_or_default().into_owned())),
     }
 }
 

@@ -26,7 +26,9 @@ pub(super) fn check(project: &Modded, as_json: bool) -> Result<()> {
     let levels = || project.levels.keys().filter(|_| !source.is_mod());
     let routes = levels().flat_map(|level| survey(&project, level, None, &placed_walls(&project, level)));
     let logic = levels().flat_map(|level| sandtable_sim::logic::audit(&project, level));
-    resolved.include(&source, routes.filter_map(|route| route.problem).chain(logic).collect());
+    if resolved.include(routes.filter_map(|route| route.problem).chain(logic).collect()) {
+        resolved.update(&source);
+    }
     let mut out = stdout().lock();
     let problems: Vec<_> = resolved.problems_of_its_own().collect();
     match &problems[..] {

@@ -3,53 +3,88 @@
 use egui::{Key, Modifiers, RichText, Ui};
 
 use super::findings::Finding;
-use crate::{editor::Editor, widgets::named};
+use crate::{editor::Editor, jobs::Job, widgets::named};
 
 const ROWS: usize = 14;
 const ROW: f32 = 22.0;
 
+/// More are listed by typing more.
+const MOST_MATCHES: usize = 500;
+
+/// Each finding with its title and then all its words, in lower case.
+type Index = Vec<(Finding, String, String)>;
+
+/// A large project has a million findings, so they are listed, searched and dropped on other threads.
 pub(crate) struct Finder {
     hint: &'static str,
-    /// Each with its title and then all its words, in lower case.
-    all: Vec<(Finding, String, String)>,
+    /// While it is not with the search.
+    index: Option<Index>,
+    search: Job<(Index, Vec<Finding>)>,
     typed: String,
-    /// The indices of those that match, the best first.
-    matches: Vec<usize>,
+    searched: String,
+    /// The best first.
+    matches: Vec<Finding>,
     chosen: usize,
     first_shown: usize,
+    is_entered: bool,
+}
+
+impl Drop for Finder {
+    fn drop(&mut self) {
+        self.index.take().into_iter().for_each(|index| _ = std::thread::spawn(move || drop(index)));
+    }
+}
+
+/// Every word that is typed must be found. It counts for more in a title, and most at the start of a word there.
+fn search(index: Index, typed: &str) -> (Index, Vec<Finding>) {
+    let typed = typed.to_lowercase();
+    let wanted: Vec<&str> = typed.split_whitespace().collect();
+    let misfit = |(finding, title, words): &(Finding, String, String)| {
+        let cost = |word: &&str| match words.contains(word) {
+            false => None,
+            _ if begins_a_word(title, word) => Some(0),
+            _ if begins_a_word(words, word) => Some(1),
+            _ => Some(if title.contains(word) { 2 } else { 3 }),
+        };
+        let cost: usize = wanted.iter().map(cost).sum::<Option<_>>()?;
+        Some((!finding.is_enabled, cost, finding.depth, if wanted.is_empty() { 0 } else { title.len() }))
+    };
+    let mut ranked: Vec<_> = index.iter().enumerate().filter_map(|(place, it)| Some((misfit(it)?, place))).collect();
+    ranked.sort_unstable();
+    let matches = ranked.into_iter().take(MOST_MATCHES).map(|(_, place)| index[place].0.clone()).collect();
+    (index, matches)
 }
 
 impl Finder {
-    pub(super) fn new(hint: &'static str, findings: Vec<Finding>) -> Self {
+    pub(super) fn new(
+        ctx: &egui::Context,
+        hint: &'static str,
+        list: impl FnOnce() -> Vec<Finding> + Send + 'static,
+    ) -> Self {
         let searchable = |finding: Finding| {
             let words = format!("{} {} {}", finding.title, finding.detail, finding.keywords).to_lowercase();
             let title = finding.title.to_lowercase();
             (finding, title, words)
         };
-        let all = findings.into_iter().map(searchable).collect();
-        let mut finder = Self { hint, all, typed: String::new(), matches: Vec::new(), chosen: 0, first_shown: 0 };
-        finder.narrow();
-        finder
+        let search = Job::start(ctx, move || search(list().into_iter().map(searchable).collect(), ""));
+        let (index, typed, searched, matches) = Default::default();
+        Self { hint, index, search, typed, searched, matches, chosen: 0, first_shown: 0, is_entered: false }
     }
 
-    /// Every word that is typed must be found. It counts for more in a title, and most at the start of a word there.
-    fn narrow(&mut self) {
-        let typed = self.typed.trim().to_lowercase();
-        let wanted: Vec<&str> = typed.split_whitespace().collect();
-        let misfit = |(finding, title, words): &(Finding, String, String)| {
-            let cost = |word: &&str| match words.contains(word) {
-                false => None,
-                _ if begins_a_word(title, word) => Some(0),
-                _ if begins_a_word(words, word) => Some(1),
-                _ => Some(if title.contains(word) { 2 } else { 3 }),
-            };
-            let cost: usize = wanted.iter().map(cost).sum::<Option<_>>()?;
-            Some((!finding.is_enabled, cost, finding.depth, if wanted.is_empty() { 0 } else { title.len() }))
-        };
-        let mut ranked: Vec<_> =
-            self.all.iter().enumerate().filter_map(|(index, it)| Some((misfit(it)?, index))).collect();
-        ranked.sort_unstable();
-        (self.matches, self.chosen, self.first_shown) = (ranked.into_iter().map(|(_, index)| index).collect(), 0, 0);
+    pub(super) fn is_searching(&self) -> bool {
+        self.search.is_running()
+    }
+
+    /// Says whether there are new matches.
+    fn catch_up(&mut self, ctx: &egui::Context) -> bool {
+        let found = self.search.poll().map(|(index, matches)| {
+            (self.index, self.matches, self.chosen, self.first_shown) = (Some(index), matches, 0, 0);
+        });
+        if let Some(index) = self.index.take_if(|_| self.typed != self.searched) {
+            let typed = self.typed.clone();
+            (self.searched, self.search) = (typed.clone(), Job::start(ctx, move || search(index, &typed)));
+        }
+        found.is_some()
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
@@ -59,32 +94,29 @@ impl Finder {
         let pressed =
             |(key, step)| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)) as isize * step;
         let step: isize = steps.into_iter().map(pressed).sum();
-        let before = self.typed.clone();
-        let is_entered = super::first_field(ui, &mut self.typed, "Find", self.hint);
-        if self.typed != before {
-            self.narrow();
-        }
+        self.is_entered |= super::first_field(ui, &mut self.typed, "Find", self.hint);
+        let is_new = self.catch_up(ui.ctx());
         self.chosen = self.chosen.saturating_add_signed(step).min(self.matches.len().saturating_sub(1));
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut list = egui::ScrollArea::vertical()
             .auto_shrink(false)
             .min_scrolled_height(ROW * ROWS as f32)
             .max_height(ROW * ROWS as f32);
-        if step != 0 || self.typed != before {
+        if step != 0 || is_new {
             let first = self.first_shown.clamp((self.chosen + 1).saturating_sub(ROWS), self.chosen);
             list = list.vertical_scroll_offset(first as f32 * ROW);
         }
-        let mut taken = is_entered.then_some(self.chosen);
+        let mut taken = (!self.is_searching() && std::mem::take(&mut self.is_entered)).then_some(self.chosen);
         list.show_rows(ui, ROW, self.matches.len(), |ui, rows| {
             self.first_shown = rows.start;
             for row in rows {
-                taken = taken.or(show_row(ui, &self.all[self.matches[row]].0, row == self.chosen).then_some(row));
+                taken = taken.or(show_row(ui, &self.matches[row], row == self.chosen).then_some(row));
             }
             if self.matches.is_empty() {
-                ui.weak("Nothing has all of those words.");
+                ui.weak(if self.is_searching() { "Searching…" } else { "Nothing has all of those words." });
             }
         });
-        let taken = taken.and_then(|row| self.matches.get(row)).map(|&index| &self.all[index].0);
+        let taken = taken.and_then(|row| self.matches.get(row));
         if let Some(finding) = taken.filter(|finding| finding.is_enabled) {
             finding.follow(editor);
             ui.close();

@@ -4,20 +4,21 @@ use std::path::PathBuf;
 
 use egui_material_icons::{MaterialIcon, icons::*};
 use sandtable_content::{
-    DefKey, FieldPath, Id, Kind,
+    DefKey, FieldPath, Id, Kind, Project, Source,
     fields::{Shape, in_words},
 };
 use serde_json::Value;
 
 use crate::{
     actions::Action,
-    definitions::steps_in_words,
+    definitions::{describe, steps_in_words},
     editor::Editor,
     keys::Keymap,
     panels::{Panel, default_layout},
     widgets::kind_icon,
 };
 
+#[derive(Clone)]
 pub(super) struct Finding {
     pub icon: MaterialIcon,
     pub title: String,
@@ -30,6 +31,7 @@ pub(super) struct Finding {
     lead: Lead,
 }
 
+#[derive(Clone)]
 enum Lead {
     Action(Action),
     Panel(Panel),
@@ -79,8 +81,8 @@ pub(super) fn commands(editor: &Editor) -> Vec<Finding> {
 }
 
 /// Each definition, each of its own fields, whatever is written within those, and each placed thing.
-pub(super) fn contents(editor: &Editor) -> Vec<Finding> {
-    let (source, project, mut found) = (editor.document.source(), editor.project(), Vec::new());
+pub(super) fn contents(source: &Source, project: &Project) -> Vec<Finding> {
+    let mut found = Vec::new();
     let keys = Kind::DEFINITIONS.iter().flat_map(|&kind| source.ids(kind).map(move |id| DefKey::new(kind, id.clone())));
     for key in keys.chain([DefKey::header()]) {
         let (path, title, icon) = (key.path(), project.title(&key), kind_icon(key.kind));
@@ -96,7 +98,7 @@ pub(super) fn contents(editor: &Editor) -> Vec<Finding> {
                         (path.join(id), ["text", "unit", "name"].into_iter().find_map(|it| thing[it].as_str()));
                     let finding = Finding::new(
                         ICON_LOCATION_ON,
-                        editor.describe(&path),
+                        describe(source, project, &path),
                         about.unwrap_or_default().to_owned(),
                         Lead::Value(path),
                     );

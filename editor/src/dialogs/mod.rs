@@ -31,11 +31,18 @@ impl From<Dialog> for Prompt {
 
 impl Dialog {
     pub fn find_command(editor: &Editor) -> Self {
-        Self::Finder(finder::Finder::new("Find a command, a panel or a recent project", findings::commands(editor)))
+        let commands = findings::commands(editor);
+        Self::Finder(finder::Finder::new(&editor.ctx, "Find a command, a panel or a recent project", || commands))
     }
 
     pub fn find_in_project(editor: &Editor) -> Self {
-        Self::Finder(finder::Finder::new("Find a name, a field, a value or a note", findings::contents(editor)))
+        let (source, project) = (editor.document.source().clone(), editor.project());
+        let list = move || findings::contents(&source, &project);
+        Self::Finder(finder::Finder::new(&editor.ctx, "Find a name, a field, a value or a note", list))
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        matches!(self, Self::Finder(finder) if finder.is_searching())
     }
 
     pub fn keys() -> Self {

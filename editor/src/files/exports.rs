@@ -33,7 +33,7 @@ pub(crate) fn export(project: &Arc<Project>, level: &Id, path: &Path) -> Result<
 impl Editor {
     /// `extension` is only suggested: the name that the designer gives decides.
     pub fn ask_to_export(&mut self, extension: &str) {
-        let (project, level) = (self.project(), self.level.clone());
+        let (project, level) = (self.document.checked().project().clone(), self.level.clone());
         self.ask_to_write(Question::MapToWrite(format!("{level}.{extension}")), move |path| {
             let not_kept = export(&project, &level, path)?;
             Ok((!not_kept.is_empty()).then(|| format!("Saved {}. Not kept: {}.", path.display(), not_kept.join("; "))))

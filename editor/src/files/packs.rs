@@ -10,7 +10,7 @@ impl Editor {
     /// Packs the project with the mods that are on, or else one mod alone.
     pub fn ask_to_build(&mut self, only: Option<Id>) {
         self.document.end_gesture();
-        let errors = self.document.resolved().problems_of_its_own().filter(|problem| problem.is_error()).count();
+        let errors = self.document.checked().problems_of_its_own().filter(|problem| problem.is_error()).count();
         if errors > 0 {
             self.wanted_panels.push(Panel::Problems);
             return self.notices.info(format!("Fix the {} in Problems first.", counted(errors, "error")));

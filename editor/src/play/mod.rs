@@ -265,7 +265,7 @@ impl Editor {
 
     fn begin_playtest(&mut self) {
         let Some(level) = self.level() else { return };
-        let errors = self.document.resolved().errors().count();
+        let errors = self.document.checked().errors().count();
         if errors > 0 {
             self.wanted_panels.push(Panel::Problems);
             return self.notices.info(format!("Fix the {} in Problems first.", counted(errors, "error")));

@@ -140,7 +140,8 @@ impl Session {
 
     /// Tunes the match to the document, or plays it again, once that is free of errors.
     pub(super) fn follow(&mut self, document: &Document) -> Followed {
-        if self.told.1 == Some(document.revision()) || document.resolved().errors().next().is_some() {
+        let is_sound = !document.resolved().is_sketch() && document.resolved().errors().next().is_none();
+        if self.told.1 == Some(document.revision()) || !is_sound {
             return Followed::Fully;
         }
         let mut changes = changes_in_play(&self.told.0, document.source());

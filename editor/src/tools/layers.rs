@@ -150,6 +150,7 @@ impl Editor {
     /// Paints the layer in hand onto the one below, and removes it.
     pub fn merge_layer_down(&mut self) {
         let Some((index @ 1.., layer)) = self.active_layer() else { return };
+        self.document.checked();
         let (shown, level) = (self.shown_tiles(), self.level().unwrap_or_default());
         let [upper, lower] = [&layer, &level.layers[index - 1]].map(|layer| self.layer_key(&layer.id));
         let (cells, decorations) = (shown.painted_among(&CellSet::all(level.cells())), self.decorations_on(&layer.id));

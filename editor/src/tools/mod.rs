@@ -31,7 +31,7 @@ pub(crate) use clipboard::Clipboard;
 pub(crate) use layers::Switch;
 pub(crate) use orders::{Gesture, Orders};
 pub(crate) use snap::Snap;
-pub(crate) use things::Thing;
+pub(crate) use things::{ListedThings, Thing};
 
 use crate::editor::{Editor, Selection};
 

@@ -1,10 +1,14 @@
 //! What is placed in a level, and the tool that selects, moves and stretches it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::{
+    cell::RefCell,
+    collections::BTreeSet,
+    sync::{Arc, Weak},
+};
 
 use egui::Modifiers;
 use glam::{DVec2, UVec2, Vec2};
-use sandtable_content::{FieldPath, Id, defs::Point, tiles::Motion};
+use sandtable_content::{FieldPath, Id, Project, defs::Point, tiles::Motion};
 use sandtable_render::{Chart, MARKER_RADIUS};
 use sandtable_sim::rules::vector;
 
@@ -48,6 +52,10 @@ impl Thing {
     }
 }
 
+/// The things of a level, with the project, the level and the size of a block that they were listed for.
+#[derive(Default)]
+pub(crate) struct ListedThings(RefCell<Option<(Weak<Project>, Id, f32, Arc<[Thing]>)>>);
+
 /// The selected things, being dragged.
 pub(crate) struct Move {
     from: Vec2,
@@ -62,22 +70,39 @@ pub(crate) struct Move {
 impl Editor {
     /// Those that are shown, from the bottom up.
     pub fn things(&self) -> impl Iterator<Item = Thing> + use<> {
+        self.all_things().filter(self.is_shown())
+    }
+
+    fn is_shown(&self) -> impl Fn(&Thing) -> bool + use<> {
         let (shows_regions, shows_logic) = (self.viewport.shows_regions, self.viewport.shows_logic);
         let (shows_notes, level) = (self.viewport.shows_notes, self.level().unwrap_or_default());
         let is_out_of_reach = move |decoration: &str| {
             let own = level.layers.iter().find(|layer| *layer.id == *level.decorations[decoration].layer);
             own.is_some_and(|layer| layer.locked || !layer.visible)
         };
-        self.all_things().filter(move |thing| match &*thing.path.steps()[2] {
+        move |thing| match &*thing.path.steps()[2] {
             "regions" => shows_regions,
             "notes" => shows_notes,
             "decorations" => !is_out_of_reach(thing.path.last()),
             "blocks" | "mobs" => shows_logic,
             _ => true,
-        })
+        }
     }
 
     pub(super) fn all_things(&self) -> impl Iterator<Item = Thing> + use<> {
+        let things = self.listed();
+        (0..things.len()).map(move |index| things[index].clone())
+    }
+
+    fn listed(&self) -> Arc<[Thing]> {
+        let (project, half) =
+            (Arc::downgrade(self.document.project()), self.viewport.circuit(&self.level().unwrap_or_default()).half);
+        let mut listed = self.listed_things.0.borrow_mut();
+        listed.take_if(|known| !known.0.ptr_eq(&project) || (&known.1, known.2) != (&self.level, half));
+        listed.get_or_insert_with(|| (project, self.level.clone(), half, self.list_things())).3.clone()
+    }
+
+    fn list_things(&self) -> Arc<[Thing]> {
         let (project, level, path) = (self.project(), self.level().unwrap_or_default(), self.level_path());
         let thing = |collection: &str, id: &Id, at: Point, radius| Thing {
             path: path.join(collection).join(id),
@@ -123,14 +148,16 @@ impl Editor {
             .chain(regions)
             .chain(notes)
             .chain(blocks)
-            .collect::<Vec<_>>()
-            .into_iter()
+            .collect()
     }
 
     pub fn selected_things(&self) -> Vec<Thing> {
-        let Selection::Things(paths) = &self.selection else { return Vec::new() };
-        let paths: HashSet<_> = paths.iter().collect();
-        self.things().filter(|thing| paths.contains(&thing.path)).collect()
+        let paths = match &self.selection {
+            Selection::Things(paths) if !paths.is_empty() => paths,
+            _ => return Vec::new(),
+        };
+        let (paths, is_shown) = (foldhash::HashSet::from_iter(paths), self.is_shown());
+        self.listed().iter().filter(|thing| paths.contains(&thing.path) && is_shown(thing)).cloned().collect()
     }
 
     /// Those that a click there would hit, the topmost first.
@@ -140,13 +167,12 @@ impl Editor {
             let is_in_picture = thing.is_in("decorations") && (at - thing.at).abs().cmple(thing.half_size).all();
             is_in_picture || thing.at.distance(at) <= thing.radius + slack
         };
-        let mut hit: Vec<Thing> = self.things().filter(is_hit).collect();
-        hit.reverse();
-        hit
+        self.listed().iter().rev().filter(|thing| is_hit(thing)).cloned().filter(self.is_shown()).collect()
     }
 
     /// The area whose corners can be dragged, which is one that is selected alone.
     pub fn stretchable(&self) -> Option<Thing> {
+        matches!(&self.selection, Selection::Things(paths) if paths.len() == 1).then_some(())?;
         let [thing] = self.selected_things().try_into().ok()?;
         let is_turned = self.document.source().written(&thing.path.join("rotation")).is_some();
         (self.tools.active == Tool::Select && thing.half_size != Vec2::ZERO && !is_turned).then_some(thing)

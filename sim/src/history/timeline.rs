@@ -11,6 +11,8 @@ use crate::{Action, Command, Playtest, Steering, Team, Ticks, World};
 const FIRST_SPACING: u64 = 30_000;
 /// What a tick costs with no units, in units.
 const EMPTY_TICK: u64 = 8;
+/// Finding routes through this many cells takes about as long as a tick of one unit.
+const CELLS_FOR_A_UNIT: f32 = 8.0;
 /// Copying a world takes about as long as a tick of it.
 const FEWEST_TICKS: u32 = 32;
 
@@ -107,7 +109,11 @@ impl Timeline {
         if self.has_ended() {
             return;
         }
+        let terrain = Arc::as_ptr(self.head.world().terrain());
         step(self.head.cue(&self.commands));
+        if Arc::as_ptr(self.head.world().terrain()) != terrain {
+            self.work_since_keyframe += (self.head.rules().terrain.size().element_product() / CELLS_FOR_A_UNIT) as u64;
+        }
         self.totals.observe(&self.head);
         self.fingerprints.observe(self.head.world());
         self.work_since_keyframe += self.head.world().units().len() as u64 + EMPTY_TICK;

@@ -51,6 +51,11 @@ impl Field {
         }
     }
 
+    /// About the most cells that it has covered, which is what its memory follows.
+    pub(super) fn most_searched(&self) -> usize {
+        self.reached.capacity()
+    }
+
     /// Searches until the cell's route is known, and says whether it has one.
     fn settle(&mut self, terrain: &Terrain, cell: usize) -> bool {
         while let Some(bucket) = self.frontier.next_bucket()

@@ -4,10 +4,12 @@ use glam::Vec2;
 use serde::Serialize;
 
 use super::{Field, Terrain};
-use crate::Rules;
+use crate::{Rules, Ticks};
 
-/// Fields toward single cells are kept until together they would cover this many cells.
-const CACHED_CELLS: usize = 16 << 20;
+/// A goal that is farther than this, in tiles, is not followed from cell to cell.
+const FAR: f32 = 64.0;
+/// Fields toward single cells are kept until together they have searched this many cells.
+const CACHED_CELLS: usize = 24 << 20;
 const CACHED_FIELDS: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +36,19 @@ impl Waypoint {
     pub fn is_on_a_route(&self) -> bool {
         self.aim.is_some()
     }
+
+    /// The place to find a route to. While a far goal has moved little, that is where it was.
+    ///
+    /// A new search would cover much of the map for nearly the same route. All who are about as far off look again in the
+    /// same ticks, so that they go on sharing one.
+    pub fn as_last_seen(&self, terrain: &Terrain, from: Vec2, goal: Vec2, now: Ticks) -> Vec2 {
+        if from.distance_squared(goal) <= FAR * FAR || self.cells[1] == 0 || self.aim.is_none() {
+            return goal;
+        }
+        let (distance, seen) = (from.distance(goal), terrain.centre(self.cells[1] as usize));
+        let looks_again = now.0.is_multiple_of((distance as u32 / 2).next_power_of_two());
+        if looks_again || seen.distance(goal) > distance / 4.0 { goal } else { seen }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -52,12 +67,12 @@ impl Routes {
     pub fn toward(&mut self, terrain: &Terrain, goal: Vec2) -> &mut Field {
         let cell = terrain.index_at(goal) as u32;
         let known = self.to_cells.iter().rposition(|(known, _)| *known == cell);
-        let capacity = (CACHED_CELLS / terrain.cell_count()).clamp(4, CACHED_FIELDS);
         let field = match known {
             Some(index) => self.to_cells.remove(index).1,
             None => {
-                let mut field =
-                    if self.to_cells.len() < capacity { Field::default() } else { self.to_cells.remove(0).1 };
+                let searched: usize = self.to_cells.iter().map(|(_, field)| field.most_searched()).sum();
+                let has_room = self.to_cells.len() < if searched < CACHED_CELLS { CACHED_FIELDS } else { 4 };
+                let mut field = if has_room { Field::default() } else { self.to_cells.remove(0).1 };
                 field.restart(terrain, [goal]);
                 field
             }

@@ -22,6 +22,7 @@ mod walls;
 
 pub use contacts::{CollisionStats, Contact, Hit};
 pub(crate) use contacts::{Contacts, Slot};
+pub(crate) use grid::Entry;
 pub(crate) use index::SpatialIndex;
 pub use lanes::Vectors;
 pub(crate) use solver::{Solver, move_and_collide};

@@ -20,6 +20,7 @@ pub(crate) use life::{enter, withdraw};
 pub(crate) use patrols::Patroller;
 pub(crate) use shots::fire;
 pub(crate) use statuses::cure;
+pub(crate) use targeting::Rankings;
 pub(crate) use waves::{WaveState, start_wave};
 
 use crate::{Rules, Stage, Ticks, World, bot, effects, graph, physics, timing::Stopwatch};

@@ -1,10 +1,11 @@
 //! Which unit each weapon aims at.
 
 use glam::Vec2;
-use sandtable_content::defs::Priority;
+use sandtable_content::defs::{Priority, Side};
 
 use crate::{
     Rules, Team, Ticks, World,
+    physics::Entry,
     rules::WeaponRule,
     world::{Engagement, Intent, Units},
 };
@@ -47,15 +48,71 @@ impl Turret<'_> {
         let (units, weapon) = (&world.units, self.weapon);
         let (team, place) = (units.team[self.row], self.place(units, rules));
         world.visit_admitted(rules, team, &weapon.targets, place, weapon.reach.farthest, |other| {
-            if other != self.row
-                && !self.is_too_near(units, other)
-                && self.reaches(units, rules, other)
-                && self.has_line_to(world, other)
-            {
+            if self.can_strike(world, rules, other) {
                 rows.push(other);
             }
         });
     }
+
+    /// Of a unit that its filter admits.
+    #[inline(always)]
+    fn can_strike(self, world: &World, rules: &Rules, other: usize) -> bool {
+        let units = &world.units;
+        other != self.row
+            && !self.is_too_near(units, other)
+            && self.reaches(units, rules, other)
+            && self.has_line_to(world, other)
+    }
+}
+
+/// Many long-range weapons would each rank a whole crowd. So once they have ranked more units in a tick than there are,
+/// the few who come first are listed for all of them.
+#[derive(Debug, Default)]
+pub(crate) struct Rankings {
+    ranked: usize,
+    lists: Vec<((Priority, Team, Side), Vec<usize>)>,
+}
+
+const LISTED: usize = 64;
+
+/// The best target, if one of those who come first anywhere is in reach.
+fn best_of_the_first(world: &mut World, rules: &Rules, turret: Turret) -> Option<usize> {
+    let (weapon, team) = (turret.weapon, world.units.team[turret.row]);
+    let (key, teams) = ((weapon.priority, team, weapon.targets.side), rules.teams[team].side(weapon.targets.side));
+    let depends_on_place = match weapon.priority {
+        Priority::Nearest => true,
+        Priority::First | Priority::Last => rules.exits.is_empty(),
+        Priority::Strongest | Priority::Weakest => false,
+    };
+    if world.scratch.rankings.ranked <= world.units.len().max(4 * LISTED)
+        || depends_on_place
+        || weapon.handling.spreads_fire
+    {
+        return None;
+    }
+    if world.scratch.rankings.lists.iter().all(|(known, _)| *known != key) {
+        let mut ranks = Vec::new();
+        for row in 0..world.units.len() {
+            if teams.contains(world.units.team[row]) {
+                ranks.push(world.standing(rules, weapon.priority, team, Vec2::ZERO, row));
+            }
+        }
+        if ranks.len() > LISTED {
+            ranks.select_nth_unstable(LISTED);
+            ranks.truncate(LISTED);
+        }
+        ranks.sort_unstable();
+        world.scratch.rankings.lists.push((key, ranks.into_iter().map(|(_, row)| row).collect()));
+    }
+    let (_, first) = world.scratch.rankings.lists.iter().find(|(known, _)| *known == key)?;
+    let (place, units) = (turret.place(&world.units, rules), &world.units);
+    // The index's own test comes first, as it does for a search.
+    let is_found = |other| {
+        Entry { at: units.position[other], radius: units.radius[other], row: 0 }.touches(place, weapon.reach.farthest)
+    };
+    first.iter().copied().find(|&other| {
+        is_found(other) && world.admits(rules, &weapon.targets, other) && turret.can_strike(world, rules, other)
+    })
 }
 
 /// A weapon keeps its target while that is in range, and otherwise takes the best in range or the nearest in sight.
@@ -63,6 +120,8 @@ impl Turret<'_> {
 pub(super) fn choose_targets(world: &mut World, rules: &Rules) {
     world.units.intent.fill(Intent::Travel);
     world.units.engagement.fill(Engagement::NoTarget);
+    world.scratch.rankings.ranked = 0;
+    world.scratch.rankings.lists.clear();
     let mut first_weapons_target = None;
     for index in 0..world.parts.weapons.len() {
         let (part, units) = (&world.parts.weapons[index], &world.units);
@@ -127,9 +186,14 @@ fn best_target(world: &mut World, rules: &Rules, turret: Turret, index: usize, k
         return kept;
     }
     let earlier_weapons = index - part.slot as usize..index;
+    if let Some(best) = best_of_the_first(world, rules, turret) {
+        return Some(best);
+    }
+
     let (team, from) = (world.units.team[turret.row], turret.place(&world.units, rules));
     let mut rows = std::mem::take(&mut world.scratch.area_rows);
     turret.list_targets(world, rules, &mut rows);
+    world.scratch.rankings.ranked += rows.len();
     let best = rows.drain(..).min_by_key(|&other| {
         let mut taken = world.parts.weapons[earlier_weapons.clone()].iter().filter_map(|part| part.state.target);
         let is_taken = weapon.handling.spreads_fire && taken.any(|target| target.id == world.units.id[other]);

@@ -23,9 +23,10 @@ impl World {
             units.upgrades[row] = units.upgrades[row].min(new.units[units.kind[row]].tiers.len() as u8 - 1);
             self.parts.fit(&mut old_parts, units, new, row);
         }
-        self.scratch.is_unmodified = false;
+        (self.scratch.is_unmodified, self.scratch.mazes) = Default::default();
         self.fit_logic(new);
         if !Arc::ptr_eq(&old.terrain, &new.terrain) || old.exits != new.exits || old.has_blockers != new.has_blockers {
+            self.scratch.mazes = Default::default();
             self.rebuild_maze(new);
         }
         self.update_maze(new);

@@ -1,6 +1,6 @@
 //! The terrain as walkers find it, with the cells that towers and shut doors block.
 
-use std::sync::Arc;
+use std::{mem::replace, sync::Arc};
 
 use glam::Vec2;
 use serde::Serialize;
@@ -10,6 +10,8 @@ use crate::{
     navigation::{Routes, Terrain, Waypoint},
     rules::Effect,
 };
+
+const RECENT_MAZES: usize = 3;
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Maze {
@@ -26,6 +28,14 @@ impl Maze {
     pub fn new(rules: &Rules) -> Self {
         Self { walls: Vec::new(), through_doors: None, terrain: rules.terrain.clone() }
     }
+}
+
+/// The mazes that doors have lately left, with their routes, since doors come back.
+#[derive(Debug, Default)]
+pub(crate) struct RecentMazes {
+    /// The cells of the doors that are shut in the world's own, once it has been built here.
+    shut: Option<Vec<Vec2>>,
+    earlier: Vec<(Vec<Vec2>, Maze, Routes)>,
 }
 
 impl Rules {
@@ -88,10 +98,21 @@ impl World {
         let walled = |cells: &[Vec2]| {
             if cells.is_empty() { rules.terrain.clone() } else { Arc::new(rules.terrain.with_walls(cells)) }
         };
-        let all: Vec<_> = self.door_cells(rules, false).chain(walls.iter().copied()).collect();
-        self.maze =
-            Maze { terrain: walled(&all), through_doors: (all.len() > walls.len()).then(|| walled(&walls)), walls };
-        self.scratch.routes = Routes::default();
+        let shut: Vec<_> = self.door_cells(rules, false).collect();
+        let recent = &mut self.scratch.mazes;
+        recent.earlier.retain(|(_, maze, _)| maze.walls == walls);
+        let known = recent.earlier.iter().position(|(cells, ..)| *cells == shut);
+        let (_, maze, routes) = known.map(|index| recent.earlier.remove(index)).unwrap_or_else(|| {
+            let (terrain, through_doors) =
+                (walled(&[&*shut, &walls].concat()), (!shut.is_empty()).then(|| walled(&walls)));
+            (Vec::new(), Maze { terrain, through_doors, walls }, Routes::default())
+        });
+        let (left, routes) = (replace(&mut self.maze, maze), replace(&mut self.scratch.routes, routes));
+        let recent = &mut self.scratch.mazes;
+        if let Some(cells) = recent.shut.replace(shut).filter(|_| left.walls == self.maze.walls) {
+            recent.earlier.insert(0, (cells, left, routes));
+            recent.earlier.truncate(RECENT_MAZES);
+        }
         self.units.waypoint.fill(Waypoint::default());
     }
 

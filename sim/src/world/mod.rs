@@ -79,6 +79,8 @@ pub struct World {
 pub(crate) struct Scratch {
     pub index: SpatialIndex,
     pub routes: Routes,
+    pub mazes: maze::RecentMazes,
+    pub rankings: systems::Rankings,
     pub graph: crate::graph::Scratch,
     pub solver: Solver,
     /// A stack of the rows that areas, which nest, have yet to visit.

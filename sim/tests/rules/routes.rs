@@ -117,3 +117,32 @@ proptest! {
         prop_assert_eq!(game.events("exit").len(), 9, "stuck at {:?}", units.position);
     }
 }
+
+#[test]
+fn a_hunter_catches_distant_prey_that_walks_away_round_a_wall() {
+    let row = |y| {
+        (0..200)
+            .map(|x| {
+                if (x, y) == (199, 0) {
+                    'E'
+                } else if x == 60 && y < 38 {
+                    '#'
+                } else {
+                    '.'
+                }
+            })
+            .collect()
+    };
+    let rows: Vec<String> = (0..40).map(row).collect();
+    let mut game = Scenario::from_map(&rows.iter().map(String::as_str).collect::<Vec<_>>())
+        .with("units/hunter", "(movement: (speed: 6, goal: enemy), weapons: [(range: 0.5, effects: [kill])])")
+        .with("units/walker", "(movement: (speed: 1))")
+        .start();
+    game.spawn("blue", "hunter", [0.5, 0.5]);
+    game.spawn("red", "walker", [140.5, 30.5]);
+
+    // It is 71 tiles to the gap and 81 on to where the prey began, which are gained at 5 a second.
+    game.run(20 * 34);
+
+    assert_near(f64::from(game.ticks_of("death", "walker")[0]) / 20.0, 30.5, 2.0);
+}

@@ -146,3 +146,21 @@ proptest! {
         prop_assert!(gap.abs() < 0.01 || (losses(&weapon, &[[x, y]]) == [1.0]) == (gap < 0.0));
     }
 }
+
+#[test]
+fn many_towers_over_a_crowd_each_pick_the_strongest_that_they_can_reach() {
+    let tower = |range| {
+        format!("(weapons: [(range: {range}, priority: strongest, cooldown: 99, effects: [damage(amount: 1)])])")
+    };
+    let scenario = Scenario::proving_ground().with("units/far", &tower(99)).with("units/near", &tower(1));
+    let mut game = scenario.with("units/champion", "(health: 5000)").with("units/squire", "(health: 2000)").start();
+    let crowd: Vec<_> = (0..300).map(|index| game.spawn("red", "dummy", [5.0 + index as f32 * 0.01, 2.0])).collect();
+    let [champion, squire] = [("champion", 6.0), ("squire", 18.0)].map(|(unit, y)| game.spawn("red", unit, [5.0, y]));
+    (0..10).for_each(|_| _ = game.spawn("blue", "far", [20.0, 10.0]));
+    game.spawn("blue", "near", [6.0, 18.0]);
+
+    game.run(10);
+
+    assert_eq!([game.health(champion), game.health(squire)], [4990.0, 1999.0]);
+    assert!(crowd.iter().all(|&dummy| game.health(dummy) == 1000.0));
+}

@@ -41,7 +41,15 @@ impl Waves {
         ui.separator();
         first_problem(ui, editor);
         let Some(outlook) = self.catch_up(editor) else {
-            return advice(ui, "Fix the errors in Problems to see what the waves come to.");
+            let has_errors = editor.document.resolved().errors().next().is_some();
+            return advice(
+                ui,
+                if has_errors {
+                    "Fix the errors in Problems to see what the waves come to."
+                } else {
+                    "Working it out…"
+                },
+            );
         };
         let pointed = timeline::show(ui, outlook);
         if table::show(ui, editor, outlook, pointed) {
