@@ -82,7 +82,9 @@ impl Driver {
             controls.last().map(|node| (node.scroll_to_me(), node.rect()).1)
         };
         // The Project panel has controls only for the rows that are in view.
-        let is_in_project = name.ends_with(')') || name.starts_with("New ");
+        let is_in_project = name.ends_with(')')
+            || name.starts_with("New ")
+            || sandtable_content::Kind::from_plural(&name.to_lowercase()).is_some();
         for lines in [100.0].into_iter().chain([-5.0; 12]) {
             if is_in_project && find(&self.harness).is_none() {
                 self.scroll_project(lines);

@@ -67,7 +67,7 @@ fn a_huge_file_is_refused_unread() {
 fn too_many_definitions_are_neither_opened_nor_saved() {
     let (shell, ids) = (Shell::new(), (0..=limits::DEFINITIONS).map(|number| format!("f{number}")));
     let flags: serde_json::Map<_, _> = ids.clone().map(|id| (id, json!({}))).collect();
-    let pack = json!({"sandtable_pack": 1, "project": {}, "files": {}, "definitions": {"flags": flags}}).to_string();
+    let pack = json!({"sandtable_pack": 1, "project": {}, "files": {"text": {}, "base64": {}}, "definitions": {"flags": flags}}).to_string();
     let source = Source::from_files(ids.map(|id| (format!("flags/{id}.ron"), &b"()"[..])));
 
     assert!(Pack::parse(&pack).unwrap().source().unwrap_err().to_string().contains("100000 definitions"));

@@ -11,17 +11,37 @@ pub fn difference(a: &RgbImage, b: &RgbImage) -> f64 {
     a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64
 }
 
+/// A part of the map some minutes into a match, around its units if it has any.
+fn picture(shell: &Shell, name: &str) -> RgbImage {
+    let level = shell.json(&format!("get example:{name} levels.main"));
+    let seconds = [("dungeon", 9), ("arena", 70), ("conquest", 100)].into_iter().find(|(known, _)| *known == name);
+    let tick = seconds.map_or(200, |(_, seconds)| seconds) * level["tick_rate"].as_u64().unwrap();
+    shell.ok(&format!("render example:{name} --tick {tick} -o shot.png"));
+    let (whole, state) = (
+        image::open(shell.path("shot.png")).unwrap(),
+        shell.json(&format!("run example:{name} --ticks {tick} --json")),
+    );
+    let units = state["units"].as_array().unwrap();
+    let tile = f64::from(whole.width()) / level["size"][0].as_f64().unwrap();
+    let width = f64::from(whole.width()).min(f64::from(whole.height()) * 1.6).min(if units.is_empty() {
+        f64::MAX
+    } else {
+        26.0 * tile
+    });
+    let [x, y] = [("x", width, whole.width()), ("y", width / 1.6, whole.height())].map(|(axis, side, room)| {
+        let mut places: Vec<_> = units.iter().map(|unit| unit[axis].as_f64().unwrap() * tile).collect();
+        places.sort_by(f64::total_cmp);
+        let middle = places.get(places.len() / 2).copied().unwrap_or(f64::from(room) / 2.0);
+        (middle - side / 2.0).min(f64::from(room) - side) as u32
+    });
+    whole.crop_imm(x, y, width as u32, (width / 1.6) as u32).resize_exact(416, 260, FilterType::Triangle).into_rgb8()
+}
+
 #[test]
 fn each_template_is_shown_as_it_looks_in_play() {
     let shell = Shell::new();
     for name in sandtable_assets::template_names() {
-        let rate = shell.json(&format!("get example:{name} levels.main.tick_rate")).as_u64().unwrap();
-        shell.ok(&format!(
-            "render example:{name} --tick {} -o shot.png",
-            if name == "dungeon" { 9 } else { 100 } * rate
-        ));
-        let shot =
-            image::open(shell.path("shot.png")).unwrap().resize_to_fill(416, 260, FilterType::Triangle).into_rgb8();
+        let shot = picture(&shell, name);
         let path = format!("{}/pictures/{name}.jpg", env!("CARGO_MANIFEST_DIR"));
         if std::env::var_os("UPDATE_DOCS").is_some() {
             shot.write_with_encoder(JpegEncoder::new_with_quality(std::fs::File::create(&path).unwrap(), 88)).unwrap();

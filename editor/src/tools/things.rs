@@ -52,9 +52,17 @@ impl Thing {
     }
 }
 
-/// The things of a level, with the project, the level and the size of a block that they were listed for.
+/// The things of a level as they were last listed.
 #[derive(Default)]
-pub(crate) struct ListedThings(RefCell<Option<(Weak<Project>, Id, f32, Arc<[Thing]>)>>);
+pub(crate) struct ListedThings(RefCell<Listing>);
+
+#[derive(Default)]
+struct Listing {
+    project: Weak<Project>,
+    /// With the size of a block, which follows the zoom.
+    level: (Id, f32),
+    things: Arc<[Thing]>,
+}
 
 /// The selected things, being dragged.
 pub(crate) struct Move {
@@ -97,9 +105,11 @@ impl Editor {
     fn listed(&self) -> Arc<[Thing]> {
         let (project, half) =
             (Arc::downgrade(self.document.project()), self.viewport.circuit(&self.level().unwrap_or_default()).half);
-        let mut listed = self.listed_things.0.borrow_mut();
-        listed.take_if(|known| !known.0.ptr_eq(&project) || (&known.1, known.2) != (&self.level, half));
-        listed.get_or_insert_with(|| (project, self.level.clone(), half, self.list_things())).3.clone()
+        let (mut listed, level) = (self.listed_things.0.borrow_mut(), (self.level.clone(), half));
+        if !listed.project.ptr_eq(&project) || listed.level != level {
+            *listed = Listing { project, level, things: self.list_things() };
+        }
+        listed.things.clone()
     }
 
     fn list_things(&self) -> Arc<[Thing]> {
@@ -167,7 +177,8 @@ impl Editor {
             let is_in_picture = thing.is_in("decorations") && (at - thing.at).abs().cmple(thing.half_size).all();
             is_in_picture || thing.at.distance(at) <= thing.radius + slack
         };
-        self.listed().iter().rev().filter(|thing| is_hit(thing)).cloned().filter(self.is_shown()).collect()
+        let is_shown = self.is_shown();
+        self.listed().iter().rev().filter(|thing| is_hit(thing) && is_shown(thing)).cloned().collect()
     }
 
     /// The area whose corners can be dragged, which is one that is selected alone.
