@@ -24,6 +24,8 @@ const LAYOUT_KEY: &str = "layout";
 pub struct App {
     editor: Editor,
     layout: DockState<Panel>,
+    /// Stands in for the layout while the side panels are hidden.
+    middle: Option<DockState<Panel>>,
     memory: PanelMemory,
     dropping: Dropping,
     title: String,
@@ -45,6 +47,7 @@ impl App {
         Self {
             editor,
             layout: stored.filter(panels::is_complete).unwrap_or_else(panels::default_layout),
+            middle: None,
             memory: PanelMemory::default(),
             dropping: Dropping::default(),
             title: String::new(),
@@ -121,7 +124,10 @@ impl App {
     fn run_actions(&mut self) {
         for action in std::mem::take(&mut self.editor.actions) {
             match action {
-                Action::ResetLayout => self.layout = panels::default_layout(),
+                Action::ResetLayout => (self.layout, self.middle) = (panels::default_layout(), None),
+                Action::ToggleSidePanels => {
+                    self.middle = self.middle.is_none().then(|| panels::middle_of(&self.layout))
+                }
                 // A second save must wait for the first, not be dropped.
                 Action::Save | Action::Quit if self.editor.files.is_busy() => self.editor.actions.push(action),
                 _ if action.is_enabled(&self.editor) => action.run(&mut self.editor),
@@ -130,7 +136,7 @@ impl App {
             self.editor.drop_what_is_gone();
         }
         for panel in self.editor.wanted_panels.drain(..) {
-            panels::bring_to_front(&mut self.layout, panel);
+            self.middle.iter_mut().chain([&mut self.layout]).for_each(|layout| panels::bring_to_front(layout, panel));
         }
     }
 
@@ -177,7 +183,7 @@ impl eframe::App for App {
             || editor.recovery.is_asking()
             || editor.reload.is_asking()
             || egui::Popup::is_any_open(&ctx)
-            || ctx.memory(|memory| memory.top_modal_layer().is_some());
+            || self.memory.sheet.is_asking();
         if !editor.viewport.is_covered {
             editor.read_keys(self.typing_in.is_some());
         }
@@ -186,7 +192,7 @@ impl eframe::App for App {
         bars::top(ui, editor);
         bars::status(ui, editor, frame.info().cpu_usage);
         let style = theme::dock_style(ui.style());
-        let dock = DockArea::new(&mut self.layout)
+        let dock = DockArea::new(self.middle.as_mut().unwrap_or(&mut self.layout))
             .style(style)
             .show_close_buttons(false)
             .show_leaf_close_all_buttons(false)

@@ -7,7 +7,8 @@ use crate::{editor::Editor, theme::color32, widgets::kind_icon};
 
 pub(crate) const SIZE: egui::Vec2 = vec2(66.0, 62.0);
 
-const NARROW: f32 = 52.0;
+/// A card that is narrower has no room for its name.
+pub(crate) const NARROW: f32 = 52.0;
 
 pub(crate) struct Face<'a> {
     pub card: &'a Id,

@@ -6,11 +6,9 @@ use std::{
 };
 
 use egui::{Align2, Color32, FontId};
-use sandtable_content::IMAGE_EXTENSIONS;
+use sandtable_content::{IMAGE_EXTENSIONS, import::MAP_EXTENSIONS};
 
 use crate::{editor::Editor, files::Departure, origin::Origin};
-
-const MAP_EXTENSIONS: [&str; 3] = ["tmx", "tmj", "ldtk"];
 
 /// Files are taken one at a time, since each may be slow to read or may ask a question.
 #[derive(Default)]
@@ -28,11 +26,12 @@ impl Use {
         let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
         match extension.as_deref() {
             Some(image) if IMAGE_EXTENSIONS.contains(&image) => Some(Self::Tileset),
-            Some(map) if MAP_EXTENSIONS.contains(&map) => Some(Self::Import),
+
             Some(table) if sandtable_lab::sheet::EXTENSIONS.contains(&table) => Some(Self::Table),
             Some("replay") => Some(Self::Open(Origin::Replay(path.into()))),
             // Tiled and LDtk save under this extension too.
             Some("json") => Some(Origin::declared_in(path).map_or(Self::Import, Self::Open)),
+            Some(map) if MAP_EXTENSIONS.contains(&map) => Some(Self::Import),
             _ if path.ends_with("project.ron") => Some(Self::Open(Origin::Folder(path.parent()?.into()))),
             _ if path.join("cards.json").exists() => Some(Self::Open(Origin::Cards(path.into()))),
             _ => path.is_dir().then(|| Self::Open(Origin::Folder(path.into()))),

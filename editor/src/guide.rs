@@ -58,7 +58,8 @@ impl Editor {
                 self.start_or_resume();
                 self.travel(Request::RecordToEnd);
                 self.play.session.iter_mut().for_each(|session| session.apply_changes(true));
-                self.wanted_panels.extend([Panel::Tuning, Panel::Plots]);
+                let has_pins = !self.project().header.pinned.is_empty();
+                self.wanted_panels.extend([if has_pins { Panel::Tuning } else { Panel::Inspector }, Panel::Plots]);
             }
             Step::Rewind => self.play.recorded().into_iter().for_each(|frame| self.seek(frame.length)),
             Step::Done => self.play.leaves_team_to_bot = false,
@@ -87,7 +88,7 @@ impl Guide {
     fn text(&self, ui: &Ui) -> String {
         let key = |action| shortcut(ui, action);
         match self.step {
-            Step::Paint => "Click a tile in the Palette, on the left, and drag across the map.".into(),
+            Step::Paint => "Click a tile in the Palette, below, and drag across the map.".into(),
             Step::Place => "Choose a unit and a team above the map, and click where it should stand.".into(),
             Step::Play => {
                 format!("Press Play in the top bar, or {}. A bot plays your side this time.", key(Action::Play))
@@ -115,7 +116,7 @@ pub(crate) fn show(ctx: &egui::Context, editor: &mut Editor) {
     let (number, last) = (guide.step as usize, Step::Done as usize);
     let (mut goes_on, mut ends) = (guide.is_done(editor) && !ctx.input(|input| input.pointer.any_down()), false);
     let content = |ui: &mut Ui| {
-        ui.set_width(270.0);
+        ui.set_width(172.0);
         ui.horizontal(|ui| {
             let title =
                 if number < last { format!("{} of {last}: {:?}", number + 1, guide.step) } else { "Done".into() };
@@ -130,8 +131,9 @@ pub(crate) fn show(ctx: &egui::Context, editor: &mut Editor) {
     let frame = egui::Frame::popup(&ctx.global_style())
         .inner_margin(10)
         .stroke((1.5, ctx.global_style().visuals.hyperlink_color));
+    // Over the Project panel, which the tour does not use, so that the whole map shows.
     egui::Area::new(egui::Id::unique("guide"))
-        .default_pos(editor.viewport.rect.left_top() + egui::vec2(8.0, 8.0))
+        .default_pos(egui::pos2(4.0, 60.0))
         .show(ctx, |ui| frame.show(ui, content));
     if ends {
         editor.play.leaves_team_to_bot = false;

@@ -7,7 +7,7 @@ use std::{
 };
 
 use sandtable_content::{
-    DefKey, FieldPath, Id, Kind, Source,
+    Change, DefKey, FieldPath, Id, Kind, Source,
     defs::{Experiment, Method},
     fields::{Number, Shape},
 };
@@ -89,7 +89,10 @@ impl Run {
     pub fn is_stale(&self, source: &Source, experiment: &Experiment) -> bool {
         let played =
             |it: &Experiment| (it.level.clone(), it.method.clone(), it.outcome.clone(), it.seeds, it.time_limit);
-        played(experiment) != played(&self.experiment) || !changes_in_play(&self.source, source).is_empty()
+        // A search sets its own fields in every match, so applying its answer changes none of them.
+        let tuned = if let Method::Tune(tune) = &experiment.method { &tune.fields[..] } else { &[] };
+        let is_tuned = |change: &Change| matches!(change, Change::Value(path, _) if tuned.iter().any(|field| field.path == path.to_string()));
+        played(experiment) != played(&self.experiment) || !changes_in_play(&self.source, source).iter().all(is_tuned)
     }
 }
 

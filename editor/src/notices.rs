@@ -48,6 +48,8 @@ impl Notices {
         if self.0.is_empty() {
             return;
         }
+        // The map has no place until its panel has been in front.
+        let over = if over.is_positive() { over } else { ctx.content_rect() };
         let area = egui::Area::new(egui::Id::unique("notices"))
             .pivot(Align2::RIGHT_BOTTOM)
             .fixed_pos(over.right_bottom() - egui::vec2(8.0, 8.0));

@@ -43,7 +43,9 @@ impl Start {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| buttons(ui, editor));
         });
         ui.weak("Start a project from a template. New here? The guided tour takes a minute.");
-        egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 130.0).show(ui, |ui| {
+        // A modal starts out small, and would stay so.
+        let height = ui.ctx().content_rect().height() - 130.0;
+        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             egui::Grid::new("templates").spacing([GAP; 2]).min_col_width(PICTURE.x).show(ui, |ui| {
                 for (number, card) in (1..).zip(&self.0) {
                     if card.show(ui).clicked() {

@@ -1,6 +1,6 @@
 //! Small controls that several panels use.
 
-use egui::{Button, Response, RichText, Ui};
+use egui::{Align, Button, Layout, Response, RichText, Ui};
 use egui_material_icons::{MaterialIcon, icons::*};
 use sandtable_content::{Id, Kind, Problem};
 
@@ -60,6 +60,24 @@ pub(crate) fn action_item(ui: &mut Ui, editor: &mut Editor, action: Action) {
 pub(crate) fn list_row<'a>(ui: &mut Ui, is_selected: bool, content: impl egui::IntoAtoms<'a>) -> Response {
     let button = Button::selectable(is_selected, content).right_text("").truncate();
     ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0)))
+}
+
+/// A row whose `end` is laid out first, from the right, so that `rest` knows how much room it has.
+pub(crate) fn row_ending_in<T>(ui: &mut Ui, end: impl FnOnce(&mut Ui) -> T, rest: impl FnOnce(&mut Ui)) -> T {
+    let row = |ui: &mut Ui| {
+        let answer = end(ui);
+        ui.with_layout(Layout::left_to_right(Align::Center), rest);
+        answer
+    };
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner
+}
+
+/// Takes up this much of a row, however little it holds.
+pub(crate) fn cell<T>(ui: &mut Ui, size: egui::Vec2, content: impl FnOnce(&mut Ui) -> T) -> egui::InnerResponse<T> {
+    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_width(size.x);
+        content(ui)
+    })
 }
 
 /// What an empty panel says.

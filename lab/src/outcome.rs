@@ -71,13 +71,23 @@ impl Outcomes {
 
     /// In a designer's words.
     pub fn title(&self, outcome: &Outcome) -> String {
-        match outcome {
-            Outcome::WinRate(team) => format!("Win rate of {team}"),
-            Outcome::DrawRate => "Draws".into(),
-            Outcome::UnfinishedRate => "Unfinished matches".into(),
-            Outcome::Mean(0) => "Length".into(),
-            Outcome::Mean(1) => "Length in ticks".into(),
-            metric => format!("Final {}", self.name(metric)),
+        Self::title_of(&self.name(outcome))
+    }
+
+    /// The same for an outcome's name, as in `Gold spent by blue` for `gold.blue.spent`.
+    pub fn title_of(name: &str) -> String {
+        let words = |id: &str| id.replace('_', " ");
+        match name.split('.').collect::<Vec<_>>()[..] {
+            ["win_rate", team] => format!("Win rate of {team}"),
+            ["draw_rate"] => "Draws".into(),
+            ["unfinished_rate"] => "Unfinished matches".into(),
+            ["seconds"] => "Length".into(),
+            ["ticks"] => "Length in ticks".into(),
+            ["collisions", measure] => format!("Final collisions: {}", words(measure)),
+            ["hp", team] => format!("Final HP of {team}"),
+            [what, team] => format!("Final {} of {team}", words(what)),
+            [resource, team, how] => format!("{} {how} by {team}", sandtable_content::fields::in_words(resource)),
+            _ => name.into(),
         }
     }
 

@@ -120,6 +120,11 @@ impl Driver {
             .count()
     }
 
+    /// Whether the button with this name is pressed in.
+    pub fn is_on(&self, name: &str) -> bool {
+        self.harness.get_by_label(name).accesskit_node().toggled() == Some(egui::accesskit::Toggled::True)
+    }
+
     /// Whether anything on the screen has this in its text.
     pub fn shows(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()

@@ -127,12 +127,13 @@ fn a_tuned_value_is_applied_as_one_step() {
     editor.click("Lab panel");
     editor.choose("New in the Lab", "New Tune");
     editor.choose("Method › Tune › Fields › 1 › Path", "Guard › Health (unit)");
-    editor.choose("Outcome", "Final hp.blue");
+    editor.choose("Outcome", "Final HP of blue");
     editor.set("Method › Tune › Target", "20");
     editor.click("Run the experiment");
     assert!(editor.shows("Confirmed: Guard › Health = 70 gives 20"));
     editor.click("Apply");
     assert_eq!(editor.get("units.guard.health"), json!(70));
+    assert!(!editor.shows("before your last change"), "the search would play the same matches");
     editor.press_ctrl(Key::Z);
     assert_eq!(editor.get("units.guard.health"), json!(55));
 }

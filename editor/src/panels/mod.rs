@@ -96,6 +96,16 @@ pub(crate) fn default_layout() -> DockState<Panel> {
     layout
 }
 
+/// The map and the panels that share its place, with the same one in front.
+pub(crate) fn middle_of(layout: &DockState<Panel>) -> DockState<Panel> {
+    let leaf = layout.iter_leaves().map(|(_, leaf)| leaf).find(|leaf| leaf.tabs.contains(&Panel::Map));
+    let mut middle = DockState::new(leaf.map_or(vec![Panel::Map], |leaf| leaf.tabs.clone()));
+    leaf.and_then(|leaf| leaf.tabs.get(leaf.active.0))
+        .into_iter()
+        .for_each(|&front| bring_to_front(&mut middle, front));
+    middle
+}
+
 pub(crate) fn bring_to_front(layout: &mut DockState<Panel>, panel: Panel) {
     if let Some(tab) = layout.find_tab(&panel) {
         _ = layout.set_active_tab(tab);

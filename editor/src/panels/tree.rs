@@ -28,12 +28,11 @@ pub(super) struct Tree {
 
 impl Tree {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        let source = editor.document.source();
         let mut rows = vec![Row::Definition(DefKey::header())];
         for &kind in Kind::DEFINITIONS {
             rows.push(Row::Heading(kind));
             if is_open(ui, kind) {
-                rows.extend(source.ids(kind).map(|id| Row::Definition(DefKey::new(kind, id.clone()))));
+                rows.extend(listed(editor, kind).map(Row::Definition));
             }
         }
         ui.spacing_mut().item_spacing.y = ROW_GAP;
@@ -63,6 +62,13 @@ impl Tree {
     }
 }
 
+/// A placed unit's own values are a definition too, but are edited on the map.
+fn listed(editor: &Editor, kind: Kind) -> impl Iterator<Item = DefKey> {
+    let ids = editor.document.source().ids(kind);
+    ids.filter(move |&id| kind != Kind::Unit || editor.document.project().kind_of(id) == id)
+        .map(move |id| DefKey::new(kind, id.clone()))
+}
+
 fn fold_id(kind: Kind) -> egui::Id {
     egui::Id::unique(("tree", kind.plural()))
 }
@@ -82,7 +88,7 @@ fn heading(ui: &mut Ui, editor: &mut Editor, kind: Kind) {
             editor.prompt = Some(Prompt::create(kind.plural().into()));
         }
         let arrow = if was_open { ICON_EXPAND_MORE } else { ICON_CHEVRON_RIGHT };
-        let count = RichText::new(editor.document.source().ids(kind).count().to_string()).weak().small();
+        let count = RichText::new(listed(editor, kind).count().to_string()).weak().small();
         let row = ui
             .with_layout(Layout::left_to_right(Align::Center), |ui| {
                 list_row(ui, false, (arrow.codepoint, RichText::new(&title).strong(), count))

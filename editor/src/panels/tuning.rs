@@ -1,6 +1,6 @@
 //! The sliders that were pinned, and the values that have changed since the run was recorded.
 
-use egui::{Align, Layout, RichText, Ui};
+use egui::{RichText, Ui};
 use egui_material_icons::icons::{ICON_CLOSE, ICON_UNDO};
 use sandtable_content::{
     Change, DefKey, FieldPath, Source,
@@ -10,7 +10,10 @@ use sandtable_content::{
 use serde_json::Value;
 
 use super::{inspector::Form, scrolling};
-use crate::{editor::Editor, widgets::icon_button};
+use crate::{
+    editor::Editor,
+    widgets::{icon_button, row_ending_in},
+};
 
 impl Editor {
     pub fn is_pinned(&self, path: &FieldPath) -> bool {
@@ -42,12 +45,11 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
 
 /// A name with a button at its right, and whether that was pressed.
 fn heading(ui: &mut Ui, name: &str, icon: egui_material_icons::MaterialIcon, verb: &str) -> bool {
-    let row = |ui: &mut Ui| {
-        let is_pressed = icon_button(ui, icon, &format!("{verb} {name}")).clicked();
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(egui::Label::new(name).truncate()));
-        is_pressed
-    };
-    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner
+    row_ending_in(
+        ui,
+        |ui| icon_button(ui, icon, &format!("{verb} {name}")).clicked(),
+        |ui| _ = ui.add(egui::Label::new(name).truncate()),
+    )
 }
 
 fn pinned(ui: &mut Ui, editor: &mut Editor) {

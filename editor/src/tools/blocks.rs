@@ -54,7 +54,7 @@ impl Editor {
     /// Says whether the input was about the logic, and has been dealt with.
     pub(super) fn work_on_logic(&mut self, input: ToolInput) -> bool {
         let (level, tool) = (self.level().unwrap_or_default(), self.tools.active);
-        if !self.viewport.shows_logic || !matches!(tool, Tool::Select | Tool::Block) {
+        if !self.shows_logic() || !matches!(tool, Tool::Select | Tool::Block) {
             return false;
         }
         let circuit = self.viewport.circuit(&level);
@@ -152,8 +152,7 @@ impl Editor {
     /// Dragging on from a new trigger draws its region, and from a new door its cells.
     fn size_block(&mut self, level: &Level, id: &Id, from: Vec2, to: Vec2) {
         let Some(block) = level.blocks.get(id) else { return };
-        let last_cell = UVec2::from(level.cells()).as_vec2() - 1.0;
-        let [low, high] = [from.min(to), from.max(to)].map(|corner| corner.floor().clamp(Vec2::ZERO, last_cell));
+        let [low, high] = super::placing::corner_cells(from, to, level);
         let (path, size) = (self.block_path(id), high - low + 1.0);
         let own_region = self.level_path().join("regions").join(id);
         let label = label(&kinds()[self.tools.block].label);

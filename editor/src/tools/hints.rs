@@ -24,6 +24,9 @@ impl Editor {
             Tool::Select if self.gives_orders() && self.hero().is_none() => {
                 "Click or box your nodes, then click a target · Right-click or drag sends to your own"
             }
+            Tool::Select if self.gives_orders() => {
+                "WASD or a right-click steers the hero · Drag from your node to send its troops · Click a card to play it"
+            }
             Tool::Select if self.hero().is_some() => {
                 "WASD, the arrows or a right-click steer the hero · Sliders act at once"
             }

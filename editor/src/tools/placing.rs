@@ -2,7 +2,7 @@
 
 use glam::{DVec2, UVec2, Vec2};
 use sandtable_content::{
-    FieldPath, Id,
+    FieldPath, Id, Project,
     defs::{Condition, Coordinate, Level},
     tiles::TileRef,
 };
@@ -20,6 +20,12 @@ pub(super) fn written(pair: Vec2) -> Value {
 /// Keeps a place on the map.
 pub(super) fn written_place(at: Vec2, level: &Level) -> Value {
     written(at.clamp(Vec2::ZERO, UVec2::from(level.cells()).as_vec2() - 0.01))
+}
+
+/// The first and the last cell of a drag between two places, as far as it is on the map.
+pub(super) fn corner_cells(from: Vec2, to: Vec2, level: &Level) -> [Vec2; 2] {
+    let last_cell = UVec2::from(level.cells()).as_vec2() - 1.0;
+    [from.min(to), from.max(to)].map(|corner| corner.floor().clamp(Vec2::ZERO, last_cell))
 }
 
 impl Editor {
@@ -42,13 +48,16 @@ impl Editor {
     /// Makes a region or a note cover the cells from one place to the other. A note in one cell marks a point.
     fn outline(&mut self, from: Vec2, to: Vec2, thing: FieldPath, modifiers: egui::Modifiers) {
         let level = self.level().unwrap_or_default();
-        let last_cell = UVec2::from(level.cells()).as_vec2() - 1.0;
-        let [low, high] = [from.min(to), from.max(to)].map(|corner| corner.floor().clamp(Vec2::ZERO, last_cell));
+        let [low, high] = corner_cells(from, to, &level);
         let (label, value) = match self.tools.active {
             Tool::Note if low == high => {
                 ("Add a note", json!({"at": written_place(self.snapped(from, modifiers), &level)}))
             }
             Tool::Note => ("Add a note", json!({"at": low, "size": high - low + 1.0})),
+            // One room is usually followed by the next.
+            _ if self.selected_room().is_some() => {
+                ("Draw a region", json!({"at": low, "size": high - low + 1.0, "purpose": {"room": {}}}))
+            }
             _ => ("Draw a region", json!({"at": low, "size": high - low + 1.0})),
         };
         self.continue_gesture(label, |source| source.set(&thing, value));
@@ -71,7 +80,7 @@ impl Editor {
             return;
         };
         let (collection, noun, mut value) = match (self.tools.active, &self.tools.unit, &self.tools.team) {
-            (Tool::Spawnpoint, ..) => ("spawnpoints", "spawnpoint", json!({})),
+            (Tool::Spawnpoint, ..) => ("spawnpoints", "spawnpoint", new_spawnpoint(&self.project(), &level)),
             (Tool::Exit, ..) => ("exits", "exit", lives_of(&level).map_or(json!({}), |lives| json!({"drains": lives}))),
             (Tool::Mob, Some(unit), Some(team)) if let Some(fight) = &self.tools.subject => {
                 ("mobs", unit.as_str(), json!({"fight": fight.last(), "unit": unit, "team": team}))
@@ -132,4 +141,13 @@ fn lives_of(level: &Level) -> Option<&Id> {
         Condition::RunsOut(condition) => Some(&*condition.resource),
         _ => None,
     })
+}
+
+/// It takes the tags that the level's waves ask for and no spawnpoint has, so that every wave can come in.
+fn new_spawnpoint(project: &Project, level: &Level) -> Value {
+    let scheduled = level.wave_plan.iter().flat_map(|plan| &plan.waves);
+    let asked = scheduled.flat_map(|entry| project.wave_family(&entry.wave)).flat_map(|(_, wave)| &wave.spawn_tags);
+    let lacking: std::collections::BTreeSet<_> =
+        asked.filter(|tag| level.spawnpoints.values().all(|other| !other.tags.contains(tag))).collect();
+    if lacking.is_empty() { json!({}) } else { json!({"tags": lacking}) }
 }

@@ -98,7 +98,7 @@ impl Editor {
             .filter(|&row| gap(row) <= slack)
             .filter(is_seen)
             .min_by(|&a, &b| gap(a).total_cmp(&gap(b)));
-        let level = self.level().filter(|_| self.viewport.shows_logic).unwrap_or_default();
+        let level = self.level().filter(|_| self.shows_logic()).unwrap_or_default();
         let block = self.viewport.circuit(&level).block_at(at).filter(|_| nearest.is_none_or(|row| gap(row) > 0.0));
         match nearest {
             _ if let Some((id, _)) = block => self.selection = Selection::Things(vec![self.block_path(id)]),

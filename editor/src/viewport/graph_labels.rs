@@ -5,7 +5,7 @@ use sandtable_content::{DefKey, Id, Kind, Project, defs::Level};
 use sandtable_render::Chart;
 use sandtable_sim::graph::{Holding, SeenNode};
 
-use super::overlays::caption;
+use super::captions::caption;
 use crate::{editor::Editor, theme::color32, tools::Drag};
 
 /// Nodes with a smaller radius than this, in points, have no room for numbers.

@@ -46,8 +46,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, frame: &Frame, bar: egui::F
 fn column(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
     players(ui, editor, frame, team);
     waves(ui, frame);
-    stocks::show(ui, frame, team);
-    tower_menu::hero_status(ui, editor);
+    stocks::show(ui, frame, team, stocks::BAR_HEIGHT);
+    tower_menu::hero_status(ui, editor, ui.available_width());
     ui.add_space(6.0);
     egui::ScrollArea::vertical()
         .show(ui, |ui| ui.horizontal_wrapped(|ui| cards(ui, editor, frame, team, card_face::SIZE.x)));
@@ -60,15 +60,20 @@ fn row(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
             players(ui, editor, frame, team);
             waves(ui, frame);
         });
+        let state = frame.world.team(team);
+        // Many bars are thinner, so that they take no more of the map than a card does.
         ui.vertical(|ui| {
-            ui.set_width(120.0);
-            stocks::show(ui, frame, team);
+            ui.set_width(104.0);
+            ui.spacing_mut().item_spacing.y = 2.0;
+            let height = (card_face::SIZE.y + 6.0) / state.stocks.len().max(1) as f32 - 2.0;
+            stocks::show(ui, frame, team, height.clamp(15.0, stocks::BAR_HEIGHT));
         });
-        tower_menu::hero_status(ui, editor);
+        tower_menu::hero_status(ui, editor, if state.hand().is_empty() { 190.0 } else { 112.0 });
         // A long shop narrows its cards before it scrolls.
-        let room = ui.available_width() / frame.world.team(team).hand().len().max(1) as f32;
+        let count = state.hand().len() + usize::from(state.next_card().is_some());
+        let room = ui.available_width() / count.max(1) as f32;
         ui.spacing_mut().item_spacing.x = 2.0;
-        let width = (room - 2.0).clamp(30.0, card_face::SIZE.x).floor();
+        let width = (room - 2.0).clamp(28.0, card_face::SIZE.x).floor();
         egui::ScrollArea::horizontal().show(ui, |ui| cards(ui, editor, frame, team, width));
     });
 }
@@ -82,7 +87,7 @@ fn cards(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team, width: f32
         card(ui, editor, frame, team, kind, NUMBER_KEYS.get(slot).copied(), width);
     }
     if let Some(next) = state.next_card() {
-        next_card(ui, editor, frame.rules.cards.id(next));
+        next_card(ui, editor, frame.rules.cards.id(next), width);
     }
 }
 
@@ -129,20 +134,24 @@ fn card(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team, kind: CardK
         frame.world.outcome().is_none() && offer.is_some_and(|offer| frame.world.team(team).can_pay(offer.price));
     let is_held = editor.play.card.as_ref() == Some(id);
     let response = Face { card: id, price, verb: "Play", is_held, is_playable, key, width }.show(ui, editor);
-    let is_typed = key.is_some_and(|key| ui.input(|input| input.key_pressed(key))) && !ui.ctx().text_edit_focused();
+    let is_typed = key.is_some_and(|key| editor.viewport.is_pressed(ui, key));
     if response.clicked() || response.drag_started() || is_typed {
         editor.play.card = (!is_held || response.drag_started()).then(|| id.clone());
     }
     response.dnd_set_drag_payload(DraggedCard);
 }
 
-fn next_card(ui: &mut Ui, editor: &mut Editor, card: &Id) {
+fn next_card(ui: &mut Ui, editor: &mut Editor, card: &Id, width: f32) {
     let key = DefKey::new(Kind::Card, card.clone());
     let title = editor.project().title(&key);
-    ui.allocate_ui_with_layout(card_face::SIZE, egui::Layout::top_down(egui::Align::Center), |ui| {
+    let size = egui::vec2(width, card_face::SIZE.y);
+    let shown = ui.allocate_ui_with_layout(size, egui::Layout::top_down(egui::Align::Center), |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        ui.label(egui::RichText::new("Next").weak().small());
+        ui.add(egui::Label::new(egui::RichText::new("Next").weak().small()).extend());
         editor.portrait(&key, 28.0).into_iter().for_each(|portrait| _ = ui.add(portrait));
-        ui.add(egui::Label::new(egui::RichText::new(title).small()).truncate());
+        if width >= card_face::NARROW {
+            ui.add(egui::Label::new(egui::RichText::new(&title).small()).truncate());
+        }
     });
+    shown.response.on_hover_text(format!("The next card is {title}"));
 }

@@ -41,16 +41,11 @@ impl Editor {
         self.start_with(Command::by(&team, Action::Warp { at }));
     }
 
-    /// Takes the team from its bot, since whoever touches the keys means to play.
     pub fn steer_hero(&mut self, steering: Steering) {
-        let Some((frame, row)) = self.hero() else { return };
-        let team = frame.world.units().team[row];
-        if frame.world.team(team).is_played_by_bot() {
-            self.play.command(Command::by(frame.rules.teams.id(team), Action::Bot(false)));
-            self.play.leaves_team_to_bot = false;
+        if self.hero().is_some() {
+            self.order(Action::Move(steering));
+            self.viewport.follower.is_following = !self.viewport.is_fitted;
         }
-        self.play.command(Command::by(frame.rules.teams.id(team), Action::Move(steering)));
-        self.viewport.follower.is_following = !self.viewport.is_fitted;
     }
 }
 
@@ -81,6 +76,10 @@ pub(super) fn follow(ui: &Ui, editor: &mut Editor) {
         (viewport.is_fitted, viewport.follower.is_following) = (false, true);
     }
     if viewport.follower.is_following {
-        viewport.camera.centre = units.previous_position[row].lerp(units.position[row], progress);
+        // It stops at the level's edges, past which there is nothing to see.
+        let size = frame.rules.terrain.size();
+        let reach = (super::to_glam(viewport.rect.size()) / viewport.camera.zoom).min(size) / 2.0;
+        viewport.camera.centre =
+            units.previous_position[row].lerp(units.position[row], progress).clamp(reach, size - reach);
     }
 }

@@ -25,6 +25,28 @@ const PAUSE: Color = Color::rgb(0xff5a4f);
 const ICON_ZOOM: f32 = 7.0;
 const NAME_ZOOM: f32 = 30.0;
 
+impl Editor {
+    /// In a match with waves or nodes, the wiring would hide the play, so there it waits to be asked for.
+    pub fn shows_logic(&self) -> bool {
+        let Some(frame) = self.watched_match() else { return self.viewport.shows_logic };
+        let is_wanted =
+            || (frame.rules.plan.is_none() && frame.rules.graph.is_none()) || self.selected_block().is_some();
+        self.viewport.shows_logic_in_play.unwrap_or_else(|| self.viewport.shows_logic && is_wanted())
+    }
+
+    pub fn toggle_logic(&mut self) {
+        match self.watched_match() {
+            Some(_) => self.viewport.shows_logic_in_play = Some(!self.shows_logic()),
+            None => self.viewport.shows_logic ^= true,
+        }
+    }
+
+    /// The playtest, unless a tool that edits the level is in hand.
+    fn watched_match(&self) -> Option<std::sync::Arc<Frame>> {
+        self.play.frame().filter(|_| self.tools.active.works_in_play())
+    }
+}
+
 fn is_on(frame: Option<&Frame>, block: &Id, output: Output) -> bool {
     frame.is_some_and(|frame| frame.rules.logic.blocks.key(block).is_some_and(|key| frame.world.is_on(key, output)))
 }
@@ -55,7 +77,7 @@ fn draw_mobs(scene: &mut Scene, editor: &mut Editor, level: &Level) {
 }
 
 pub(super) fn draw(scene: &mut Scene, editor: &mut Editor, frame: Option<&Frame>) {
-    let Some(level) = editor.shown_level().filter(|_| editor.viewport.shows_logic) else { return };
+    let Some(level) = editor.shown_level().filter(|_| editor.shows_logic()) else { return };
     if frame.is_none() || !editor.tools.active.works_in_play() {
         draw_mobs(scene, editor, &level);
     }
@@ -96,7 +118,7 @@ pub(super) fn draw(scene: &mut Scene, editor: &mut Editor, frame: Option<&Frame>
 
 /// The regions that triggers watch. They lie under the units and the selection.
 pub(super) fn draw_floor(scene: &mut Scene, editor: &Editor, frame: Option<&Frame>) {
-    let Some(level) = editor.shown_level().filter(|_| editor.viewport.shows_logic) else { return };
+    let Some(level) = editor.shown_level().filter(|_| editor.shows_logic()) else { return };
     let selected = editor.selected_block();
     for (id, block) in &level.blocks {
         if let Function::Trigger(trigger) = &block.does
@@ -144,7 +166,7 @@ fn draw_block(scene: &mut Scene, circuit: Circuit, id: &Id, block: &Block, frame
     }));
 }
 
-/// Icons, names and the message that is showing.
+/// The icons and names of blocks and rooms.
 pub(super) fn captions(ui: &Ui, editor: &Editor) {
     let (viewport, frame) = (&editor.viewport, editor.play.frame());
     let (frame, painter, zoom) = (frame.as_deref(), ui.painter_at(viewport.rect), viewport.camera.zoom);
@@ -155,7 +177,7 @@ pub(super) fn captions(ui: &Ui, editor: &Editor) {
         painter.rect_filled(rect.expand2(egui::vec2(0.3, 0.12) * size), 3, Color32::from_black_alpha(200));
         painter.galley(rect.min, galley, Color32::WHITE);
     };
-    if let Some(level) = editor.shown_level().filter(|_| viewport.shows_logic && zoom >= ICON_ZOOM) {
+    if let Some(level) = editor.shown_level().filter(|_| editor.shows_logic() && zoom >= ICON_ZOOM) {
         let circuit = viewport.circuit(&level);
         let is_in_view = |at: Vec2| viewport.rect.expand(zoom * 2.0).contains(viewport.screen_position(at));
         for region in level.regions.values().filter(|region| frame.is_none() && is_in_view(vector(region.at))) {
@@ -181,9 +203,6 @@ pub(super) fn captions(ui: &Ui, editor: &Editor) {
         if let Some((at, text)) = pointed_at(editor, circuit) {
             tag(viewport.screen_position(at) + egui::vec2(14.0, -12.0), Align2::LEFT_BOTTOM, text, 12.5);
         }
-    }
-    if let Some(text) = frame.and_then(|frame| frame.world.message(&frame.rules)) {
-        tag(viewport.rect.center_bottom() - egui::vec2(0.0, 22.0), Align2::CENTER_BOTTOM, text.to_owned(), 17.0);
     }
 }
 

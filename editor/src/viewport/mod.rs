@@ -1,6 +1,7 @@
 //! The map: its toolbar, its camera, the mouse on it and the wgpu picture of it.
 
 mod bodies;
+mod captions;
 mod cell_marks;
 mod flow;
 mod gpu;
@@ -54,6 +55,8 @@ pub(crate) struct Viewport {
     pub shows_flow: bool,
     pub shows_regions: bool,
     pub shows_logic: bool,
+    /// What the designer has chosen for playtests, if anything.
+    shows_logic_in_play: Option<bool>,
     pub shows_notes: bool,
     pub shows_ranges: bool,
     pub shows_contacts: bool,
@@ -85,6 +88,7 @@ impl Default for Viewport {
             shows_flow: false,
             shows_regions: false,
             shows_logic: true,
+            shows_logic_in_play: None,
             shows_notes: true,
             shows_ranges: false,
             shows_contacts: false,
@@ -115,7 +119,7 @@ impl Viewport {
 
     pub fn forget_level(&mut self) {
         self.fit();
-        self.routes = routes::RoutePreview::default();
+        (self.routes, self.shows_logic_in_play) = Default::default();
     }
 
     pub fn bring_into_view(&mut self, place: Vec2) {
@@ -148,6 +152,11 @@ impl Viewport {
 
     pub fn screen_position(&self, place: Vec2) -> Pos2 {
         self.rect.center() + egui::Vec2::from(self.camera.offset_of(place).to_array())
+    }
+
+    /// Whether a key was pressed for the map, and not for a field, a menu or a prompt.
+    fn is_pressed(&self, ui: &Ui, key: Key) -> bool {
+        !self.is_covered && !ui.ctx().text_edit_focused() && ui.input(|input| input.key_pressed(key))
     }
 
     fn place_at(&self, position: Pos2) -> Vec2 {
@@ -260,8 +269,8 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor) {
     ui.painter().add(gpu::paint(rect, scene));
     logic::captions(ui, editor);
     graph_labels::show(ui, editor);
-    overlays::captions(ui, editor);
     notes::captions(ui, editor);
+    captions::show(ui, editor);
     tower_menu::show(ui, editor);
     minimap::show(ui, editor, size);
     if editor.tools.wants_menu {

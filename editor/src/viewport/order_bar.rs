@@ -11,60 +11,67 @@ use crate::{
     editor::Editor,
     panels::short,
     play::Frame,
-    widgets::{named, shortcut, with_icon},
+    widgets::{counted, icon_button, named, shortcut, with_icon},
 };
 
 const SHARES: [(f64, &str, Key); 4] =
     [(0.25, "25%", Key::Num1), (0.5, "50%", Key::Num2), (0.75, "75%", Key::Num3), (1.0, "All", Key::Num4)];
 
-/// A team that has nothing to show in a hand is chosen here.
+/// A team that has nothing to show in a hand is chosen here. Under a hand there is room for only one row.
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team, has_hand: bool) {
     ui.horizontal_wrapped(|ui| {
-        if !has_hand {
+        if has_hand {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 4.0);
+            orders(ui, editor, frame, team);
+        } else {
             hand::players(ui, editor, frame, team);
-            ui.separator();
         }
+        ui.separator();
         view_as(ui, editor, frame, team);
         ui.separator();
-        let totals = frame.world.graph_totals(team);
-        ui.label(match frame.world.team(team).is_out {
-            true => format!("{} is out", frame.rules.team_title(team)),
-            false => format!(
-                "{} · {} troops · +{} a second",
-                crate::widgets::counted(totals.nodes as usize, "node"),
-                short(totals.troops.floor()),
-                short(totals.production)
-            ),
-        });
+        ui.add(egui::Label::new(holdings(frame, team)).truncate());
     });
-    ui.horizontal_wrapped(|ui| {
-        ui.weak("Send");
-        // The number keys are the cards', where there are any.
-        let has_keys = frame.world.team(team).hand().is_empty() && !ui.ctx().text_edit_focused();
-        for (share, name, key) in SHARES {
-            let button = named(ui.selectable_label(editor.play.orders.share == share, name), &format!("Send {name}"));
-            let hint = format!("How much of each chosen garrison goes  {}", if has_keys { key.name() } else { "" });
-            if button.on_hover_text(hint).clicked() || (has_keys && ui.input(|input| input.key_pressed(key))) {
-                editor.play.orders.share = share;
-            }
+    if !has_hand {
+        ui.horizontal_wrapped(|ui| orders(ui, editor, frame, team));
+    }
+}
+
+fn holdings(frame: &Frame, team: Team) -> String {
+    if frame.world.team(team).is_out {
+        return format!("{} is out", frame.rules.team_title(team));
+    }
+    let totals = frame.world.graph_totals(team);
+    let [troops, production] = [totals.troops.floor(), totals.production].map(short);
+    format!("{} · {troops} troops · +{production}/s", counted(totals.nodes as usize, "node"))
+}
+
+fn orders(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
+    ui.weak("Send");
+    // The number keys are the cards', where there are any.
+    let has_keys = frame.world.team(team).hand().is_empty();
+    for (share, name, key) in SHARES {
+        let button = named(ui.selectable_label(editor.play.orders.share == share, name), &format!("Send {name}"));
+        let hint = format!("How much of each chosen garrison goes  {}", if has_keys { key.name() } else { "" });
+        if button.on_hover_text(hint).clicked() || (has_keys && editor.viewport.is_pressed(ui, key)) {
+            editor.play.orders.share = share;
         }
-        ui.separator();
-        ui.weak("Build");
-        buildings(ui, editor, frame);
-        ui.separator();
-        let (about, is_on) = (Action::Retreat.describe(), Action::Retreat.is_on(editor));
-        let retreat = named(ui.add(Button::new(with_icon(about.icon, "Retreat")).selected(is_on)), "Retreat");
-        if retreat.on_hover_text(format!("{}  {}", about.label, shortcut(ui, Action::Retreat))).clicked() {
-            editor.actions.push(Action::Retreat);
-        }
-    });
+    }
+    ui.separator();
+
+    buildings(ui, editor, frame);
+    ui.separator();
+    let (about, is_on) = (Action::Retreat.describe(), Action::Retreat.is_on(editor));
+    let retreat = named(ui.add(Button::new(with_icon(about.icon, "Retreat")).selected(is_on)), "Retreat");
+    if retreat.on_hover_text(format!("{}  {}", about.label, shortcut(ui, Action::Retreat))).clicked() {
+        editor.actions.push(Action::Retreat);
+    }
 }
 
 fn view_as(ui: &mut Ui, editor: &mut Editor, frame: &Frame, played: Team) {
     let (rules, viewer) = (&frame.rules, editor.viewer(frame));
     let title = |viewer: Option<Team>| viewer.map_or("Everyone".to_owned(), |team| rules.team_title(team));
     ui.weak("View as");
-    let picker = egui::ComboBox::from_id_salt("view as").width(90.0).truncate().selected_text(title(viewer));
+    let picker = egui::ComboBox::from_id_salt("view as").width(60.0).truncate().selected_text(title(viewer));
     let picker = picker.show_ui(ui, |ui| {
         for choice in std::iter::once(None).chain(rules.teams.keys().map(Some)) {
             if ui.selectable_label(choice == viewer, title(choice)).clicked() {
@@ -77,7 +84,7 @@ fn view_as(ui: &mut Ui, editor: &mut Editor, frame: &Frame, played: Team) {
         }
     });
     named(picker.response, "View as").on_hover_text("Whose fog of war the map shows");
-    let spectate = named(ui.button(with_icon(ICON_VISIBILITY, "Spectate")), "Spectate");
+    let spectate = icon_button(ui, ICON_VISIBILITY, "Spectate");
     if spectate.on_hover_text("Leave every team to its bot, and see everything").clicked() {
         (editor.play.view_as, editor.play.leaves_team_to_bot) = (ViewAs::Everyone, true);
         // In the past, a command would take over.

@@ -1,6 +1,5 @@
 //! What is drawn on the map besides the level: grid, routes, selection and the tool's preview.
 
-use egui::{Align2, RichText, Ui};
 use glam::Vec2;
 use sandtable_content::{
     Project,
@@ -8,7 +7,7 @@ use sandtable_content::{
 };
 use sandtable_render::{CROWD, Quad, Scene};
 use sandtable_sim::{
-    Action, Emplacement, Offer, Outcome, Rules, Team,
+    Action, Emplacement, Offer, Rules, Team,
     navigation::{Route, placed_walls},
     rules::{Effect, Flight},
 };
@@ -24,7 +23,6 @@ use crate::{
     play::Frame,
     theme::HIGHLIGHT,
     tools::Drag,
-    widgets::clock,
 };
 
 pub(super) const REFUSED: Color = Color::rgb(0xff5a4f);
@@ -273,59 +271,4 @@ fn card_preview(scene: &mut Scene, editor: &mut Editor, frame: &Frame) -> Option
         scene.add(Quad::circle(at, 0.55).fill(REFUSED.faded(0.3)).outline(2.0, REFUSED));
     }
     Some(())
-}
-
-pub(super) fn caption(ui: &Ui, name: &str, pivot: Align2, position: egui::Pos2, text: RichText) {
-    let area = egui::Area::new(egui::Id::unique(name)).pivot(pivot).fixed_pos(position).interactable(false);
-    area.show(ui.ctx(), |ui| egui::Frame::popup(ui.style()).show(ui, |ui| ui.add(egui::Label::new(text).extend())));
-}
-
-/// The words on the map: each route's length, why a card cannot be played, and how the match ended.
-pub(super) fn captions(ui: &mut Ui, editor: &Editor) {
-    route_lengths(ui, editor);
-    if let Some((at, Some(Err(refusal)))) = editor.viewport.cursor.map(|at| (at, editor.card_landing(at))) {
-        let text =
-            RichText::new(sandtable_content::fields::in_words(&refusal.to_string())).color(ui.visuals().error_fg_color);
-        caption(ui, "refusal", Align2::LEFT_TOP, editor.viewport.screen_position(at) + egui::vec2(16.0, 16.0), text);
-    }
-    if let Some(fire) = editor.viewport.fire_at_cursor {
-        let [ground, air] = fire.map(|rate| crate::panels::short(rate.into()));
-        let text = RichText::new(format!("Damage a second here: {ground} on the ground, {air} in the air")).small();
-        caption(ui, "coverage", Align2::LEFT_BOTTOM, editor.viewport.rect.left_bottom() + egui::vec2(6.0, -6.0), text);
-    }
-    if let Some(((kind, run), at)) = editor.viewport.heatmap.zip(editor.play.recorded()).zip(editor.viewport.cursor) {
-        let text =
-            RichText::new(format!("{kind:?} here: {}", crate::panels::short(run.totals.heat.at(kind, at).into())))
-                .small();
-        caption(ui, "heat", Align2::RIGHT_BOTTOM, editor.viewport.rect.right_bottom() - egui::vec2(6.0, 6.0), text);
-    }
-    let Some(frame) = editor.play.frame() else { return };
-    let (rules, time) = (&frame.rules, clock(frame.rules.seconds(frame.world.tick())));
-    let ending = match frame.world.outcome() {
-        Some(Outcome::Won(team)) => format!("{} wins at {time}", rules.team_title(*team)),
-        Some(Outcome::Draw) => format!("A draw at {time}"),
-        Some(Outcome::Halted(reason)) => format!("Halted at {time}:\n{reason}"),
-        None => return,
-    };
-    caption(
-        ui,
-        "ending",
-        Align2::CENTER_TOP,
-        editor.viewport.rect.center_top() + egui::vec2(0.0, 16.0),
-        RichText::new(ending).heading().strong(),
-    );
-}
-
-fn route_lengths(ui: &mut Ui, editor: &Editor) {
-    for route in editor.viewport.routes.routes.iter().filter(|_| editor.viewport.shows_routes) {
-        let text = route.length().map_or("No route".to_owned(), |length| format!("{length:.1} tiles"));
-        let galley = ui.painter().layout_no_wrap(text, egui::FontId::proportional(11.0), egui::Color32::WHITE);
-        let below = editor.viewport.screen_position(route.start + Vec2::Y * 0.6);
-        let label = Align2::CENTER_TOP.anchor_size(below, galley.size());
-        if editor.viewport.rect.intersects(label) {
-            let label = label.translate(egui::Vec2::X * (editor.viewport.rect.left() + 4.0 - label.left()).max(0.0));
-            ui.painter().rect_filled(label.expand(2.0), 3, egui::Color32::from_black_alpha(170));
-            ui.place(label, egui::Label::new(galley).selectable(false));
-        }
-    }
 }

@@ -6,14 +6,15 @@ use sandtable_sim::{Team, Ticks, world::Stock};
 
 use crate::{play::Frame, theme::color32};
 
+pub(super) const BAR_HEIGHT: f32 = 20.0;
 /// A bar that holds more than this has no notch for each whole one.
 const MOST_NOTCHES: f64 = 20.0;
 
-pub(super) fn show(ui: &mut Ui, frame: &Frame, team: Team) {
+pub(super) fn show(ui: &mut Ui, frame: &Frame, team: Team, bar_height: f32) {
     let (rules, stocks) = (&frame.rules, |team| frame.world.team(team).stocks.iter());
     let is_score = |stock: &&Stock| !frame.pays_for_cards(stock.resource);
     for stock in stocks(team).filter(|stock| !is_score(stock)).chain(stocks(team).filter(is_score)) {
-        bar(ui, frame, stock);
+        bar(ui, frame, stock, bar_height);
     }
     for rival in rules.teams.keys().filter(|&rival| rival != team) {
         for stock in stocks(rival).filter(is_score) {
@@ -35,10 +36,10 @@ fn boost(frame: &Frame, stock: &Stock) -> String {
     if first == 0.0 || now == first { String::new() } else { format!("  (×{})", (now / first * 10.0).round() / 10.0) }
 }
 
-fn bar(ui: &mut Ui, frame: &Frame, stock: &Stock) {
+fn bar(ui: &mut Ui, frame: &Frame, stock: &Stock, height: f32) {
     let Some(resource) = frame.rules.project.resources.get(frame.rules.resources.id(stock.resource)) else { return };
     let full = resource.cap.map_or(resource.start.0.max(stock.held), |cap| cap.0).max(f64::MIN_POSITIVE);
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::hover());
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
     let text = in_words(frame, stock) + &boost(frame, stock);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ProgressIndicator, true, &text));
 
@@ -60,5 +61,11 @@ fn bar(ui: &mut Ui, frame: &Frame, stock: &Stock) {
         }
     }
     let start = rect.left_center() + vec2(6.0, 0.0);
-    painter.text(start, Align2::LEFT_CENTER, text, FontId::proportional(13.5), visuals.strong_text_color());
+    painter.text(
+        start,
+        Align2::LEFT_CENTER,
+        text,
+        FontId::proportional((height - 3.0).min(13.5)),
+        visuals.strong_text_color(),
+    );
 }

@@ -13,7 +13,7 @@ use crate::{
     panels::describe_event,
     play::{Frame, Request, lock},
     theme::{HIGHLIGHT, color32},
-    widgets::{action_button, clock, icon_button, named},
+    widgets::{action_button, clock, icon_button, named, row_ending_in},
 };
 
 /// Marks of one sort that are nearer than this, in points, are drawn as one.
@@ -47,25 +47,21 @@ fn comparison(ui: &mut Ui, editor: &mut Editor, frame: &Frame) {
         ui.add(egui::Label::new(RichText::new(format!("From the Lab: {title}")).strong()).truncate());
     }
     let Some(difference) = frame.difference_in_words() else { return };
-    ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let keep = ui.small_button("Keep");
-            if keep.on_hover_text("Forget the earlier run, and compare later changes with this one").clicked() {
-                editor.keep_run();
-            }
-            if frame.earlier.as_ref().is_some_and(|earlier| earlier.can_be_resumed)
-                && ui
-                    .small_button("Swap")
-                    .on_hover_text("Go back to the run that you left, and compare it with this one")
-                    .clicked()
-            {
-                editor.travel(Request::SwapRuns);
-            }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(egui::Label::new(RichText::new(difference).strong()).truncate());
-            });
-        });
-    });
+    let buttons = |ui: &mut Ui| {
+        let keep = ui.small_button("Keep");
+        if keep.on_hover_text("Forget the earlier run, and compare later changes with this one").clicked() {
+            editor.keep_run();
+        }
+        if frame.earlier.as_ref().is_some_and(|earlier| earlier.can_be_resumed)
+            && ui
+                .small_button("Swap")
+                .on_hover_text("Go back to the run that you left, and compare it with this one")
+                .clicked()
+        {
+            editor.travel(Request::SwapRuns);
+        }
+    };
+    row_ending_in(ui, buttons, |ui| _ = ui.add(egui::Label::new(RichText::new(difference).strong()).truncate()));
 }
 
 fn when_changes_apply(ui: &mut Ui, editor: &mut Editor) {

@@ -54,10 +54,10 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) -> Option<()> {
 }
 
 /// The hero's health, and a button for its next tier.
-pub(super) fn hero_status(ui: &mut Ui, editor: &mut Editor) -> Option<()> {
+pub(super) fn hero_status(ui: &mut Ui, editor: &mut Editor, width: f32) -> Option<()> {
     let (frame, row) = editor.hero()?;
     let (rules, world, units) = (&*frame.rules, &frame.world, frame.world.units());
-    ui.allocate_ui_with_layout(egui::vec2(170.0, 50.0), egui::Layout::top_down(egui::Align::Min), |ui| {
+    ui.allocate_ui_with_layout(egui::vec2(width, 50.0), egui::Layout::top_down(egui::Align::Min), |ui| {
         let tier = if rules.units[units.kind[row]].tiers.len() > 1 {
             format!(", tier {}", units.upgrades[row] + 1)
         } else {

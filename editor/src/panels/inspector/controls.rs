@@ -66,7 +66,19 @@ impl Form<'_> {
     }
 
     fn number(&mut self, ui: &mut Ui, name: &str, path: &FieldPath, number: &Number, value: &Value) -> Option<Value> {
-        let shown = ui.scope(|ui| slider(ui, name, number, value.as_f64().unwrap_or(number.min)));
+        let value = value.as_f64().unwrap_or(number.min);
+        // A slider grows to hold a value that is past its end, and keeps that length so that it can be dragged.
+        let top = ui.data_mut(|data| {
+            let top = data.get_temp_mut_or(
+                egui::Id::unique(("slider top", path, number.slider_max.to_bits())),
+                number.slider_max,
+            );
+            if value > *top {
+                *top = (value * 2.0).min(number.max).max(*top);
+            }
+            *top
+        });
+        let shown = ui.scope(|ui| slider(ui, name, number, top, value));
         let (is_right_click, is_right_button) = ui.input(|input| {
             let pointer = &input.pointer;
             (pointer.secondary_clicked(), pointer.secondary_down() || pointer.secondary_released())
@@ -230,13 +242,13 @@ fn number_box(ui: &mut Ui, name: &str, number: &Number, value: &mut f64, width: 
     named(ui.add_sized([width, ui.spacing().interact_size.y], field), name);
 }
 
-fn slider(ui: &mut Ui, name: &str, number: &Number, before: f64) -> Option<f64> {
+fn slider(ui: &mut Ui, name: &str, number: &Number, top: f64, before: f64) -> Option<f64> {
     let mut value = before;
     let low = number.min.max(-number.slider_max);
     ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
     if ui.spacing().slider_width >= 24.0 {
         let is_wide = number.slider_max >= 1000.0 && low >= 0.0;
-        let slider = Slider::new(&mut value, low..=number.slider_max)
+        let slider = Slider::new(&mut value, low..=top)
             .show_value(false)
             .clamping(SliderClamping::Edits)
             .logarithmic(is_wide)

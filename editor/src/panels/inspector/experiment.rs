@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use egui::Ui;
-use sandtable_content::{DefKey, FieldPath, Kind, fields::Number};
+use sandtable_content::{
+    DefKey, FieldPath, Kind,
+    fields::{Number, in_words},
+};
 use sandtable_lab::{Outcomes, leaves, methods::number_at};
 use serde_json::Value;
 
@@ -36,7 +39,8 @@ impl Form<'_> {
             ("outcome", "") if entry.path.steps().len() > 3 => "The experiment's".to_owned(),
             ("outcome", "") => "The person's win rate".to_owned(),
             ("team", "") => "The person's".to_owned(),
-            ("outcome" | "team", name) => name.to_owned(),
+            ("outcome", name) => Outcomes::title_of(name),
+            ("team", name) => in_words(name),
             _ => return None,
         };
         let mut chosen = None;
@@ -63,7 +67,7 @@ impl Form<'_> {
                 .map(|(_, text)| text.clone());
             chosen.iter().for_each(|_| ui.close());
         });
-        named(list.response, &self.name(&entry.path)).on_hover_text(present);
+        named(list.response, &self.name(&entry.path)).on_hover_text(format!("{shown}\n{present}").trim_end());
         match chosen {
             Some(path) if field == "path" => {
                 let (holder, axis) = (entry.path.parent(), self.editor.axis_over(&path.as_str().into()));

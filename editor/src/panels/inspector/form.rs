@@ -1,6 +1,6 @@
 //! Lays out a value by its shape: rows for plain values, folding sections for the rest.
 
-use egui::{Align, Layout, RichText, Ui, collapsing_header::CollapsingState, vec2};
+use egui::{Align, RichText, Ui, collapsing_header::CollapsingState, vec2};
 use egui_material_icons::{MaterialIcon, icons::*};
 use sandtable_content::{
     FieldPath, Problem, Source,
@@ -12,7 +12,7 @@ use crate::{
     definitions::steps_in_words,
     editor::Editor,
     prompts::Prompt,
-    widgets::{icon_button, named, problem_icon},
+    widgets::{cell, icon_button, named, problem_icon},
 };
 
 const BUTTON_WIDTH: f32 = 20.0;
@@ -78,14 +78,8 @@ impl<'a> Form<'a> {
             value: written.unwrap_or(&field.default),
             role: Role::Field { is_written: written.is_some() },
         };
-        let cell = ui.allocate_ui_with_layout(
-            vec2(width, ui.spacing().interact_size.y),
-            Layout::left_to_right(Align::Center),
-            |ui| {
-                ui.set_min_width(width);
-                ui.push_id(path, |ui| self.control(ui, &entry));
-            },
-        );
+        let cell =
+            cell(ui, vec2(width, ui.spacing().interact_size.y), |ui| ui.push_id(path, |ui| self.control(ui, &entry)));
         cell.response.on_hover_ui(|ui| explain(ui, &entry));
     }
 
@@ -173,13 +167,10 @@ impl<'a> Form<'a> {
             let height = ui.spacing().interact_size.y;
             if let Role::Field { .. } = entry.role {
                 let width = (ui.available_width() * 0.34).clamp(64.0, 140.0);
-                ui.allocate_ui_with_layout(vec2(width, height), Layout::left_to_right(Align::Center), |ui| {
-                    ui.set_min_width(width);
+                cell(ui, vec2(width, height), |ui| {
                     let parent = self.inherited_from(&entry.path);
                     let text = RichText::new(&entry.label);
-                    let label = egui::Label::new(if parent.is_some() { text.italics() } else { text })
-                        .truncate()
-                        .show_tooltip_when_elided(false);
+                    let label = egui::Label::new(if parent.is_some() { text.italics() } else { text }).wrap();
                     let label = ui.add(label.selectable(false).sense(egui::Sense::CLICK)).on_hover_ui(|ui| {
                         explain(ui, entry);
                         parent.iter().for_each(|parent| _ = ui.weak(format!("Inherited from {parent}")));
@@ -190,8 +181,7 @@ impl<'a> Form<'a> {
             let buttons = if matches!(entry.role, Role::Item { .. }) { 2.0 } else { 1.0 };
             let width = (ui.available_width() - buttons * (BUTTON_WIDTH + 2.0)).max(40.0);
             ui.spacing_mut().item_spacing.x = 2.0;
-            ui.allocate_ui_with_layout(vec2(width, height), Layout::left_to_right(Align::Center), |ui| {
-                ui.set_min_width(width);
+            cell(ui, vec2(width, height), |ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
                 self.control(ui, entry);
             });
@@ -264,8 +254,9 @@ impl<'a> Form<'a> {
             .map(|map| map.len()));
         let has_content = count != Some(0) && !(is_optional && entry.value.is_null());
         // Groups that have only their defaults, and long lists, start folded.
+        let longest = if matches!(shape, Shape::List(item) if matches!(**item, Shape::Record(_))) { 3 } else { 8 };
         let starts_open =
-            !entry.value.is_null() && entry.role != Role::MapEntry && count.is_none_or(|count| count <= 8);
+            !entry.value.is_null() && entry.role != Role::MapEntry && count.is_none_or(|count| count <= longest);
         let mut fold =
             CollapsingState::load_with_default_open(ui.ctx(), egui::Id::unique(("section", path)), starts_open);
         if self.editor.reveal.as_ref().is_some_and(|wanted| wanted.starts_with(path)) {

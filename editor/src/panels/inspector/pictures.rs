@@ -64,7 +64,13 @@ fn section(title: &str) -> CollapsingHeader {
     CollapsingHeader::new(RichText::new(title).strong()).icon(|ui, openness, response| {
         let arrow = if openness > 0.5 { ICON_EXPAND_MORE } else { ICON_CHEVRON_RIGHT };
         let (font, color) = (egui::TextStyle::Button.resolve(ui.style()), ui.visuals().text_color());
-        ui.painter().text(response.rect.center(), egui::Align2::CENTER_CENTER, arrow.codepoint, font, color);
+        ui.painter().text(
+            response.rect.center() - egui::vec2(2.0, 0.0),
+            egui::Align2::CENTER_CENTER,
+            arrow.codepoint,
+            font,
+            color,
+        );
     })
 }
 

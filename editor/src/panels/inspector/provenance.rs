@@ -1,6 +1,6 @@
 //! Says where a definition and its values come from: a mod, what it extends, or the file that it is nested in.
 
-use egui::{Align, Layout, RichText, Ui};
+use egui::{RichText, Ui};
 use egui_material_icons::{MaterialIcon, icons::*};
 use sandtable_content::{
     DefKey, FieldPath, Provenance, Source,
@@ -9,21 +9,20 @@ use sandtable_content::{
 use serde_json::Value;
 
 use super::form::{Entry, Form};
-use crate::{editor::Editor, widgets::icon_button};
+use crate::{
+    editor::Editor,
+    widgets::{icon_button, row_ending_in},
+};
 
 /// One small line, with a button at its right if `button` gives an icon and a name. Says whether that was pressed.
 fn note(ui: &mut Ui, icon: MaterialIcon, text: &str, button: Option<(MaterialIcon, &str)>) -> bool {
-    let row = |ui: &mut Ui| {
-        let is_pressed = button.is_some_and(|(icon, name)| icon_button(ui, icon, name).clicked());
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            let color = ui.visuals().hyperlink_color;
-            ui.spacing_mut().item_spacing.x = 3.0;
-            ui.label(RichText::new(icon.codepoint).color(color));
-            ui.add(egui::Label::new(RichText::new(text).small().color(color)).truncate());
-        });
-        is_pressed
-    };
-    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner
+    let end = |ui: &mut Ui| button.is_some_and(|(icon, name)| icon_button(ui, icon, name).clicked());
+    row_ending_in(ui, end, |ui| {
+        let color = ui.visuals().hyperlink_color;
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.label(RichText::new(icon.codepoint).color(color));
+        ui.add(egui::Label::new(RichText::new(text).small().color(color)).truncate());
+    })
 }
 
 /// Above a definition's fields.

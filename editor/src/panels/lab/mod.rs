@@ -133,7 +133,7 @@ impl Lab {
                 Design::Sweep(grid) => self.sweep.choices(ui, editor, &study, grid),
                 _ => _ = ui.strong(study.heading(&study.outcome)),
             }
-            ui.weak("· a click shows match");
+            ui.weak("· a click plays seed");
             let mut number = self.match_index + 1;
             named(ui.add(egui::DragValue::new(&mut number).range(1..=study.experiment.seeds.0)), "Match to watch");
             self.match_index = number - 1;

@@ -55,14 +55,20 @@ pub(super) fn views(frame: &Frame, watched: Option<UnitId>, plain: Color32) -> [
         metric: None,
     });
     let health = per_team("", None, &Metric::Health).into_iter().chain(watched.clone()).collect();
+    let name_of = |resource| rules.project.title(&DefKey::new(Kind::Resource, rules.resources.id(resource).clone()));
+    let held = |resource| {
+        view(&format!("{} held", name_of(resource)), "held", per_team("", None, &|team| Metric::Held(team, resource)))
+    };
+    let plan = rules.project.levels.get(&rules.level).and_then(|level| level.wave_plan.as_ref());
+    let reward = plan.and_then(|plan| rules.resources.key(&plan.reward.as_ref()?.resource));
+    let mut by_use: Vec<_> = rules.resources.keys().collect();
+    by_use.sort_by_key(|&resource| (Some(resource) != reward, !frame.pays_for_cards(resource)));
     let mut resources = Vec::new();
-    let (spent, scores): (Vec<_>, Vec<_>) =
-        rules.resources.keys().partition(|&resource| frame.pays_for_cards(resource));
-    for resource in spent.into_iter().chain(scores) {
-        let name = rules.project.title(&DefKey::new(Kind::Resource, rules.resources.id(resource).clone()));
+    for resource in by_use {
+        let name = name_of(resource);
         let spent = per_team(" spent", Some(dashes[0]), &|team| Metric::Spent(team, resource));
         let wasted = per_team(" wasted", Some(dashes[2]), &|team| Metric::Wasted(team, resource));
-        resources.push(view(&format!("{name} held"), "held", per_team("", None, &|team| Metric::Held(team, resource))));
+        resources.push(held(resource));
         resources.push(view(&format!("{name} spent, and wasted at the cap"), "in all", [spent, wasted].concat()));
     }
     resources.retain(|view| !view.curves.is_empty());
@@ -95,6 +101,9 @@ pub(super) fn views(frame: &Frame, watched: Option<UnitId>, plain: Color32) -> [
             view("Time per system (µs a tick)", "µs", stages.into()),
         ],
     ];
+    // Where waves pay for the defence, that money and the lives tell how the match goes.
+    let lives = reward.and(rules.exits.iter().find_map(|exit| exit.drains)).map(held);
+    plots[2].splice(0..0, lives.filter(|view| !view.curves.is_empty()));
     if rules.graph.is_some() {
         // Neutral garrisons would dwarf the opening.
         let of_players = |metric: fn(Team) -> Metric| {
@@ -106,7 +115,11 @@ pub(super) fn views(frame: &Frame, watched: Option<UnitId>, plain: Color32) -> [
             view("Nodes held", "nodes", of_players(Metric::Nodes)),
             view("Production (troops/s)", "troops/s", of_players(Metric::Production)),
         ];
-        plots.iter_mut().zip(on_graph).for_each(|(plot, view)| plot.insert(0, view));
+        if rules.plan.is_some() {
+            plots[3].splice(1..1, on_graph);
+        } else {
+            plots.iter_mut().zip(on_graph).for_each(|(plot, view)| plot.insert(0, view));
+        }
         if rules.units.keys().len() == 0 {
             plots[3].remove(0);
         }

@@ -222,12 +222,12 @@ fn heading(
     let arrow = if sort.1 { ICON_ARROW_DOWNWARD } else { ICON_ARROW_UPWARD }.codepoint;
     let brief = column.map_or(name.clone(), |column| brief_title(column, columns));
     let text = if sort.0.as_ref() == column { format!("{brief}\u{a0}{arrow}") } else { brief };
-    let (visuals, area) = (ui.visuals(), rect.shrink2(vec2(5.0, 2.0)));
+    let (visuals, area) = (ui.visuals(), rect.shrink2(vec2(2.0, 2.0)));
     if response.hovered() {
         ui.painter().rect_filled(rect, 2, visuals.widgets.hovered.weak_bg_fill);
     }
     let mut job =
-        egui::text::LayoutJob::simple(text, FontId::proportional(11.5), visuals.strong_text_color(), area.width());
+        egui::text::LayoutJob::simple(text, FontId::proportional(11.0), visuals.strong_text_color(), area.width());
     (job.wrap.max_rows, job.halign) = (2, if column.is_some() { egui::Align::Max } else { egui::Align::Min });
     let galley = ui.painter().layout_job(job);
     let left = if column.is_some() { area.right() } else { area.left() };

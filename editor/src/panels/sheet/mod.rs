@@ -186,6 +186,10 @@ impl Sheet {
         }
     }
 
+    pub fn is_asking(&self) -> bool {
+        self.preview.is_some()
+    }
+
     pub fn is_waiting(&self) -> bool {
         self.preview.as_ref().is_some_and(preview::Preview::is_waiting)
     }

@@ -2,11 +2,17 @@
 
 use std::sync::Arc;
 
-use egui::{Button, Label, RichText, Ui};
+use egui::{Label, RichText, Ui};
 use sandtable_content::{Kind, Source};
 use sandtable_lab::sheet::{Import, path_in};
 
-use crate::{editor::Editor, jobs::Job, panels::ROW, widgets::counted};
+use crate::{
+    editor::Editor,
+    jobs::Job,
+    panels::ROW,
+    prompts::{buttons, modal},
+    widgets::counted,
+};
 
 struct Reading {
     import: Option<Import>,
@@ -49,20 +55,13 @@ impl Preview {
     /// Gives `Some` once it is closed, with what the table was of if it was applied.
     pub fn show(&mut self, ctx: &egui::Context, editor: &mut Editor) -> Option<Option<Kind>> {
         self.read(editor);
-        let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(16);
-        let modal = egui::Modal::new(egui::Id::unique("import a table")).frame(frame).show(ctx, |ui| {
+        let modal = modal(ctx, "import a table", |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
             ui.set_width(560.0);
             ui.add(Label::new(RichText::new(format!("Import {}", self.name)).heading()).truncate());
             let can_apply = self.reading.as_ref().is_some_and(|reading| list(ui, editor, reading, &mut self.adds));
             ui.add_space(6.0);
-            let buttons = |ui: &mut Ui| {
-                let applies = ui.add_enabled(can_apply, Button::new("Apply the changes").selected(true)).clicked();
-                if applies | ui.button("Cancel").clicked() {
-                    ui.close();
-                }
-                applies
-            };
-            ui.horizontal(|ui| ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), buttons).inner).inner
+            buttons(ui, &[("Apply the changes", can_apply)]).is_some()
         });
         let applied = self.reading.take_if(|_| modal.inner).and_then(|reading| {
             editor.replace_source(&format!("Import {}", self.name), reading.changed.ok()?);

@@ -1,6 +1,6 @@
 //! The values that a designer edits: the plan's own, then a row for each of its waves.
 
-use egui::{Align, Layout, RichText, Ui, vec2};
+use egui::{RichText, Ui, vec2};
 use egui_material_icons::icons::{ICON_ADD, ICON_CLOSE};
 use sandtable_content::{DefKey, FieldPath, Kind, defs::WavePlan};
 
@@ -9,7 +9,7 @@ use crate::{
     editor::Editor,
     panels::inspector::Form,
     prompts::Prompt,
-    widgets::{icon_button, named, with_icon},
+    widgets::{cell, icon_button, named, with_icon},
 };
 
 /// A narrower panel scrolls sideways.
@@ -28,7 +28,7 @@ const PLAN: [(&str, &str); 6] = [
     ("Level growth", "level_growth"),
 ];
 const REWARD: [(&str, &str); 2] = [("Reward", "amount"), ("Reward growth", "growth")];
-const SCHEDULE: [(&str, &str); 3] = [("First", "first"), ("Every", "period"), ("Priority", "priority")];
+const SCHEDULE: [(&str, &str); 3] = [("First", "first"), ("Period", "period"), ("Priority", "priority")];
 const WAVE: [(&str, &str); 6] = [
     ("Amount", "amount_factor"),
     ("Level +", "level_bonus"),
@@ -47,10 +47,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, plan: &WavePlan) {
         growth(ui, form, &path, plan);
         ui.add_space(2.0);
         ui.horizontal(|ui| {
-            ui.allocate_ui_with_layout(vec2(PICKER, 14.0), Layout::left_to_right(Align::Center), |ui| {
-                ui.set_min_width(PICKER);
-                add_menu(ui, form.editor);
-            });
+            cell(ui, vec2(PICKER, 14.0), |ui| add_menu(ui, form.editor));
             SCHEDULE.iter().chain(&WAVE).for_each(|(title, _)| heading(ui, title, NUMBER));
         });
         let rows = egui::ScrollArea::vertical().id_salt("schedule").max_height(height).auto_shrink([false, true]);
@@ -64,10 +61,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, plan: &WavePlan) {
 }
 
 fn heading(ui: &mut Ui, title: &str, width: f32) {
-    ui.allocate_ui_with_layout(vec2(width, 14.0), Layout::left_to_right(Align::Center), |ui| {
-        ui.set_min_width(width);
-        ui.label(RichText::new(title).small().weak());
-    });
+    cell(ui, vec2(width, 14.0), |ui| ui.label(RichText::new(title).small().weak()));
 }
 
 fn growth(ui: &mut Ui, form: &mut Form, path: &FieldPath, plan: &WavePlan) {
