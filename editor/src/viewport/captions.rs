@@ -54,7 +54,8 @@ fn route_lengths(ui: &mut Ui, editor: &Editor) {
         let below = editor.viewport.screen_position(route.start + Vec2::Y * 0.6);
         let label = Align2::CENTER_TOP.anchor_size(below, galley.size());
         if editor.viewport.rect.intersects(label) {
-            let label = label.translate(egui::Vec2::X * (editor.viewport.rect.left() + 4.0 - label.left()).max(0.0));
+            let room = editor.viewport.rect.shrink2(label.size() / 2.0 + egui::Vec2::splat(4.0));
+            let label = egui::Rect::from_center_size(label.center().min(room.max).max(room.min), label.size());
             ui.painter().rect_filled(label.expand(2.0), 3, Color32::from_black_alpha(170));
             ui.place(label, egui::Label::new(galley).selectable(false));
         }

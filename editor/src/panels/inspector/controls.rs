@@ -67,17 +67,7 @@ impl Form<'_> {
 
     fn number(&mut self, ui: &mut Ui, name: &str, path: &FieldPath, number: &Number, value: &Value) -> Option<Value> {
         let value = value.as_f64().unwrap_or(number.min);
-        // A slider grows to hold a value that is past its end, and keeps that length so that it can be dragged.
-        let top = ui.data_mut(|data| {
-            let top = data.get_temp_mut_or(
-                egui::Id::unique(("slider top", path, number.slider_max.to_bits())),
-                number.slider_max,
-            );
-            if value > *top {
-                *top = (value * 2.0).min(number.max).max(*top);
-            }
-            *top
-        });
+        let top = slider_top(ui, path, number, value);
         let shown = ui.scope(|ui| slider(ui, name, number, top, value));
         let (is_right_click, is_right_button) = ui.input(|input| {
             let pointer = &input.pointer;
@@ -240,6 +230,19 @@ fn number_box(ui: &mut Ui, name: &str, number: &Number, value: &mut f64, width: 
     let field = field.custom_formatter(|value, _| value.to_string()).suffix(egui::RichText::new(unit).weak().small());
     let field = if number.integer { field.max_decimals(0) } else { field };
     named(ui.add_sized([width, ui.spacing().interact_size.y], field), name);
+}
+
+/// A slider grows to hold a value that is past its end, and keeps its length while it is dragged.
+fn slider_top(ui: &Ui, path: &FieldPath, number: &Number, value: f64) -> f64 {
+    let fitting = if value > number.slider_max { (value * 2.0).min(number.max) } else { number.slider_max };
+    let is_held = ui.input(|input| input.pointer.any_down());
+    ui.data_mut(|data| {
+        let top = data.get_temp_mut_or(egui::Id::unique(("slider top", path, number.slider_max.to_bits())), fitting);
+        if !is_held && !(*top / 8.0..=*top).contains(&value) {
+            *top = fitting;
+        }
+        *top
+    })
 }
 
 fn slider(ui: &mut Ui, name: &str, number: &Number, top: f64, before: f64) -> Option<f64> {

@@ -80,7 +80,10 @@ impl<'a> Form<'a> {
         };
         let cell =
             cell(ui, vec2(width, ui.spacing().interact_size.y), |ui| ui.push_id(path, |ui| self.control(ui, &entry)));
-        cell.response.on_hover_ui(|ui| explain(ui, &entry));
+        // During a drag it would cover the values below, and what has changed.
+        if !ui.input(|input| input.pointer.any_down()) {
+            cell.response.on_hover_ui(|ui| explain(ui, &entry));
+        }
     }
 
     /// What a screen reader calls a control, as in `Weapons › 1 › Range`.
