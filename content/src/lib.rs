@@ -28,6 +28,7 @@ mod kind;
 #[doc(hidden)]
 pub mod layout;
 pub mod limits;
+mod locator;
 mod pack;
 mod path;
 mod problem;

@@ -11,8 +11,8 @@ use crate::{
     fields::{EXTENDS, Findings, Reference, Shape, Target, validate},
     generation, graph,
     id::split_owner,
-    ron,
-    source::{Scribe, side_by_side},
+    locator::{Locator, Parsed},
+    source::side_by_side,
     tiles::Cell,
 };
 
@@ -25,12 +25,9 @@ pub struct Resolved {
     validated: BTreeMap<DefKey, (Arc<Value>, Arc<Findings>)>,
     unusable_assets: Vec<Problem>,
     found_elsewhere: Vec<Problem>,
-    /// The text of each file that has problems, by which they get their lines.
     parsed: Parsed,
     is_sketch: bool,
 }
-
-type Parsed = BTreeMap<DefKey, (Option<Arc<Value>>, Option<Arc<ron::Node>>)>;
 
 /// A project with more values than this takes a good part of a frame to check.
 const MANY_VALUES: usize = 20_000;
@@ -232,47 +229,4 @@ fn dangling(Reference { from, target, name }: &Reference, source: &Source) -> Op
         Target::Definition(kind) => Problem::error(from.clone(), source.why_missing(*kind, name)),
         _ => Problem::error(from.clone(), unknown()),
     })
-}
-
-/// Gives problems the file and line that their values have, or will have once the project is saved.
-struct Locator<'a> {
-    source: &'a Source,
-    scribe: Scribe<'a>,
-    earlier: Parsed,
-    parsed: Parsed,
-}
-
-impl<'a> Locator<'a> {
-    fn new(source: &'a Source, earlier: Parsed) -> Self {
-        Self { source, scribe: Scribe::new(source), earlier, parsed: BTreeMap::new() }
-    }
-
-    fn place_value(&mut self, problem: &mut Problem) {
-        if let Some(written) = problem.path.as_ref().and_then(|path| self.source.provenance(path)) {
-            self.place(problem, written.file, written.steps.steps());
-        }
-    }
-
-    fn placed_as_written(&mut self, problem: &Problem) -> Problem {
-        let mut placed = problem.clone();
-        if let Some((file, steps)) = problem.path.as_ref().and_then(DefKey::split) {
-            self.place(&mut placed, file, steps);
-        }
-        placed
-    }
-
-    fn place(&mut self, problem: &mut Problem, file: DefKey, steps: &[Arc<str>]) {
-        problem.file = file.file();
-        let parse = |key: &DefKey| {
-            let value = self.source.defs.get(key).map(|file| file.value.clone());
-            let is_current =
-                |(known, _): &(Option<_>, _)| known.as_ref().map(Arc::as_ptr) == value.as_ref().map(Arc::as_ptr);
-            let known = self.earlier.remove(key).filter(is_current);
-            let mut root = || ron::parse(&self.scribe.definition(key)?, key.kind.shape()).ok().map(Arc::new);
-            known.unwrap_or_else(|| (value, root()))
-        };
-        if let (_, Some(root)) = self.parsed.entry(file).or_insert_with_key(parse) {
-            problem.line = root.line_of(steps);
-        }
-    }
 }

@@ -1,6 +1,6 @@
 //! What a program does with a project, from opening it to verifying a replay.
 
-use sandtable_content::{Folder, Kind, Pack, Resolved};
+use sandtable_content::{Folder, Id, Kind, LayerKey, Pack, Resolved, tiles::TileRef};
 use sandtable_lab::sheet;
 use sandtable_sim::{
     Command, Playtest, Ticks,
@@ -27,6 +27,14 @@ pub fn tour(make: Maker, meter: &mut Meter) {
         });
     }
     meter.time("save those", || folder.save(&source).unwrap());
+    if let Some(layer) =
+        resolved.project().levels["main"].layers.first().filter(|_| resolved.project().tiles.contains_key("mud"))
+    {
+        let tiles = source.layer_mut(&LayerKey { level: Id::from_name("main"), layer: layer.id.clone() }).unwrap();
+        let mud = tiles.slot_for(Some(&TileRef::Tile(Id::from_name("mud")).into())).unwrap();
+        (0..20).for_each(|y| tiles.set([y / 2, y], mud));
+        meter.time("save a stroke", || folder.save(&source).unwrap());
+    }
     let pack = meter.time("build a pack", || Pack::build(&source).unwrap().to_text());
     meter.time("read it", || Pack::parse(&pack).unwrap().source().unwrap());
     meter.time("export the units as a table", || sheet::export(resolved.project(), Kind::Unit, b',').unwrap());

@@ -31,6 +31,7 @@ fn main() {
     parts::run(&[
         Target("window", real_window),
         Target("frames", frames),
+        Target("sweep", frames_in_a_sweep),
         Target("what-if", what_if),
         Target("open", maps::open),
         Target("pan", maps::pan),
@@ -114,6 +115,21 @@ fn frames() {
             .for_each(|key| editor.0.key_press(key));
         println!("frame, playing {name} at 32×: {}", frame_time(&mut editor));
     }
+}
+
+fn frames_in_a_sweep() {
+    let mut source = template("arena").unwrap();
+    source.set(&"experiments.fair_sides.seeds".into(), 5000).unwrap();
+    let mut editor = editor(Document::new(None, source), None);
+    editor.click("Lab panel");
+    editor.act(dragging(
+        Modifiers::NONE,
+        PointerButton::Primary,
+        [editor.place_of("Run the experiment").center(); 2],
+        0,
+    ));
+    println!("frame, while a sweep uses every core: {}", frame_time(&mut editor));
+    assert!(editor.0.state().is_waiting(), "the sweep is still running");
 }
 
 /// From a click on a slider until the plots show the whole of the new match.

@@ -62,11 +62,14 @@ impl Scene {
         [Vec2::ZERO, self.playtest.rules().terrain.size()]
     }
 
-    fn measure(mut self, meter: &Meter, what: &str) {
-        const TICKS: u32 = 60;
-        let mut play = || time(|| (0..TICKS).for_each(|_| self.playtest.step())) / TICKS;
-        play();
-        meter.take(what, play);
+    fn measure(self, meter: &Meter, what: &str) {
+        self.measure_over(60, meter, what);
+    }
+
+    fn measure_over(mut self, ticks: u32, meter: &Meter, what: &str) {
+        let mut play = |ticks| time(|| (0..ticks).for_each(|_| self.playtest.step())) / ticks;
+        play(60);
+        meter.take(what, || play(ticks));
         assert_eq!(self.playtest.world().outcome(), None);
     }
 }
@@ -155,7 +158,8 @@ pub fn huge_map(meter: &mut Meter) {
         let level = rocky(meter);
         let mut scene = Scene::new(meter, level, [("unit", unit)]);
         (0..2).for_each(|team| scene.scatter(5, team, "unit", scene.everywhere()));
-        scene.measure(meter, what);
+        // Far goals are looked for again only now and then.
+        scene.measure_over(4096, meter, what);
     }
 }
 

@@ -88,7 +88,15 @@ pub fn tour(make: Maker, meter: &mut Meter) {
     tour.panels("while editing");
     tour.tools();
     tour.measure("search", |tour| tour.search("imp health"));
-    tour.0.click("Tuning panel");
+    tour.0.click("Stats panel");
+    tour.measure("scrolling the Stats panel", |tour| {
+        let over = Event::PointerMoved(tour.0.place_of("Stats panel").center() + egui::vec2(200.0, 200.0));
+        let (unit, delta, phase) = (egui::MouseWheelUnit::Line, egui::vec2(0.0, -9.0), egui::TouchPhase::Move);
+        let wheel =
+            Event::MouseWheel { unit, delta, phase, source: egui::MouseWheelSource::Wheel, modifiers: Modifiers::NONE };
+        tour.0.slowest([over].into_iter().chain(vec![wheel; 30]))
+    });
+    _ = ["Map panel", "Tuning panel"].map(|tab| tour.0.click(tab));
     let slide = |tour: &mut Tour| tour.drag("Imp › Health slider", [[0.3, 0.5], [0.6, 0.5]]);
     tour.measure("a slider", slide);
     tour.measure("save", |tour| {

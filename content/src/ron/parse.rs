@@ -51,10 +51,32 @@ pub(crate) struct Entry {
 
 /// `shape` settles what RON leaves open, such as whether a name is a struct's or a variant's.
 pub(crate) fn parse(text: &str, shape: &Shape) -> Result<Node, SyntaxError> {
+    require_shallow(text)?;
     let document = ron2::ast::parse_document(text)
         .map_err(|error| SyntaxError { line: error.span().start.line.max(1), message: error.kind().to_string() })?;
     let empty = || SyntaxError { line: 1, message: "the file is empty; it should hold fields in ( )".into() };
     node(document.value.as_ref().ok_or_else(empty)?, Some(shape))
+}
+
+/// Past its own limit of 128, `ron2` can loop until the memory is full, so it must never get there.
+fn require_shallow(text: &str) -> Result<(), SyntaxError> {
+    const DEEPEST: usize = 100;
+    let (mut open, mut last) = (Vec::new(), "");
+    for token in ron2::__internal::Lexer::new(text).with_trivia(false) {
+        match token.text {
+            "(" => open.push(")"),
+            "[" => open.push("]"),
+            "{" => open.push("}"),
+            // Where a value must come, the parser takes a bracket for that value, and closes nothing.
+            closing => _ = open.pop_if(|awaited| *awaited == closing && last != ":"),
+        }
+        if open.len() > DEEPEST {
+            let message = format!("this is past the limit of {DEEPEST} brackets within each other");
+            return Err(SyntaxError { line: token.span.start.line, message });
+        }
+        last = token.text;
+    }
+    Ok(())
 }
 
 fn error(expr: &Expr, message: impl Into<String>) -> SyntaxError {
