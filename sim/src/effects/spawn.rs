@@ -12,6 +12,8 @@ use crate::{
 
 /// How far a unit steps forward to make room for its clone.
 const CLONE_STEP: f32 = 0.5;
+/// How far a new unit is carried along walls toward its place, which takes time for each tile.
+const LONGEST_SLIDE: f32 = 64.0;
 
 pub(super) fn spawn(world: &mut World, rules: &Rules, rule: &SpawnRule, cast: &Cast) {
     world.spend_effort(rule.formation.count);
@@ -76,6 +78,6 @@ impl Rules {
         if unit.flying || self.terrain.is_open_between(centre, centre + offset) {
             return centre + offset;
         }
-        self.terrain.slide(self.terrain.keep_inside(centre, 0.001), offset, unit.radius)
+        self.terrain.slide(self.terrain.keep_inside(centre, 0.001), offset.clamp_length_max(LONGEST_SLIDE), unit.radius)
     }
 }

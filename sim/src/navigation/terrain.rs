@@ -305,7 +305,7 @@ impl Terrain {
         let parts = (step.abs().max_element() / MAX_CLEARANCE).min(4096.0) as u32 + 1;
         let part = step / parts as f32;
         for _ in 0..parts {
-            let is_trapped = self.ground_at(point).solid;
+            let (before, is_trapped) = (point, self.ground_at(point).solid);
             // One axis at a time, so that no step cuts between two walls that meet at a corner.
             for along in [Vec2::new(part.x, 0.0), Vec2::new(0.0, part.y)] {
                 let next = self.keep_inside(point + along, radius);
@@ -315,6 +315,9 @@ impl Terrain {
             }
             if !is_trapped {
                 point = self.away_from_walls(point, clearance);
+            }
+            if point == before {
+                break;
             }
         }
         point

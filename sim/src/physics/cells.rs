@@ -103,6 +103,12 @@ impl Cells {
         }
     }
 
+    /// The most points in any one cell.
+    pub fn fullest(&self) -> usize {
+        let cells = &self.starts[..self.starts.len() - 1];
+        cells.windows(2).map(|cell| (cell[1] - cell[0]) as usize).max().unwrap_or(0)
+    }
+
     /// The places of the points that are kept out of the cells.
     pub fn apart(&self) -> Range<usize> {
         let [start, end] = *self.starts.last_chunk().expect("the points were sorted");

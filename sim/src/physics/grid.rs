@@ -5,6 +5,10 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use glam::{BVec4A, Vec2, Vec4};
 
 use super::cells::{Bounds, Cells, FEW, Layout};
+use crate::limits::PILE_SEARCHES;
+
+/// Fewer than this in one cell may be a mere crowd.
+const LEAST_PILE: usize = 2000;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
@@ -70,11 +74,14 @@ pub(super) struct Grid {
     sorted: OnceLock<Sorted>,
     /// The memory of the last sort, for the next.
     spare: Mutex<Sorted>,
+    /// At most how many search it in a tick.
+    searchers: usize,
 }
 
 impl Grid {
     /// Makes `entries` ready to be searched.
-    pub fn seal(&mut self) {
+    pub fn seal(&mut self, searchers: usize) {
+        self.searchers = searchers;
         if let Some(stale) = self.sorted.take() {
             self.spare = Mutex::new(stale);
         }
@@ -87,7 +94,12 @@ impl Grid {
     #[inline(always)]
     pub fn sorted(&self) -> Option<&Sorted> {
         let spare = || std::mem::take(&mut *self.spare.lock().unwrap_or_else(PoisonError::into_inner));
-        (self.entries.len() > FEW).then(|| self.sorted.get_or_init(|| spare().refilled(&self.entries)))
+        (self.entries.len() > FEW).then(|| self.sorted.get_or_init(|| spare().refilled(&self.entries, self.searchers)))
+    }
+
+    /// Whether it was searched, and found to be past [`PILE_SEARCHES`].
+    pub fn is_piled(&self) -> bool {
+        self.sorted.get().is_some_and(|sorted| sorted.is_piled)
     }
 
     /// Visits the circles that pass `test`, in a grid that has no cells.
@@ -107,10 +119,12 @@ pub(super) struct Sorted {
     quads: Vec<Quad>,
     /// The largest radius of a circle in a cell.
     pub padding: f32,
+    /// Searches then find nothing, and the match is halted.
+    is_piled: bool,
 }
 
 impl Sorted {
-    fn refilled(mut self, entries: &[Entry]) -> Self {
+    fn refilled(mut self, entries: &[Entry], searchers: usize) -> Self {
         let radii = entries.iter().map(|entry| entry.radius);
         let typical = radii.clone().sum::<f32>() / entries.len() as f32;
         // Positive floats order as their bits do, and integers compare faster.
@@ -127,6 +141,8 @@ impl Sorted {
         self.cells.layout = layout;
         self.cells.sort(&self.keys, |index, place| self.entries[place as usize] = entries[index]);
         Quad::fill(&mut self.quads, &self.entries);
+        let is_too_many = |count: usize| count.saturating_mul(searchers) > PILE_SEARCHES && count > LEAST_PILE;
+        self.is_piled = is_too_many(entries.len()) && is_too_many(self.cells.fullest());
         self
     }
 
@@ -138,6 +154,9 @@ impl Sorted {
     /// and visits those that pass. It may test more, but none twice.
     #[inline(always)]
     pub fn search(&self, centre: Vec2, reach: f32, test: impl Fn(&Quad) -> BVec4A, mut visit: impl FnMut(&Entry)) {
+        if self.is_piled {
+            return;
+        }
         for mut run in self.cells.around(centre, reach).and_apart() {
             while !run.is_empty() {
                 let first = run.start & !3;

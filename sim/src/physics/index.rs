@@ -16,7 +16,7 @@ pub(crate) struct SpatialIndex {
 
 impl SpatialIndex {
     #[inline(never)]
-    pub fn rebuild(&mut self, units: &Units, teams: usize) {
+    pub fn rebuild(&mut self, units: &Units, teams: usize, weapons: usize) {
         self.by_team.resize_with(teams, Grid::default);
         self.by_team.iter_mut().for_each(|grid| grid.entries.clear());
         self.by_row.clear();
@@ -24,7 +24,12 @@ impl SpatialIndex {
         let entries = circles.map(|(row, (&at, &radius))| Entry { at, radius, row: row as u32 });
         self.by_row.extend(entries.clone());
         entries.zip(&units.team).for_each(|(entry, team)| self.by_team[team.index()].entries.push(entry));
-        self.by_team.iter_mut().for_each(Grid::seal);
+        self.by_team.iter_mut().for_each(|grid| grid.seal(weapons.max(units.len() - grid.entries.len())));
+    }
+
+    /// Whether a team was too piled up to be searched.
+    pub fn is_piled(&self) -> bool {
+        self.by_team.iter().any(Grid::is_piled)
     }
 
     /// Visits every unit of `teams` that the circle touches.

@@ -19,7 +19,7 @@ mod waves;
 pub(crate) use life::{enter, withdraw};
 pub(crate) use patrols::Patroller;
 pub(crate) use shots::fire;
-pub(crate) use statuses::cure;
+pub(crate) use statuses::{CURED, cure};
 pub(crate) use targeting::Rankings;
 pub(crate) use waves::{WaveState, start_wave};
 
@@ -31,7 +31,7 @@ pub(crate) fn step(world: &mut World, rules: &Rules, stopwatch: &mut Stopwatch) 
     life::admit_arrivals(world, rules);
     stopwatch.lap(Stage::Lives);
     // Nobody leaves, and nobody moves far, from here until `move_and_collide`, so one index serves the whole tick.
-    world.scratch.index.rebuild(&world.units, world.teams.len());
+    world.scratch.index.rebuild(&world.units, world.teams.len(), world.parts.weapons.len());
     stopwatch.lap(Stage::Index);
     statuses::apply(world, rules);
     carried::mark(world);
@@ -72,6 +72,11 @@ pub(crate) fn step(world: &mut World, rules: &Rules, stopwatch: &mut Stopwatch) 
     world.update_maze(rules);
     world.tick = world.tick + Ticks(1);
     world.scratch.effects_run = 0;
+    if world.scratch.index.is_piled() {
+        world.halt(|| {
+            "thousands of units stand on one spot, with thousands looking for targets; spread them out".to_owned()
+        });
+    }
     ending::judge(world, rules);
     stopwatch.lap(Stage::Lives);
 }

@@ -9,6 +9,10 @@ use crate::{
 };
 
 pub(super) fn run(world: &mut World, rules: &Rules) {
+    if world.parts.spawners.is_empty() {
+        return;
+    }
+    let mut rooms = [None; sandtable_content::limits::TEAMS];
     for index in 0..world.parts.spawners.len() {
         let (units, row) = (&world.units, world.parts.spawners[index].row());
         let Some(spawner) = &rules.units[units.kind[row]].spawner else { continue };
@@ -27,10 +31,13 @@ pub(super) fn run(world: &mut World, rules: &Rules) {
             Some(Some(enemy)) => (enemy - units.position[row]).normalize_or_zero() * units.radius[row],
             None => Vec2::ZERO,
         };
+        let team = units.team[row];
         let wait = spawner.waits[Spawner::stage(made, wave_size)];
         let state = &mut world.parts.spawners[index].state;
         state.waited += rate;
-        if state.waited < wait.0 as f32 || world.spare_room(rules, units.team[row]) == 0 {
+        if state.waited < wait.0 as f32
+            || *rooms[team.index()].get_or_insert_with(|| world.spare_room(rules, team)) == 0
+        {
             continue;
         }
         let state = &mut world.parts.spawners[index].state;
@@ -38,6 +45,7 @@ pub(super) fn run(world: &mut World, rules: &Rules) {
         let cast = Cast::by(world, rules, row);
         let child =
             effects::arrival(world, rules, &spawner.wave, &Cast { at: cast.at + door, ..cast }, made % wave_size);
+        rooms[child.team.index()].iter_mut().for_each(|room| *room = room.saturating_sub(1));
         world.spawn(rules, child);
         if spawner.dies_at_limit && made + 1 == spawner.limit {
             world.units.health[row] = 0.0;

@@ -1,9 +1,12 @@
 //! Statuses: slows, stuns, poisons and the like. One that is applied in a tick acts from the next.
 
 use crate::{
-    Rules, StatusKind, World,
+    Rules, StatusKind, Ticks, World,
     world::{Modifiers, StatusState},
 };
+
+/// The end of a status that goes when this tick does. One that still acts ends later.
+pub(crate) const CURED: Ticks = Ticks(0);
 
 /// Works out each unit's modifiers afresh.
 pub(super) fn apply(world: &mut World, rules: &Rules) {
@@ -34,6 +37,9 @@ pub(super) fn apply(world: &mut World, rules: &Rules) {
 
 /// A unit has each status once, for the longest of the times that it was given.
 pub(super) fn admit_new(world: &mut World) {
+    if std::mem::take(&mut world.scratch.has_cured) {
+        world.statuses.retain(|status| status.until != CURED);
+    }
     if world.scratch.new_statuses.is_empty() {
         return;
     }
@@ -47,7 +53,8 @@ pub(crate) fn cure(world: &mut World, row: usize, kind: StatusKind) {
     if let Ok(index) =
         world.statuses.binary_search_by_key(&(world.units.id[row], kind), |status| (status.unit.id, status.kind))
     {
-        world.statuses.remove(index);
+        // Taking each out at once would move all the others.
+        (world.statuses[index].until, world.scratch.has_cured) = (CURED, true);
     }
 }
 

@@ -4,7 +4,7 @@ use glam::Vec2;
 use sandtable_content::defs::{Priority, Side};
 
 use crate::{
-    Rules, Team, Ticks, World,
+    Rules, Team, Ticks, World, limits,
     physics::Entry,
     rules::WeaponRule,
     world::{Engagement, Intent, Units},
@@ -122,8 +122,14 @@ pub(super) fn choose_targets(world: &mut World, rules: &Rules) {
     world.units.engagement.fill(Engagement::NoTarget);
     world.scratch.rankings.ranked = 0;
     world.scratch.rankings.lists.clear();
-    let mut first_weapons_target = None;
+    let (mut first_weapons_target, considered) = (None, std::cell::Cell::new(0));
     for index in 0..world.parts.weapons.len() {
+        if considered.get() + world.scratch.rankings.ranked > limits::TARGETS_PER_TICK {
+            let most = limits::TARGETS_PER_TICK;
+            return world.halt(|| {
+                format!("weapons looked at more than {most} targets in one tick; shorten their range or sight")
+            });
+        }
         let (part, units) = (&world.parts.weapons[index], &world.units);
         let (row, slot) = (part.row(), part.slot);
         if !units.is_deployed(row, world.tick) {
@@ -137,6 +143,7 @@ pub(super) fn choose_targets(world: &mut World, rules: &Rules) {
         let is_committed_to = |other| weapon.handling.commits && part.state.winding.is_some() && old == Some(other);
         let is_far_enough = |other| is_committed_to(other) || !turret.is_too_near(units, other);
         let is_legal = |other| {
+            considered.update(|count| count + 1);
             other != row
                 && world.admits(rules, &weapon.targets, other)
                 && is_far_enough(other)

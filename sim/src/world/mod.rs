@@ -90,6 +90,7 @@ pub(crate) struct Scratch {
     pub new_statuses: Vec<StatusState>,
     /// Those of them that act on a death, by their unit, each with its index there.
     pub new_curses: std::collections::BTreeSet<(UnitId, usize)>,
+    pub has_cured: bool,
     pub effects_run: u32,
     /// Whether every unit's modifiers are known to be those of its kind.
     pub is_unmodified: bool,
@@ -195,7 +196,7 @@ impl World {
         let own = self.statuses[self.statuses.partition_point(|status| status.unit.id < id)..]
             .iter()
             .take_while(move |status| status.unit.id == id);
-        own.filter(|status| status.until >= self.tick)
+        own.filter(|status| status.until >= self.tick && status.until != systems::CURED)
     }
 
     pub(crate) fn has_status(&self, row: usize, kind: StatusKind) -> bool {

@@ -164,3 +164,17 @@ fn many_towers_over_a_crowd_each_pick_the_strongest_that_they_can_reach() {
     assert_eq!([game.health(champion), game.health(squire)], [4990.0, 1999.0]);
     assert!(crowd.iter().all(|&dummy| game.health(dummy) == 1000.0));
 }
+
+#[test]
+fn two_huge_piles_that_aim_at_each_other_halt_the_match() {
+    let mut game = Scenario::open_field().with("units/archer", "(weapons: [(range: 30)])").start();
+    for (team, x) in [("blue", 5.0), ("red", 15.0)] {
+        let pile =
+            sandtable_sim::Action::Spawn { unit: "archer".into(), at: [x, 5.0].into(), count: 50_000, spacing: 0.0 };
+        game.playtest.command(sandtable_sim::Command::by(team, pile));
+    }
+
+    let outcome = game.run(2).playtest.world().outcome();
+
+    assert!(matches!(outcome, Some(sandtable_sim::Outcome::Halted(why)) if why.contains("one spot")), "{outcome:?}");
+}
