@@ -6,7 +6,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let pack = std::env::args().nth(1).ok_or("name a pack")?;
     let mut game = Game::new(Source::open(pack)?, None, 1)?;
     let team = game.home_team().ok_or("the level has no teams")?.to_owned();
-    game.command(&team, Action::Bot(false));
+    // This bot only plays cards, so a team without any keeps its own.
+    game.command(&team, Action::Bot(game.hand(&team).is_empty()));
     while game.ending().is_none() && game.tick() < 30 * 60 * game.tick_rate() {
         if let Some(action) = decide(&game, &team) {
             game.command(&team, action);

@@ -9,7 +9,10 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{FileError, Folder, transaction::Transaction};
+use super::{
+    FileError, Folder,
+    transaction::{Transaction, hash_of},
+};
 use crate::{Id, Source, defs::FORMAT, embedded::require_safe_path, read_bytes};
 
 /// Within a project's folder.
@@ -24,6 +27,8 @@ struct Index {
     title: String,
     written: BTreeSet<String>,
     deleted: BTreeSet<String>,
+    /// The hash of each of those files as the editor knew it on the disk.
+    based_on: BTreeMap<String, u64>,
 }
 
 /// One editor's unsaved work. Dropping it leaves it on the disk, to be found by [`Self::orphans`].
@@ -60,7 +65,7 @@ impl Autosave {
     }
 
     /// Writes what has changed since the last time, all or none.
-    pub fn keep(&mut self, source: &Source, title: &str) -> Result<(), FileError> {
+    pub fn keep(&mut self, source: &Source, title: &str, folder: Option<&Folder>) -> Result<(), FileError> {
         let mut files = source.files_changed_since(&self.kept);
         let Index { written, deleted, .. } = &mut self.index;
         for (name, bytes) in &files {
@@ -69,7 +74,8 @@ impl Autosave {
             into.insert(name.clone());
             out_of.remove(name);
         }
-        self.index.title = title.to_owned();
+        let hash = |name: &String| Some((name.clone(), *folder?.hashes.get(name)?));
+        (self.index.title, self.index.based_on) = (title.to_owned(), self.files().filter_map(hash).collect());
         files.push((INDEX.to_owned(), serde_json::to_vec_pretty(&self.index).ok()));
         let mut transaction = Transaction::begin(&self.place);
         transaction.decide(&files, |_, _| Ok(()))?;
@@ -112,7 +118,7 @@ impl Autosave {
     }
 
     pub fn time(&self) -> Option<SystemTime> {
-        modified(&self.place.join(INDEX))
+        fs::metadata(self.place.join(INDEX)).and_then(|file| file.modified()).ok()
     }
 
     /// The folder of the project that it belongs to, if that was ever saved.
@@ -127,8 +133,10 @@ impl Autosave {
 
     /// Those of its files that have changed in the project since.
     pub fn overtaken(&self) -> Vec<String> {
-        let is_later = |name: &&String| self.project().and_then(|root| modified(&root.join(name))) > self.time();
-        self.files().filter(is_later).cloned().collect()
+        let Some(root) = self.project() else { return Vec::new() };
+        let is_other =
+            |name: &&String| hash_of(&root.join(name)).ok().flatten().as_ref() != self.index.based_on.get(*name);
+        self.files().filter(is_other).cloned().collect()
     }
 
     /// `saved` with the work done again.
@@ -141,8 +149,4 @@ impl Autosave {
         }
         Ok(saved.with_files(files))
     }
-}
-
-fn modified(path: &Path) -> Option<SystemTime> {
-    fs::metadata(path).and_then(|file| file.modified()).ok()
 }

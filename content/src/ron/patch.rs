@@ -140,7 +140,7 @@ struct Output<'a> {
 
 impl Output<'_> {
     fn push(&mut self, text: &str) {
-        if text.starts_with(['\r', '\n']) {
+        if text.starts_with('\n') || text.starts_with("\r\n") {
             self.in_comment = false;
         } else if !text.is_empty() {
             self.end_comment();
@@ -162,7 +162,8 @@ impl Output<'_> {
 
 /// Splits off the rest of the present line, unless a block comment may run on past it.
 fn split_after_line(gap: &str) -> (&str, &str) {
-    match gap.find(['\r', '\n']) {
+    // A carriage return alone ends no comment.
+    match gap.find('\n').map(|end| end - usize::from(gap[..end].ends_with('\r'))) {
         Some(end) if !gap[..end].contains("/*") => gap.split_at(end),
         _ => ("", gap),
     }

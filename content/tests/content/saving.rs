@@ -113,3 +113,23 @@ fn a_project_from_a_later_version_is_refused() {
     fs::write(dir.path().join("project.ron"), "(format: 2)").unwrap();
     assert!(Folder::open(dir.path()).unwrap_err().to_string().contains("update Sandtable"));
 }
+
+#[test]
+fn a_carriage_return_within_a_comment_does_not_end_it() {
+    let mut source = Source::from_files([("units/imp.ron", &b"( // One \r comment.\n)"[..])]);
+    set_health(&mut source, "imp").unwrap();
+    assert_eq!(String::from_utf8_lossy(&source.files()["units/imp.ron"]), "( // One \r comment.\n    health: 77,\n)");
+}
+
+#[test]
+fn autosaved_work_knows_which_of_its_files_have_changed_on_the_disk() {
+    let (dir, home) = (saved_template(), TempDir::new().unwrap());
+    let (folder, mut source) = Folder::open(dir.path()).unwrap();
+    ["imp", "brute"].into_iter().for_each(|unit| set_health(&mut source, unit).unwrap());
+    fs::write(dir.path().join("units/imp.ron"), "()").unwrap();
+
+    let mut autosave = sandtable_content::Autosave::begin(home.path(), Some(&folder)).unwrap();
+    autosave.keep(&source, "Game", Some(&folder)).unwrap();
+
+    assert_eq!(autosave.overtaken(), ["units/imp.ron"]);
+}

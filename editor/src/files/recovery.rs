@@ -79,7 +79,7 @@ fn keep(home: &Path, requests: &Receiver<Request>, report: impl Fn(String)) {
         let Some(work) = latest else { continue };
         superseded.extend(autosave.take_if(|autosave| autosave.project() != work.folder.as_ref().map(Folder::root)));
         let begun = autosave.take().map_or_else(|| Autosave::begin(home, work.folder.as_ref()), Ok);
-        match begun.and_then(|begun| autosave.insert(begun).keep(&work.source, &work.title)) {
+        match begun.and_then(|begun| autosave.insert(begun).keep(&work.source, &work.title, work.folder.as_ref())) {
             Ok(()) => {
                 superseded.drain(..).for_each(Autosave::discard);
                 has_failed = false;
