@@ -34,6 +34,7 @@ pub fn tour(make: Maker, meter: &mut Meter) {
         let mud = tiles.slot_for(Some(&TileRef::Tile(Id::from_name("mud")).into())).unwrap();
         (0..20).for_each(|y| tiles.set([y / 2, y], mud));
         meter.time("save a stroke", || folder.save(&source).unwrap());
+        resolved.update(&source);
     }
     let pack = meter.time("build a pack", || Pack::build(&source).unwrap().to_text());
     meter.time("read it", || Pack::parse(&pack).unwrap().source().unwrap());

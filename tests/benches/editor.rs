@@ -138,8 +138,8 @@ fn what_if() {
     source.set(&"levels.main.teams.blue.person".into(), false).unwrap();
     source.set(&"project.pinned".into(), vec!["units.ogre.health"]).unwrap();
     let mut editor = editor(Document::new(None, source), None);
-    let settle = |editor: &mut Designer, events| {
-        editor.act(events);
+    let settle = |editor: &mut Designer, events: Vec<_>| {
+        events.into_iter().for_each(|event| _ = editor.frame([event]));
         while editor.0.state().is_waiting() {
             std::thread::sleep(Duration::from_millis(1));
             editor.frame([]);

@@ -12,6 +12,7 @@ use super::{
 const LOOKAHEAD: usize = 24;
 /// How many cells around it a trapped walker looks for a route.
 const ESCAPE_RANGE: i32 = 24;
+pub(super) const FEW_CELLS: usize = 1 << 18;
 
 /// Dijkstra's search, outward from the goals, over eight neighbours and never across a wall's corner.
 ///
@@ -26,8 +27,9 @@ pub struct Field {
     frontier: Frontier,
     leaving: Vec<Reached>,
     spread: Spread,
-    /// The cells that have been left.
+    /// The cells that have been left, while they are few enough to be cleared one by one.
     reached: Vec<u32>,
+    searched: usize,
 }
 
 impl Field {
@@ -39,10 +41,11 @@ impl Field {
 
     pub(super) fn restart(&mut self, terrain: &Terrain, goals: impl IntoIterator<Item = Vec2>) {
         self.frontier.restart(terrain.cheapest_step(), |(cell, _)| self.reached.push(cell));
-        if self.nearness.len() == terrain.cell_count() {
+        if self.nearness.len() == terrain.cell_count() && std::mem::take(&mut self.searched) <= FEW_CELLS {
             self.reached.iter().for_each(|&index| self.nearness[index as usize] = 0);
         } else {
             (self.nearness, self.next) = (vec![0; terrain.cell_count()], vec![0; terrain.cell_count()]);
+            self.searched = 0;
         }
         self.reached.clear();
         for index in goals.into_iter().map(|goal| terrain.index_at(goal)) {
@@ -51,9 +54,9 @@ impl Field {
         }
     }
 
-    /// About the most cells that it has covered, which is what its memory follows.
-    pub(super) fn most_searched(&self) -> usize {
-        self.reached.capacity()
+    /// The cells that it has covered, which its memory follows.
+    pub(super) fn searched(&self) -> usize {
+        self.searched
     }
 
     /// Searches until the cell's route is known, and says whether it has one.
@@ -70,7 +73,10 @@ impl Field {
     fn leave(&mut self, terrain: &Terrain, bucket: u64) {
         self.frontier.take(bucket, &mut self.leaving);
         self.spread.leave(terrain, &mut self.leaving, &mut self.nearness);
-        self.reached.extend(self.leaving.iter().map(|(cell, _)| cell));
+        self.searched += self.leaving.len();
+        if self.searched <= FEW_CELLS {
+            self.reached.extend(self.leaving.iter().map(|(cell, _)| cell));
+        }
         for (cell, back) in self.spread.arrivals(&self.leaving, terrain.stride()) {
             self.next[cell.0 as usize] = back;
             self.frontier.add(cost(cell.1), cell);

@@ -1,16 +1,19 @@
 //! Tells walkers which way to go, from fields that they share.
 
+use std::collections::BTreeSet;
+
 use glam::Vec2;
 use serde::Serialize;
 
-use super::{Field, Terrain};
+use super::{Field, Terrain, field::FEW_CELLS};
 use crate::{Rules, Ticks};
 
 /// A goal that is farther than this, in tiles, is not followed from cell to cell.
 const FAR: f32 = 64.0;
 /// Fields toward single cells are kept until together they have searched this many cells.
-const CACHED_CELLS: usize = 24 << 20;
+const CACHED_CELLS: usize = 96 << 20;
 const CACHED_FIELDS: usize = 64;
+const TIDYING_PERIOD: u32 = 128;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Destination {
@@ -57,6 +60,8 @@ pub(crate) struct Routes {
     to_exits_through_doors: Option<Field>,
     /// By goal cell, the most recently used last.
     to_cells: Vec<(u32, Field)>,
+    /// The goal cells that were asked for since the last tidying.
+    asked: BTreeSet<u32>,
 }
 
 impl Routes {
@@ -64,13 +69,24 @@ impl Routes {
         self.to_exits.get_or_insert_with(|| rules.field_to_exits(terrain))
     }
 
+    /// Now and then frees the large fields that nobody follows any more.
+    pub fn tidy(&mut self, now: Ticks) {
+        if now.0.is_multiple_of(TIDYING_PERIOD) {
+            self.to_cells.retain(|(cell, field)| field.searched() <= FEW_CELLS || self.asked.contains(cell));
+            self.asked.clear();
+        }
+    }
+
     pub fn toward(&mut self, terrain: &Terrain, goal: Vec2) -> &mut Field {
         let cell = terrain.index_at(goal) as u32;
+        if terrain.cell_count() > FEW_CELLS {
+            self.asked.insert(cell);
+        }
         let known = self.to_cells.iter().rposition(|(known, _)| *known == cell);
         let field = match known {
             Some(index) => self.to_cells.remove(index).1,
             None => {
-                let searched: usize = self.to_cells.iter().map(|(_, field)| field.most_searched()).sum();
+                let searched: usize = self.to_cells.iter().map(|(_, field)| field.searched()).sum();
                 let has_room = self.to_cells.len() < if searched < CACHED_CELLS { CACHED_FIELDS } else { 4 };
                 let mut field = if has_room { Field::default() } else { self.to_cells.remove(0).1 };
                 field.restart(terrain, [goal]);

@@ -70,6 +70,7 @@ pub(crate) fn step(world: &mut World, rules: &Rules, stopwatch: &mut Stopwatch) 
     statuses::admit_new(world);
     life::remove_departed(world);
     world.update_maze(rules);
+    world.scratch.routes.tidy(world.tick);
     world.tick = world.tick + Ticks(1);
     world.scratch.effects_run = 0;
     if world.scratch.index.is_piled() {
