@@ -64,10 +64,13 @@ pub(super) fn mark(world: &mut World) {
 
 /// Ends the motions and tunnels that have got there.
 pub(super) fn arrive(world: &mut World, rules: &Rules) {
-    while let Some(index) =
-        world.forced.iter().position(|motion| motion.then.is_some() && motion.ticks_left == Ticks(0))
+    // Their effects may add more.
+    let mut unseen = 0;
+    while let Some(passed) =
+        world.forced[unseen..].iter().position(|motion| motion.then.is_some() && motion.ticks_left == Ticks(0))
     {
-        let motion = &mut world.forced[index];
+        let motion = &mut world.forced[unseen + passed];
+        unseen += passed + 1;
         let (then, cast, recovery) = (motion.then.take(), motion.cast, motion.recovery.unwrap_or_default());
         if let (Some(then), Some(source)) = (then, world.units.living(cast.source)) {
             world.units.held_until[source] = world.tick + recovery;
