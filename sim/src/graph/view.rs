@@ -176,6 +176,12 @@ fn see_army(army: &Army, rules: &Rules, rule: &GraphRule, sight: &[Sight]) -> Op
 impl World {
     /// What a team sees, or with no team what a spectator does. Nothing if the level has no graph.
     pub fn view(&self, rules: &Rules, team: Option<Team>) -> Option<View> {
+        let mut view = self.view_without_units(rules, team)?;
+        self.add_units(&mut view, rules, team.filter(|_| rules.graph.as_ref().is_some_and(|rule| rule.fog.enabled)));
+        Some(view)
+    }
+
+    pub(crate) fn view_without_units(&self, rules: &Rules, team: Option<Team>) -> Option<View> {
         let (graph, rule) = self.graph().zip(rules.graph.as_ref())?;
         let team = team.filter(|_| rule.fog.enabled);
         let (sight, name) = (graph.sight_of(rule, team), |team| rules.teams.id(team).clone());
@@ -192,7 +198,11 @@ impl World {
         let capitals = graph.capitals.iter().filter(|&&(_, node)| sight[node] == Sight::Full);
         view.capitals = capitals.map(|&(team, node)| (rule.network().id(node), name(team))).collect();
         view.eliminated = rules.teams.keys().filter(|&team| self.team(team).is_out).map(name).collect();
-        let units = &self.units;
+        Some(view)
+    }
+
+    fn add_units(&self, view: &mut View, rules: &Rules, team: Option<Team>) {
+        let (units, name) = (&self.units, |team| rules.teams.id(team).clone());
         let seen = |row: usize| SeenUnit { id: units.id[row], team: name(units.team[row]), at: units.position[row] };
         let (own, others): (Vec<_>, Vec<_>) = (0..units.len()).partition(|&row| Some(units.team[row]) == team);
         view.units = own.into_iter().map(seen).collect();
@@ -201,6 +211,5 @@ impl World {
         let others: Vec<_> = others.into_iter().filter(is_covered).map(seen).collect();
         view.units.extend(others);
         view.units.sort_unstable_by_key(|unit| unit.id);
-        Some(view)
     }
 }

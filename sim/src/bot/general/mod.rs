@@ -39,7 +39,7 @@ pub(super) fn play(world: &mut World, rules: &Rules) {
     let mut orders = Vec::new();
     for team in rules.teams.keys() {
         let Some(bot) = super::due(world, rules, team) else { continue };
-        let Some(view) = world.view(rules, Some(team)) else { continue };
+        let Some(view) = world.view_without_units(rules, Some(team)) else { continue };
         let neutrals = rules.teams.iter().filter(|(_, rule)| rule.neutral).map(|(team, _)| rules.teams.id(team));
         let doctrine = Doctrine {
             buildings: &rules.buildings,
