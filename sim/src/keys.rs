@@ -113,8 +113,7 @@ impl Teams {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Team> {
-        let remaining = std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)));
-        remaining.take_while(|&bits| bits != 0).map(|bits| Team(bits.trailing_zeros() as u8))
+        set_bits(self.0).map(Team::new)
     }
 }
 
@@ -122,4 +121,14 @@ impl FromIterator<Team> for Teams {
     fn from_iter<I: IntoIterator<Item = Team>>(teams: I) -> Self {
         Self(teams.into_iter().fold(0, |bits, team| bits | 1 << team.0))
     }
+}
+
+/// The numbers of the bits that are set, from the lowest.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = std::num::NonZeroU64::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(lowest as usize)
+    })
 }

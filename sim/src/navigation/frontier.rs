@@ -57,6 +57,9 @@ impl Frontier {
         cells.clear();
         std::mem::swap(cells, &mut self.near[(bucket % NEAR_BUCKETS) as usize]);
         (self.current, self.filled) = (bucket, self.filled & !(1 << (bucket % NEAR_BUCKETS)));
+        // The empty list moves up to where it is needed next, so that the whole ring does not come to hold memory.
+        let ahead = (self.filled | 1 << (bucket % NEAR_BUCKETS)).rotate_right(bucket as u32).trailing_ones();
+        self.near.swap((bucket % NEAR_BUCKETS) as usize, ((bucket + u64::from(ahead)) % NEAR_BUCKETS) as usize);
         while self.far.peek().is_some_and(|Reverse((far, _))| *far == bucket) {
             cells.extend(self.far.pop().map(|Reverse((_, cell))| cell));
         }

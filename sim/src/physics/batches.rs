@@ -30,7 +30,7 @@ pub(super) struct Member {
     pub impulse: f32,
 }
 
-/// A spare lane repeats the last contact, and so writes the same results again.
+/// A spare lane repeats the first contact, and so writes the same results again.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
 pub(super) struct Batch {
@@ -53,15 +53,24 @@ pub(super) struct Batch {
 }
 
 impl Batch {
+    /// Makes this a batch of one.
+    #[inline(always)]
+    fn begin(&mut self, member: Member) {
+        (self.places, self.impulse) = (member.places.map(|place| [place; LANES]), [member.impulse; LANES]);
+        (self.indices[0], self.len) = (member.index, 1);
+    }
+
+    #[inline(always)]
+    fn add(&mut self, member: Member) {
+        let lane = self.len;
+        [self.places[0][lane], self.places[1][lane]] = member.places;
+        (self.indices[lane], self.impulse[lane], self.len) = (member.index, member.impulse, lane + 1);
+    }
+
     /// Says whether any of the pairs pushes, overlaps or is about to meet.
     #[inline(always)]
-    fn prepare<S: Simd>(&mut self, simd: S, members: &[Member], bodies: &[Body], horizon: f32) -> bool {
-        (self.len, self.total_impulse) = (members.len(), [0.0; LANES]);
-        for lane in 0..LANES {
-            let member = &members[lane.min(members.len() - 1)];
-            [self.places[0][lane], self.places[1][lane]] = member.places;
-            (self.indices[lane], self.impulse[lane]) = (member.index, member.impulse);
-        }
+    fn prepare<S: Simd>(&mut self, simd: S, bodies: &[Body], horizon: f32) -> bool {
+        self.total_impulse = [0.0; LANES];
         let (a, b) = (Side::gather(simd, bodies, &self.places[0]), Side::gather(simd, bodies, &self.places[1]));
         self.inverse_masses = [a.inverse_mass.to_array(), b.inverse_mass.to_array()];
         self.effective_mass = (f32x8::splat(simd, 1.0) / (a.inverse_mass + b.inverse_mass)).to_array();
@@ -168,52 +177,80 @@ impl Colours {
     }
 }
 
+/// The batches of one colour. Those past `len` are only memory.
+#[derive(Debug, Default)]
+struct Colour {
+    batches: Vec<Batch>,
+    len: usize,
+}
+
 /// The contacts of one strip, or of the seam.
 #[derive(Debug, Default)]
 pub(super) struct Batches {
-    pub list: Vec<Batch>,
-    /// The batches of the first colour, which holds every lone pair, come first. This is their number.
-    pub of_first_colour: usize,
+    by_colour: Vec<Colour>,
+    colours_in_use: usize,
     /// If not, the bodies are only near each other, and solving would change nothing.
     pub has_work: bool,
-    by_colour: Vec<Vec<Member>>,
 }
 
 impl Batches {
+    pub fn clear(&mut self) {
+        self.by_colour[..self.colours_in_use].iter_mut().for_each(|colour| colour.len = 0);
+        self.colours_in_use = 0;
+    }
+
+    #[inline(always)]
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Batch> {
+        let mut colours = self.by_colour[..self.colours_in_use].iter_mut();
+        let mut batches = [].iter_mut();
+        // No colour in use is empty, so this needs none of the loops and state of `flatten`.
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                if batches.len() == 0 {
+                    batches = colours.next().map(|colour| colour.batches[..colour.len].iter_mut())?;
+                }
+                batches.next()
+            },
+        )
+    }
+
+    /// The number of batches of the first colour, which holds every lone pair. They come first.
+    pub fn of_first_colour(&self) -> usize {
+        self.by_colour.first().map_or(0, |colour| colour.len)
+    }
+
     /// Gives a contact the first colour that neither body has yet.
     #[inline(always)]
     pub fn add(&mut self, member: Member, bodies: [&Body; 2], colours: &mut [Colours]) {
         let [a, b] = member.places.map(|place| place as usize);
         let taken = colours[a].0 | colours[b].0;
-        let (colour, bit) = (taken.trailing_ones() as usize, !taken & taken.wrapping_add(1));
+        let (number, bit) = (taken.trailing_ones() as usize, !taken & taken.wrapping_add(1));
         colours[a].0 |= bit * u64::from(bodies[0].inverse_mass > 0.0);
         colours[b].0 |= bit * u64::from(bodies[1].inverse_mass > 0.0);
-        if colour >= self.by_colour.len() {
-            self.by_colour.resize_with(colour + 1, Vec::new);
+        if number >= self.by_colour.len() {
+            self.by_colour.resize_with(number + 1, Colour::default);
         }
-        self.by_colour[colour].push(member);
+        let colour = &mut self.by_colour[number];
+        match colour.batches.get_mut(colour.len.wrapping_sub(1)) {
+            Some(batch) if batch.len < LANES && number < COLOURS => batch.add(member),
+            _ => {
+                if colour.len == colour.batches.len() {
+                    colour.batches.push(Batch::default());
+                }
+                colour.batches[colour.len].begin(member);
+                (colour.len, self.colours_in_use) = (colour.len + 1, self.colours_in_use.max(number + 1));
+            }
+        }
     }
 
-    /// Makes the batches of the contacts that were added since the last time.
-    /// It looks `horizon` seconds ahead for where each pair meets.
+    /// Measures the contacts that were added. It looks `horizon` seconds ahead for where each pair meets.
     #[simd]
-    pub fn fill<S: Simd>(&mut self, simd: S, bodies: &[Body], horizon: f32) {
-        self.of_first_colour = self.by_colour.first().map_or(0, |members| members.len().div_ceil(LANES));
-        let (mut filled, mut has_work) = (0, false);
-        for (colour, members) in self.by_colour.iter_mut().enumerate() {
-            let mut waiting = &members[..];
-            while !waiting.is_empty() {
-                let some;
-                (some, waiting) = waiting.split_at(waiting.len().min(if colour < COLOURS { LANES } else { 1 }));
-                if filled == self.list.len() {
-                    self.list.push(Batch::default());
-                }
-                has_work |= self.list[filled].prepare(simd, some, bodies, horizon);
-                filled += 1;
-            }
-            members.clear();
+    pub fn prepare<S: Simd>(&mut self, simd: S, bodies: &[Body], horizon: f32) {
+        let mut has_work = false;
+        for batch in self.iter_mut() {
+            has_work |= batch.prepare(simd, bodies, horizon);
         }
-        self.list.truncate(filled);
         self.has_work = has_work;
     }
 }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Rules,
-    rules::{BodyRule, CollisionRule},
+    rules::{BodyRule, CollisionRule, MovementRule},
     threads::{self, parts},
     world::Units,
 };
@@ -43,36 +43,58 @@ pub(super) struct Body {
     pub leaning: Leaning,
 }
 
+/// What a [`Body`] has from its kind.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Build {
+    inverse_mass: f32,
+    restitution: f32,
+    /// Its `is` and `meets` on the ground, and in the air.
+    layers: [[u8; 2]; 2],
+    manner: Manner,
+}
+
+impl Build {
+    pub fn of(body: Option<BodyRule>, movement: Option<MovementRule>) -> Self {
+        const FREE: u8 = 1;
+        const PINNED: u8 = 2;
+        let Some(BodyRule { inverse_mass, restitution, .. }) = body else { return Self::default() };
+        let is_pinned = inverse_mass == 0.0;
+        let ground = if is_pinned { [PINNED, FREE] } else { [FREE, FREE | PINNED] };
+        let layers = [ground, ground.map(|bits| bits << 2)];
+        Self { inverse_mass, restitution, layers, manner: Manner::of(movement, is_pinned) }
+    }
+}
+
 /// Copies the units of the rows from `first` on.
 #[inline(never)]
 fn copy(bodies: &mut [Body], first: usize, units: &Units, rules: &Rules, rule: &CollisionRule) {
-    const FREE: u8 = 1;
-    const PINNED: u8 = 2;
-    let rows = first..first + bodies.len();
-    let (position, velocity, radius) =
-        (&units.position[rows.clone()], &units.velocity[rows.clone()], &units.radius[rows.clone()]);
-    let (kind, team, last_slot) = (&units.kind[rows.clone()], &units.team[rows.clone()], &units.slot[rows.clone()]);
-    let leaning = &units.leaning[rows];
+    // With all columns cut to one length, no row needs a bounds test.
+    let len = bodies.len();
+    macro_rules! cut {
+        ($($column:ident),*) => { $(let $column = &units.$column[first..][..len];)* };
+    }
+    cut!(position, previous_position, velocity, radius, kind, team, health, modifiers, waypoint, giving_way, slot, leaning);
     for (index, body) in bodies.iter_mut().enumerate() {
-        let (kind, row) = (&rules.units[kind[index]], first + index);
-        (body.position, body.velocity, body.row) = (position[index], velocity[index], row as u32);
-        let collides = units.collides(row) && !rule.passable.contains(team[index]);
-        let Some(BodyRule { inverse_mass, restitution, .. }) = kind.body.filter(|_| collides) else {
+        let (kind, modifiers) = (&rules.units[kind[index]], &modifiers[index]);
+        (body.position, body.velocity, body.row) = (position[index], velocity[index], (first + index) as u32);
+        let collides = modifiers.has_body & (health[index] > 0.0) & !rule.passable.contains(team[index]);
+        if !collides {
             (body.is, body.meets) = (0, 0);
             continue;
-        };
-        let (is, meets) = if inverse_mass > 0.0 { (FREE, FREE | PINNED) } else { (PINNED, FREE) };
-        let layer = if units.modifiers[row].flying { 2 } else { 0 };
+        }
+        let Build { inverse_mass, restitution, ref layers, manner } = kind.build;
+        let [is, meets] = layers[usize::from(modifiers.flying)];
         let step = at_least_length(velocity[index]) * rules.dt;
+        let progress = || waypoint[index].is_on_a_route().then(|| position[index] - previous_position[index]);
         *body = Body {
             radius: radius[index],
             inverse_mass,
             restitution,
             reach: radius[index] + SKIN / 2.0 + if step < MAX_LOOKAHEAD { step } else { MAX_LOOKAHEAD },
-            last_slot: last_slot[index],
-            is: is << layer,
-            meets: meets << layer,
-            manner: Manner::of(units, kind, rules.dt, row),
+            last_slot: slot[index],
+            is,
+            meets,
+            manner: manner.now(velocity[index] * rules.dt, progress, giving_way[index] > 0),
             leaning: leaning[index],
             ..*body
         };

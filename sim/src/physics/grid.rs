@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use glam::{BVec4A, Vec2, Vec4};
 
 use super::cells::{Bounds, Cells, FEW, Layout};
-use crate::limits::PILE_SEARCHES;
+use crate::{keys::set_bits, limits::PILE_SEARCHES, world::Units};
 
 /// Fewer than this in one cell may be a mere crowd.
 const LEAST_PILE: usize = 2000;
@@ -18,6 +18,11 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    #[inline(always)]
+    pub fn of(units: &Units, row: usize) -> Self {
+        Self { at: units.position[row], radius: units.radius[row], row: row as u32 }
+    }
+
     pub fn touches(&self, centre: Vec2, radius: f32) -> bool {
         self.at.distance_squared(centre) <= (self.radius + radius) * (self.radius + radius)
     }
@@ -102,6 +107,13 @@ impl Grid {
         self.sorted.get().is_some_and(|sorted| sorted.is_piled)
     }
 
+    /// Whether a search may find anything. Only a grid that has no cells can rule that out quicker than by searching.
+    #[inline(always)]
+    pub fn may_touch(&self, centre: Vec2, radius: f32) -> bool {
+        let touched = |any, quad: &Quad| any | quad.touching(centre, radius);
+        self.entries.len() > FEW || self.quads.iter().fold(BVec4A::FALSE, touched).any()
+    }
+
     /// Visits the circles that pass `test`, in a grid that has no cells.
     #[inline(always)]
     pub fn search_few(&self, test: impl Fn(&Quad) -> BVec4A, mut visit: impl FnMut(&Entry)) {
@@ -177,9 +189,8 @@ fn gather(quads: &[Quad], test: &impl Fn(&Quad) -> BVec4A) -> u64 {
 }
 
 #[inline(always)]
-fn visit_found(mut found: u64, entries: &[Entry], visit: &mut impl FnMut(&Entry)) {
-    while found != 0 {
-        visit(&entries[found.trailing_zeros() as usize]);
-        found &= found - 1;
+fn visit_found(found: u64, entries: &[Entry], visit: &mut impl FnMut(&Entry)) {
+    for index in set_bits(found) {
+        visit(&entries[index]);
     }
 }

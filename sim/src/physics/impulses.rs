@@ -21,8 +21,8 @@ const CROWD_BOUNCE_SPEED: f32 = 1.0;
 impl Batches {
     /// Gives each contact the impulse that it ended the last tick with.
     #[simd]
-    pub(super) fn warm_up<S: Simd>(&self, simd: S, velocity: &mut [Packed]) {
-        for batch in &self.list {
+    pub(super) fn warm_up<S: Simd>(&mut self, simd: S, velocity: &mut [Packed]) {
+        for batch in self.iter_mut() {
             let impulse = f32x8::load_array(simd, batch.impulse);
             batch.push(simd, velocity, |_| impulse);
         }
@@ -31,7 +31,7 @@ impl Batches {
     /// Finds the velocities for a substep that removes a share of each overlap.
     #[simd]
     pub(super) fn separate<S: Simd>(&mut self, simd: S, velocity: &mut [Packed], substep: f32, share: f32) {
-        for batch in &mut self.list {
+        for batch in self.iter_mut() {
             let gap = f32x8::load_array(simd, batch.gap_now);
             batch.enforce(simd, velocity, gap, 1.0 / substep, share, STIFFNESS);
         }
@@ -40,7 +40,7 @@ impl Batches {
     /// Takes back the speed that separating gave, so that overlap never becomes energy.
     #[simd]
     pub(super) fn relax<S: Simd>(&mut self, simd: S, velocity: &mut [Packed], moved: &[Packed], substep: f32) {
-        for batch in &mut self.list {
+        for batch in self.iter_mut() {
             batch.relax(simd, velocity, moved, substep);
         }
     }
@@ -48,7 +48,7 @@ impl Batches {
     /// The same for the seam, whose turn comes when the strips have already begun the next substep.
     #[simd]
     pub(super) fn relax_behind<S: Simd>(&mut self, simd: S, columns: &mut Columns, substep: f32) {
-        for batch in &mut self.list {
+        for batch in self.iter_mut() {
             let change = batch.relax(simd, &mut columns.settled, &columns.moved, substep);
             // Once for this substep, and once as the next gives it again.
             batch.push(simd, &mut columns.velocity, |_| change + change);
@@ -58,10 +58,11 @@ impl Batches {
     /// Sends the pairs that have met apart again, at their restitution times the speed at which they closed.
     #[simd]
     pub(super) fn bounce<S: Simd>(&mut self, simd: S, velocity: &mut [Packed], bodies: &[Body], colours: &[Colours]) {
-        for (number, batch) in self.list.iter_mut().enumerate() {
+        let of_first_colour = self.of_first_colour();
+        for (number, batch) in self.iter_mut().enumerate() {
             let pair = |lane: usize| batch.places.map(|side| side[lane] as usize);
             let is_lone = |[a, b]: [usize; 2]| Colours::are_a_lone_pair(colours[a], colours[b]);
-            let threshold = match number < self.of_first_colour {
+            let threshold = match number < of_first_colour {
                 true => f32x8::from_fn(simd, |lane| if is_lone(pair(lane)) { 0.0 } else { CROWD_BOUNCE_SPEED }),
                 false => f32x8::splat(simd, CROWD_BOUNCE_SPEED),
             };
@@ -98,7 +99,7 @@ impl Batches {
     /// Writes each contact's impulses, and its hit if it is a hard one, to the list that `list_of` gives for its finder.
     #[simd]
     pub(super) fn report<S: Simd>(
-        &self,
+        &mut self,
         simd: S,
         tick: &Tick<S>,
         bodies: &[Body],
@@ -107,7 +108,7 @@ impl Batches {
     ) -> CollisionStats {
         let (zero, none, one) = (f32x8::splat(simd, 0.0), u32x8::splat(simd, 0), u32x8::splat(simd, 1));
         let (mut contacts, mut overlapping, mut impulse, mut deepest, mut overlap) = (none, none, zero, zero, zero);
-        for batch in &self.list {
+        for batch in self.iter_mut() {
             let is_used = counting(simd, 0).simd_lt(batch.len as u32);
             let total = is_used.select(f32x8::load_array(simd, batch.total_impulse), zero);
             let depth = is_used.select(larger(-f32x8::load_array(simd, batch.gap), zero), zero);
@@ -142,7 +143,8 @@ impl Batch {
     /// Gives the change in the substep's impulse.
     #[inline(always)]
     fn relax<S: Simd>(&mut self, simd: S, velocity: &mut [Packed], moved: &[Packed], substep: f32) -> f32x8<S> {
-        let gap = self.gap_after(simd, moved);
+        // With one length, one bounds test serves both.
+        let gap = self.gap_after(simd, &moved[..velocity.len()]);
         self.gap_now = gap.to_array();
         let change = self.enforce(simd, velocity, gap, 1.0 / substep, 0.0, 1.0);
         self.total_impulse =

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use glam::{Vec2, Vec4};
 
-use super::grid::{Entry, Grid, Quad};
+use super::grid::{Entry, Grid, Quad, Sorted};
 use crate::{Team, Teams, world::Units};
 
 #[derive(Debug, Default)]
@@ -30,6 +30,12 @@ impl SpatialIndex {
     /// Whether a team was too piled up to be searched.
     pub fn is_piled(&self) -> bool {
         self.by_team.iter().any(Grid::is_piled)
+    }
+
+    /// If not, the circle touches no unit of `teams`.
+    #[inline(always)]
+    pub fn may_touch(&self, centre: Vec2, radius: f32, teams: Teams) -> bool {
+        teams.iter().any(|team| self.by_team[team.index()].may_touch(centre, radius))
     }
 
     /// Visits every unit of `teams` that the circle touches.
@@ -70,23 +76,16 @@ impl SpatialIndex {
         let within = |quad: &Quad, limit: f32| {
             quad.touching(centre, radius) & quad.distance_squared(centre).cmple(Vec4::splat(limit))
         };
-        'teams: for grid in teams.iter().map(|team| &self.by_team[team.index()]) {
-            let Some(grid) = grid.sorted() else {
-                grid.search_few(|quad| within(quad, best.get().0), consider);
-                continue;
-            };
-            let search = |reach: f32, limit: f32| grid.search(centre, reach, |quad| within(quad, limit), consider);
-            let step = grid.cell_size();
-            // In a crowd the nearest is close by, so the search begins small and widens.
-            let (mut reach, widest) = (step, radius + grid.padding);
-            while reach < widest && best.get().0.is_infinite() {
-                search(reach * 1.001, reach * reach);
-                if best.get().0.is_finite() {
-                    continue 'teams;
-                }
-                reach = 2.0 * reach + step;
+        for grid in teams.iter().map(|team| &self.by_team[team.index()]) {
+            match grid.sorted() {
+                None => grid.search_few(|quad| within(quad, best.get().0), consider),
+                Some(grid) => close_in(
+                    grid,
+                    radius,
+                    || best.get().0,
+                    |reach, limit| grid.search(centre, reach, |quad| within(quad, limit), consider),
+                ),
             }
-            search(widest.min(best.get().0.sqrt() * 1.001), best.get().0);
         }
         best.get().0.is_finite().then_some(best.get().1 as usize)
     }
@@ -98,4 +97,19 @@ impl SpatialIndex {
     pub fn count(&self, teams: Teams) -> usize {
         teams.iter().map(|team| self.of_team(team).len()).sum()
     }
+}
+
+/// In a crowd the nearest is close by, so the search begins small and widens.
+/// `search` takes a reach and a squared distance, and `best` gives the least squared distance so far.
+#[inline(never)]
+fn close_in(grid: &Sorted, radius: f32, best: impl Fn() -> f32, search: impl Fn(f32, f32)) {
+    let (mut reach, widest) = (grid.cell_size(), radius + grid.padding);
+    while reach < widest && best().is_infinite() {
+        search(reach * 1.001, reach * reach);
+        if best().is_finite() {
+            return;
+        }
+        reach = 2.0 * reach + grid.cell_size();
+    }
+    search(widest.min(best().sqrt() * 1.001), best());
 }

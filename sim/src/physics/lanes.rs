@@ -5,6 +5,8 @@ use std::ops::{Add, Div, Mul, Sub};
 use fearless_simd::{Level, f32x8, f64x4, mask32x8, prelude::*, u32x8};
 use glam::Vec2;
 
+use crate::keys::set_bits;
+
 pub(super) const LANES: usize = 8;
 
 /// A set of vector instructions. By default, the widest that this CPU has.
@@ -40,8 +42,7 @@ pub(super) fn counting<S: Simd>(simd: S, first: usize) -> u32x8<S> {
 /// The numbers of the lanes that are set.
 #[inline(always)]
 pub(super) fn set_lanes<S: Simd>(mask: mask32x8<S>) -> impl Iterator<Item = usize> {
-    let remaining = std::iter::successors(Some(mask.to_bitmask()), |bits| Some(bits & bits.wrapping_sub(1)));
-    remaining.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
+    set_bits(mask.to_bitmask())
 }
 
 /// `max` would leave the sign of a zero to the CPU.

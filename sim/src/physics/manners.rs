@@ -5,7 +5,7 @@
 use glam::Vec2;
 
 use super::bodies::{Body, SKIN};
-use crate::{rules::UnitRule, world::Units};
+use crate::{rules::MovementRule, world::Units};
 
 /// The share of a walker's speed into a pinned body that is turned aside.
 const SLIDE: f32 = 0.5;
@@ -23,14 +23,19 @@ impl Manner {
     const STUCK: u8 = 4;
     const GIVES_WAY: u8 = 8;
 
+    pub fn of(movement: Option<MovementRule>, is_pinned: bool) -> Self {
+        let walks = movement.is_some_and(|movement| movement.speed_change.is_none());
+        Self(if walks { Self::WALKS } else { u8::from(is_pinned) * Self::PINNED })
+    }
+
+    /// `step` is what it means to move in this tick, and `progress` what it moved in the last, if it is on a route.
     #[inline(always)]
-    pub fn of(units: &Units, kind: &UnitRule, dt: f32, row: usize) -> Self {
-        if kind.movement.is_none_or(|movement| movement.speed_change.is_some()) {
-            return Self(if kind.is_pinned() { Self::PINNED } else { 0 });
+    pub fn now(self, step: Vec2, progress: impl Fn() -> Option<Vec2>, gives_way: bool) -> Self {
+        if self.0 != Self::WALKS {
+            return self;
         }
-        let (progress, step) = (units.position[row] - units.previous_position[row], units.velocity[row] * dt);
-        let is_stuck = units.waypoint[row].is_on_a_route() && progress.dot(step) < STUCK * step.length_squared();
-        Self(Self::WALKS | (u8::from(is_stuck) * Self::STUCK) | (u8::from(units.giving_way[row] > 0) * Self::GIVES_WAY))
+        let is_stuck = progress().is_some_and(|progress| progress.dot(step) < STUCK * step.length_squared());
+        Self(Self::WALKS | (u8::from(is_stuck) * Self::STUCK) | (u8::from(gives_way) * Self::GIVES_WAY))
     }
 
     /// Whether two bodies that meet are a case for [`lets_past`] or [`make_way`].

@@ -20,6 +20,7 @@ mod solver;
 mod strips;
 mod walls;
 
+pub(crate) use bodies::Build;
 pub use contacts::{CollisionStats, Contact, Hit};
 pub(crate) use contacts::{Contacts, Slot};
 pub(crate) use grid::Entry;

@@ -14,6 +14,7 @@ use super::{
     contacts::ContactList,
     lanes::{LANES, counting, larger},
 };
+use crate::keys::set_bits;
 
 /// A body stops looking once it has found this many, or a pile on one point would make every pair a contact.
 /// A large body may find more, as its rim has room for more.
@@ -56,21 +57,20 @@ pub(super) fn find<S: Simd>(
 #[simd]
 fn find_among_few<S: Simd>(simd: S, bodies: &Bodies, list: &mut ContactList) -> u64 {
     let (count, circles) = (bodies.list.len(), Columns::of(bodies));
-    let mut near = [0u64; FEW];
-    for first in (0..count).step_by(LANES) {
-        let eight = circles.eight(simd, first);
-        for (near, body) in near.iter_mut().zip(&bodies.list[..count.min(first + LANES) - 1]) {
-            *near |= eight.near(body).to_bitmask() << first;
+    // All tests come first, since their loop then keeps everything in registers.
+    let mut near = [[0u8; FEW / LANES]; FEW];
+    for block in 0..count.div_ceil(LANES).min(FEW / LANES) {
+        let eight = circles.eight(simd, block * LANES);
+        for (near, body) in near.iter_mut().zip(&bodies.list[..count.min((block + 1) * LANES) - 1]) {
+            near[block] = eight.near(body).to_bitmask() as u8;
         }
     }
     list.finders.clear();
     list.others.clear();
     for ((slot, near), end) in (0..).zip(&near).zip(&mut list.starts[1..]) {
-        let mut later = near & (!1 << slot);
-        while later != 0 {
+        for other in set_bits(u64::from_le_bytes(*near) & (!1 << slot)) {
             list.finders.push(slot);
-            list.others.push(later.trailing_zeros());
-            later &= later - 1;
+            list.others.push(other as u32);
         }
         *end = list.finders.len() as u32;
     }

@@ -110,10 +110,11 @@ fn gather_seam<S: Simd>(tick: &Tick<S>, seam: &mut Batches, strips: &[Strip], co
         return false;
     }
     let bodies = &tick.bodies.list;
+    seam.clear();
     for &member in strips.iter().flat_map(|strip| &strip.crossing) {
         seam.add(member, member.places.map(|slot| &bodies[slot as usize]), &mut columns.colours);
     }
-    seam.fill(tick.simd, bodies, tick.horizon());
+    seam.prepare(tick.simd, bodies, tick.horizon());
     seam.warm_up(tick.simd, &mut columns.velocity);
     true
 }

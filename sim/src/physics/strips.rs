@@ -106,7 +106,7 @@ impl Strip {
         list.recall(simd, Slot(slots.start.midpoint(slots.end) as u32), &tick.bodies.list, tick.last_tick);
         colours.fill(Colours::default());
         self.sort_out(list, first_slot, colours, &tick.bodies.list, units);
-        self.batches.fill(simd, bodies, tick.horizon());
+        self.batches.prepare(simd, bodies, tick.horizon());
         self.props.clear();
         for (place, (body, ((settled, velocity), moved))) in
             bodies.iter().zip(settled.iter_mut().zip(&mut *velocity).zip(moved)).enumerate()
@@ -136,6 +136,7 @@ impl Strip {
         bodies: &[Body],
         units: &Units,
     ) {
+        self.batches.clear();
         self.crossing.clear();
         self.encounters.clear();
         for (index, (slots, impulses)) in (0..).zip(list.pairs().zip(&list.impulses)) {

@@ -30,6 +30,8 @@ pub struct WeaponRule {
     pub min_range: f32,
     /// How far it looks for targets: its range, or its sight if the unit can walk there.
     pub sight: f32,
+    /// It takes no target that this circle around its unit does not touch.
+    pub(crate) outlook: f32,
     /// In ticks.
     pub cooldown: f32,
     /// The ticks of the cooldown that pass without a target.
@@ -66,10 +68,13 @@ impl Compiler<'_> {
         let hasted = |time: Seconds| self.ticks(Seconds(time.0 / power.attack_rate.0));
         let cooldown = hasted(weapon.cooldown).max(hasted(weapon.wind_up)).max(Ticks(1));
         let (range, reach) = (weapon.range.0 * power.range.0, Reach::new(weapon, unit, upgrades));
+        let sight = range.max(if can_walk { weapon.sight.0 } else { 0.0 }) as f32;
         WeaponRule {
             range: range as f32,
             min_range: weapon.handling.min_range.0 as f32,
-            sight: range.max(if can_walk { weapon.sight.0 } else { 0.0 }) as f32,
+            sight,
+            // A little more covers any rounding.
+            outlook: (unit.radius.0 as f32 + sight).max(reach.offset.length() + reach.farthest) * 1.001 + 0.01,
             cooldown: cooldown.0 as f32,
             load: (cooldown - hasted(weapon.wind_up)).0 as f32,
             lunge: self.ticks(weapon.handling.lunge),

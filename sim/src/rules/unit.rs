@@ -3,7 +3,7 @@
 use sandtable_content::defs::{self, Goal, Presence, Side};
 
 use super::{Compiler, Effects, SpawnRule, SpawnerRule, Tags, TierRule, WeaponRule};
-use crate::{DeathStep, GrowthKind, ResourceKind, StatusKind, Ticks, UnitKind, navigation::TileKey};
+use crate::{DeathStep, GrowthKind, ResourceKind, StatusKind, Ticks, UnitKind, navigation::TileKey, physics::Build, world::Modifiers};
 
 #[derive(Clone, Debug)]
 pub struct UnitRule {
@@ -16,9 +16,12 @@ pub struct UnitRule {
     pub altitudes: [f32; 2],
     pub blocks_routes: bool,
     pub tags: Tags,
+    /// How it is while nothing acts on it.
+    pub(crate) nature: Modifiers,
     pub movement: Option<MovementRule>,
     pub alertness: Option<AlertnessRule>,
     pub body: Option<BodyRule>,
+    pub(crate) build: Build,
     /// By its number of upgrades.
     pub tiers: Vec<TierRule>,
     pub deploy_time: Ticks,
@@ -164,7 +167,18 @@ fn death_step(effect: &defs::Effect) -> DeathStep {
 
 impl Compiler<'_> {
     pub(super) fn unit(&self, id: &sandtable_content::Id, unit: &defs::Unit) -> UnitRule {
-        let movement = unit.movement.as_ref().filter(|_| unit.can_move());
+        let movement = unit.movement.as_ref().filter(|_| unit.can_move()).map(|movement| MovementRule {
+                speed: movement.speed.0 as f32,
+                goal: movement.goal,
+                speed_change: movement.acceleration.map(|acceleration| self.per_tick(acceleration.0) as f32),
+                straight: movement.straight,
+                hovers: movement.hovers,
+            });
+        let body = unit.body.as_ref().map(|body| BodyRule {
+                inverse_mass: if body.pinned { 0.0 } else { body.mass.0.recip() as f32 },
+                restitution: body.restitution.0 as f32,
+                steadfast: body.steadfast,
+            });
         let mut on_death: Vec<_> =
             unit.on_death.iter().map(|effect| (death_step(effect), Effects::from([self.effect(effect)]))).collect();
         on_death.sort_by_key(|(step, _)| *step);
@@ -176,22 +190,14 @@ impl Compiler<'_> {
             altitudes: [unit.altitude.0 as f32, (unit.altitude.0 + unit.height.0) as f32],
             blocks_routes: unit.blocks_routes(),
             tags: self.tags(&unit.tags),
-            movement: movement.map(|movement| MovementRule {
-                speed: movement.speed.0 as f32,
-                goal: movement.goal,
-                speed_change: movement.acceleration.map(|acceleration| self.per_tick(acceleration.0) as f32),
-                straight: movement.straight,
-                hovers: movement.hovers,
-            }),
+            nature: Modifiers::of(unit),
+            movement,
             alertness: unit.alertness.as_ref().filter(|_| movement.is_some()).map(|alertness| AlertnessRule {
                 range: alertness.range.0 as f32,
                 patience: alertness.gives_up_after.map_or(Ticks::NEVER, |time| self.ticks(time)),
             }),
-            body: unit.body.as_ref().map(|body| BodyRule {
-                inverse_mass: if body.pinned { 0.0 } else { body.mass.0.recip() as f32 },
-                restitution: body.restitution.0 as f32,
-                steadfast: body.steadfast,
-            }),
+            body,
+            build: Build::of(body, movement),
             tiers: self.tiers(id, unit, movement.is_some()),
             deploy_time: self.ticks(unit.deploy_time),
             lifetime: unit.lifetime.map(|time| self.ticks(time).max(Ticks(1))),

@@ -18,14 +18,11 @@ impl WeaponState {
 
 #[inline(never)]
 pub(super) fn attack(world: &mut World, rules: &Rules) {
-    for index in 0..world.parts.weapons.len() {
+    let busy = std::mem::take(&mut world.scratch.busy_weapons);
+    for &index in &busy {
         let row = world.parts.weapons[index].row();
         let (tier, units, part) = (world.tier_of(rules, row), &mut world.units, &mut world.parts.weapons[index]);
         let (weapon, state, modifiers) = (&tier.weapons[part.slot as usize], &mut part.state, &units.modifiers[row]);
-        let is_at_rest = !state.in_range && state.winding.is_none() && state.charge == Some(weapon.load);
-        if is_at_rest && !modifiers.is_stunned {
-            continue;
-        }
         let rate = if units.held_until[row] <= world.tick { modifiers.attack_rate } else { 0.0 };
         let is_free = state.in_range && rate > 0.0;
         if !is_free {
@@ -59,6 +56,7 @@ pub(super) fn attack(world: &mut World, rules: &Rules) {
             strike_all(world, rules, turret, target, Cast { focus, blow, from, ..Cast::by(world, rules, row) });
         }
     }
+    world.scratch.busy_weapons = busy;
 }
 
 fn strike_all(world: &mut World, rules: &Rules, turret: Turret, target: usize, cast: Cast) {

@@ -127,8 +127,11 @@ pub(super) fn leave_by_exits(world: &mut World, rules: &Rules) {
 
 /// Whoever is killed by these deaths dies in this tick too, after all who were already dead.
 pub(super) fn die(world: &mut World, rules: &Rules) {
-    let is_dying = |health: f32| (health <= 0.0) & (health > GONE);
-    while world.units.health.iter().fold(false, |any, &health| any | is_dying(health)) {
+    let is_dying = |health: f32| health <= 0.0 && health > GONE;
+    // The first test is for all the ticks in which nobody dies. It takes vector instructions, as it has no branch.
+    while world.units.health.iter().fold(false, |any, &health| any | (health <= 0.0))
+        && world.units.health.iter().copied().any(is_dying)
+    {
         let choose = |world: &mut World, rows: &mut Vec<usize>, _| {
             rows.extend((0..world.units.len()).filter(|&row| is_dying(world.units.health[row])))
         };
@@ -177,5 +180,6 @@ pub(super) fn remove_departed(world: &mut World) {
     units.remove(departed);
     departed.clear();
     world.parts.drop_orphans(units);
+    world.placed.iter_mut().for_each(|placed| _ = units.locate(placed));
     world.statuses.retain_mut(|status| units.locate(&mut status.unit).is_some());
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     Rules, StatusKind, Ticks, World,
-    world::{Modifiers, StatusState},
+    world::StatusState,
 };
 
 /// The end of a status that goes when this tick does. One that still acts ends later.
@@ -16,7 +16,7 @@ pub(super) fn apply(world: &mut World, rules: &Rules) {
             .modifiers
             .iter_mut()
             .zip(&units.kind)
-            .for_each(|(modifiers, &kind)| *modifiers = Modifiers::of(&rules.units[kind]));
+            .for_each(|(modifiers, &kind)| *modifiers = rules.units[kind].nature);
     }
     world.scratch.is_unmodified =
         world.statuses.is_empty() && world.forced.is_empty() && world.diggers.is_empty() && world.riders.is_empty();

@@ -114,7 +114,8 @@ impl Legs<'_> {
                 *self.giving_way -= 1;
                 Vec2::ZERO
             }
-            None => heading * top_speed.min(distance * rules.tick_rate as f32),
+            None if distance * (rules.tick_rate as f32) < top_speed => heading * (distance * rules.tick_rate as f32),
+            None => heading * top_speed,
             Some(change) if way.is_none() => self.velocity.move_towards(Vec2::ZERO, change),
             Some(change) => (*self.velocity + heading * change).clamp_length_max(top_speed),
         };
@@ -189,7 +190,7 @@ fn aim_by_route(world: &mut World, rules: &Rules, row: usize, kind: &UnitRule, w
 fn base(world: &World, rules: &Rules, row: usize) -> Option<Vec2> {
     let (units, at) = (&world.units, world.units.position[row]);
     let enemies = rules.teams[units.team[row]].side(Side::Enemies);
-    let mut lanes = rules.lanes.iter().filter(|lane| enemies.contains(lane.team) & lane.area.contains(at));
+    let mut lanes = rules.lanes.iter().filter(|lane| enemies.contains(lane.team) && lane.area.contains(at));
     if let Some(tower) = lanes.find_map(|lane| world.placed(lane.leads_to)) {
         return Some(units.position[tower]);
     }

@@ -1,5 +1,7 @@
 //! Which unit each weapon aims at.
 
+use std::{cell::Cell, convert::identity};
+
 use glam::Vec2;
 use sandtable_content::defs::{Priority, Side};
 
@@ -7,7 +9,7 @@ use crate::{
     Rules, Team, Ticks, World, limits,
     physics::Entry,
     rules::WeaponRule,
-    world::{Engagement, Intent, Units},
+    world::{Engagement, Intent, Part, Units, WeaponState},
 };
 
 /// A weapon of one unit.
@@ -107,9 +109,7 @@ fn best_of_the_first(world: &mut World, rules: &Rules, turret: Turret) -> Option
     let (_, first) = world.scratch.rankings.lists.iter().find(|(known, _)| *known == key)?;
     let (place, units) = (turret.place(&world.units, rules), &world.units);
     // The index's own test comes first, as it does for a search.
-    let is_found = |other| {
-        Entry { at: units.position[other], radius: units.radius[other], row: 0 }.touches(place, weapon.reach.farthest)
-    };
+    let is_found = |other| Entry::of(units, other).touches(place, weapon.reach.farthest);
     first.iter().copied().find(|&other| {
         is_found(other) && world.admits(rules, &weapon.targets, other) && turret.can_strike(world, rules, other)
     })
@@ -120,51 +120,63 @@ fn best_of_the_first(world: &mut World, rules: &Rules, turret: Turret) -> Option
 pub(super) fn choose_targets(world: &mut World, rules: &Rules) {
     world.units.intent.fill(Intent::Travel);
     world.units.engagement.fill(Engagement::NoTarget);
+    world.scratch.busy_weapons.clear();
     world.scratch.rankings.ranked = 0;
     world.scratch.rankings.lists.clear();
-    let (mut first_weapons_target, considered) = (None, std::cell::Cell::new(0));
-    for index in 0..world.parts.weapons.len() {
-        if considered.get() + world.scratch.rankings.ranked > limits::TARGETS_PER_TICK {
-            let most = limits::TARGETS_PER_TICK;
-            return world.halt(|| {
-                format!("weapons looked at more than {most} targets in one tick; shorten their range or sight")
-            });
-        }
-        let (part, units) = (&world.parts.weapons[index], &world.units);
+    let (mut weapons, mut first_weapons_target) = (std::mem::take(&mut world.parts.weapons), None);
+    let considered = Cell::new(0);
+    for index in 0..weapons.len() {
+        let (part, units) = (&weapons[index], &world.units);
         let (row, slot) = (part.row(), part.slot);
-        if !units.is_deployed(row, world.tick) {
+        let weapon = &world.tier_of(rules, row).weapons[slot as usize];
+        let is_sharing = weapon.handling.shares_target && slot > 0;
+        let (at, teams) = (units.position[row], rules.teams[units.team[row]].side(weapon.targets.side));
+        let stays_idle =
+            part.state.target.is_none() && !is_sharing && !world.scratch.index.may_touch(at, weapon.outlook, teams);
+        let is_at_rest = stays_idle && part.state.charge == Some(weapon.load) && !units.modifiers[row].is_stunned;
+        if !is_at_rest {
+            world.scratch.busy_weapons.push(index);
+        }
+        if stays_idle || !units.is_deployed(row, world.tick) {
+            first_weapons_target = first_weapons_target.filter(|_| slot > 0);
             continue;
         }
-        let weapon = &world.tier_of(rules, row).weapons[slot as usize];
+        if considered.get() + world.scratch.rankings.ranked > limits::TARGETS_PER_TICK {
+            let most = limits::TARGETS_PER_TICK;
+            world.halt(|| format!("weapons looked at more than {most} targets in one tick; shorten their range or sight"));
+            break;
+        }
         let turret = Turret { row, weapon };
-        let is_sharing = weapon.handling.shares_target && slot > 0;
-        let teams = rules.teams[units.team[row]].side(weapon.targets.side);
         let old = units.living(part.state.target).filter(|&other| teams.contains(units.team[other]));
-        let is_committed_to = |other| weapon.handling.commits && part.state.winding.is_some() && old == Some(other);
-        let is_far_enough = |other| is_committed_to(other) || !turret.is_too_near(units, other);
-        let is_legal = |other| {
-            considered.update(|count| count + 1);
-            other != row
-                && world.admits(rules, &weapon.targets, other)
-                && is_far_enough(other)
-                && turret.has_line_to(world, other)
-        };
+        let is_committed = weapon.handling.commits && part.state.winding.is_some();
+        let is_legal = identity(
+            #[inline(always)]
+            |other| {
+                considered.update(|count| count + 1);
+                other != row
+                    && world.admits(rules, &weapon.targets, other)
+                    && (!turret.is_too_near(units, other) || (is_committed && old == Some(other)))
+                    && turret.has_line_to(world, other)
+            },
+        );
         let is_kept = |&other: &usize| {
             weapon.handling.locks_on && part.state.in_range && turret.reaches(units, rules, other) && is_legal(other)
         };
+        let kept = old.filter(|_| !is_sharing).filter(is_kept);
         let target = if is_sharing {
             first_weapons_target.filter(|&other| is_legal(other))
         } else {
-            let (kept, sight) = (old.filter(is_kept), units.radius[row] + weapon.sight);
             let looks_around = kept.is_none() && (weapon.is_plain || weapon.sight > weapon.range);
-            let nearest =
-                looks_around.then(|| world.scratch.index.nearest(units.position[row], sight, teams, old, is_legal));
-            (if weapon.is_plain { kept } else { best_target(world, rules, turret, index, kept) }).or(nearest.flatten())
+            let nearest = looks_around
+                .then(|| world.scratch.index.nearest(at, units.radius[row] + weapon.sight, teams, old, is_legal));
+            let own_weapons = || &weapons[index - slot as usize..=index];
+            (if weapon.is_plain { kept } else { best_target(world, rules, turret, own_weapons(), kept) })
+                .or(nearest.flatten())
         };
-        let in_range = target.is_some_and(|other| turret.reaches(&world.units, rules, other));
+        let in_range = target.is_some_and(|other| target == kept || turret.reaches(&world.units, rules, other));
         first_weapons_target = if slot == 0 { target } else { first_weapons_target };
 
-        let (state, units) = (&mut world.parts.weapons[index].state, &mut world.units);
+        let (state, units) = (&mut weapons[index].state, &mut world.units);
         let is_same = target.is_some() && target == old;
         state.focus = if is_same && (in_range || !state.in_range) { state.focus + Ticks(1) } else { Ticks(0) };
         if !is_same || !in_range {
@@ -179,12 +191,19 @@ pub(super) fn choose_targets(world: &mut World, rules: &Rules) {
             units.intent[row] = Intent::Chase(units.position[other]);
         }
     }
+    world.parts.weapons = weapons;
 }
 
-/// `index` is the weapon's place in the table. One with a priority picks afresh as each attack begins.
+/// `own` are the unit's weapons up to this one. One with a priority picks afresh as each attack begins.
 #[inline(never)]
-fn best_target(world: &mut World, rules: &Rules, turret: Turret, index: usize, kept: Option<usize>) -> Option<usize> {
-    let (weapon, part) = (turret.weapon, &world.parts.weapons[index]);
+fn best_target(
+    world: &mut World,
+    rules: &Rules,
+    turret: Turret,
+    own: &[Part<WeaponState>],
+    kept: Option<usize>,
+) -> Option<usize> {
+    let (weapon, (part, earlier_weapons)) = (turret.weapon, own.split_last()?);
     let (charge, rate) = (part.state.charge.unwrap_or_default(), world.units.modifiers[turret.row].attack_rate);
     let finishes_loading = charge < weapon.load && charge + rate >= weapon.load && !weapon.handling.loses_load;
     let is_about_to_attack = part.state.winding.is_none() || finishes_loading;
@@ -192,7 +211,6 @@ fn best_target(world: &mut World, rules: &Rules, turret: Turret, index: usize, k
     if kept.is_some() && !(picks_afresh && is_about_to_attack) {
         return kept;
     }
-    let earlier_weapons = index - part.slot as usize..index;
     if let Some(best) = best_of_the_first(world, rules, turret) {
         return Some(best);
     }
@@ -202,7 +220,7 @@ fn best_target(world: &mut World, rules: &Rules, turret: Turret, index: usize, k
     turret.list_targets(world, rules, &mut rows);
     world.scratch.rankings.ranked += rows.len();
     let best = rows.drain(..).min_by_key(|&other| {
-        let mut taken = world.parts.weapons[earlier_weapons.clone()].iter().filter_map(|part| part.state.target);
+        let mut taken = earlier_weapons.iter().filter_map(|part| part.state.target);
         let is_taken = weapon.handling.spreads_fire && taken.any(|target| target.id == world.units.id[other]);
         (is_taken, world.standing(rules, weapon.priority, team, from, other))
     });

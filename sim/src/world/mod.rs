@@ -81,6 +81,8 @@ pub(crate) struct Scratch {
     pub routes: Routes,
     pub mazes: maze::RecentMazes,
     pub rankings: systems::Rankings,
+    /// The places in their table of the weapons that are not both loaded and far from any target.
+    pub busy_weapons: Vec<usize>,
     pub graph: crate::graph::Scratch,
     pub solver: Solver,
     /// A stack of the rows that areas, which nest, have yet to visit.
@@ -181,6 +183,7 @@ impl World {
     }
 
     /// The row of a unit that was placed in the level, while it stands.
+    #[inline]
     pub fn placed(&self, placed: Placed) -> Option<usize> {
         self.units.living(self.placed.get(placed.index()).copied())
     }
@@ -204,7 +207,7 @@ impl World {
     }
 
     /// Whether a filter lets a unit be touched now, whichever side it is on.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn admits(&self, rules: &Rules, filter: &Filter, row: usize) -> bool {
         let modifiers = &self.units.modifiers[row];
         self.units.is_alive(row)

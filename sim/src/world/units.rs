@@ -1,7 +1,7 @@
 //! The units on the map, in columns, in the order in which they entered.
 
 use glam::Vec2;
-use sandtable_content::defs::Presence;
+use sandtable_content::defs::{self, Presence};
 use serde::Serialize;
 
 use crate::{
@@ -62,17 +62,18 @@ pub struct Modifiers {
 }
 
 impl Modifiers {
-    pub(crate) fn of(rule: &UnitRule) -> Self {
+    pub(crate) fn of(unit: &defs::Unit) -> Self {
+        let is_untouchable = unit.health.0 as f32 == 0.0 || unit.pickup.is_some();
         Self {
             speed: 1.0,
             attack_rate: 1.0,
             spawn_rate: 1.0,
-            presence: if rule.is_bomb() || rule.pickup.is_some() { Presence::Untouchable } else { Presence::InSight },
-            flying: rule.flying,
+            presence: if is_untouchable { Presence::Untouchable } else { Presence::InSight },
+            flying: unit.flying,
             is_stunned: false,
             strikes_at_once: false,
             // One that fits in the cell which it blocks is a wall and no more, so that any unit fits through a maze.
-            has_body: rule.body.is_some() && !(rule.blocks_routes && rule.radius <= 0.5),
+            has_body: unit.body.is_some() && !(unit.blocks_routes() && unit.radius.0 as f32 <= 0.5),
             meets_walls: true,
             is_rider: false,
         }
@@ -204,7 +205,7 @@ impl Units {
             held_until: Ticks(0),
             intent: Intent::Travel,
             engagement: Engagement::NoTarget,
-            modifiers: Modifiers::of(rule),
+            modifiers: rule.nature,
             waypoint: Waypoint::default(),
             giving_way: 0,
             slot: Slot::default(),
@@ -244,12 +245,19 @@ impl Units {
     #[inline]
     pub(crate) fn locate(&self, handle: &mut Handle) -> Option<usize> {
         if self.id.get(handle.row as usize) != Some(&handle.id) {
-            let before = &self.id[..self.len().min(handle.row as usize)];
-            let near = before.len().saturating_sub(16);
-            let row = before[near..].iter().rposition(|&id| id == handle.id).map(|offset| near + offset);
-            handle.row = row.or_else(|| before[..near].binary_search(&handle.id).ok())? as u32;
+            // One that has left is given the first row, below which there is nowhere to look again.
+            handle.row = self.row_below(*handle).unwrap_or(0) as u32;
+            self.id.get(handle.row as usize).filter(|&&id| id == handle.id)?;
         }
         Some(handle.row as usize)
+    }
+
+    #[cold]
+    fn row_below(&self, handle: Handle) -> Option<usize> {
+        let before = &self.id[..self.len().min(handle.row as usize)];
+        let near = before.len().saturating_sub(16);
+        let row = before[near..].iter().rposition(|&id| id == handle.id).map(|offset| near + offset);
+        row.or_else(|| before[..near].binary_search(&handle.id).ok())
     }
 
     /// The row of a living unit, for a handle that is not worth updating.
