@@ -269,19 +269,23 @@ impl Terrain {
     }
 
     fn is_line_open(&self, from: Vec2, to: Vec2, cost: f32) -> bool {
-        let (mut cell, end) = (self.cell_at(from), self.cell_at(to));
-        let step = (end - cell).signum();
-        let per_cell = (to - from).abs().recip();
-        let mut next_edge = (cell.as_vec2() + step.max(IVec2::ZERO).as_vec2() - from).abs() * per_cell;
-        while cell != end {
-            if cell.y == end.y || (cell.x != end.x && next_edge.x < next_edge.y) {
-                cell.x += step.x;
-                next_edge.x += per_cell.x;
+        let (start, end) = (self.cell_at(from), self.cell_at(to));
+        // For one axis: the cells to cross, what each adds to the index, and the shares of the line to the next and of each.
+        let along = |start: i32, end: i32, from: f32, to: f32, stride: isize| {
+            let (edge, per_cell) = (start + i32::from(end > start), (to - from).abs().recip());
+            let step = if end > start { stride } else { -stride };
+            (start.abs_diff(end), step, (edge as f32 - from).abs() * per_cell, per_cell)
+        };
+        let (mut columns, right, mut next_column, per_column) = along(start.x, end.x, from.x, to.x, 1);
+        let (mut rows, down, mut next_row, per_row) = along(start.y, end.y, from.y, to.y, self.stride() as isize);
+        let mut cell = self.index(start);
+        while columns + rows > 0 {
+            if rows == 0 || (columns > 0 && next_column < next_row) {
+                (cell, columns, next_column) = (cell.wrapping_add_signed(right), columns - 1, next_column + per_column);
             } else {
-                cell.y += step.y;
-                next_edge.y += per_cell.y;
+                (cell, rows, next_row) = (cell.wrapping_add_signed(down), rows - 1, next_row + per_row);
             }
-            let ground = self.ground(self.index(cell));
+            let ground = self.ground(cell);
             if ground.solid || ground.cost > cost {
                 return false;
             }

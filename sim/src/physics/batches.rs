@@ -55,7 +55,7 @@ pub(super) struct Batch {
 impl Batch {
     /// Makes this a batch of one.
     #[inline(always)]
-    fn begin(&mut self, member: Member) {
+    fn open(&mut self, member: Member) {
         (self.places, self.impulse) = (member.places.map(|place| [place; LANES]), [member.impulse; LANES]);
         (self.indices[0], self.len) = (member.index, 1);
     }
@@ -194,6 +194,10 @@ pub(super) struct Batches {
 }
 
 impl Batches {
+    pub fn is_empty(&self) -> bool {
+        self.colours_in_use == 0
+    }
+
     pub fn clear(&mut self) {
         self.by_colour[..self.colours_in_use].iter_mut().for_each(|colour| colour.len = 0);
         self.colours_in_use = 0;
@@ -203,11 +207,11 @@ impl Batches {
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Batch> {
         let mut colours = self.by_colour[..self.colours_in_use].iter_mut();
         let mut batches = [].iter_mut();
-        // No colour in use is empty, so this needs none of the loops and state of `flatten`.
+        // `flat_map` would also keep the state to go backwards, which small ticks feel.
         std::iter::from_fn(
             #[inline(always)]
             move || {
-                if batches.len() == 0 {
+                while batches.len() == 0 {
                     batches = colours.next().map(|colour| colour.batches[..colour.len].iter_mut())?;
                 }
                 batches.next()
@@ -238,18 +242,24 @@ impl Batches {
                 if colour.len == colour.batches.len() {
                     colour.batches.push(Batch::default());
                 }
-                colour.batches[colour.len].begin(member);
+                colour.batches[colour.len].open(member);
                 (colour.len, self.colours_in_use) = (colour.len + 1, self.colours_in_use.max(number + 1));
             }
         }
     }
 
-    /// Measures the contacts that were added. It looks `horizon` seconds ahead for where each pair meets.
+    /// Measures the contacts, and gives each the impulse that it ended the last tick with.
+    /// It looks `horizon` seconds ahead for where each pair meets.
     #[simd]
-    pub fn prepare<S: Simd>(&mut self, simd: S, bodies: &[Body], horizon: f32) {
-        let mut has_work = false;
+    pub fn begin<S: Simd>(&mut self, simd: S, bodies: &[Body], velocity: &mut [Packed], horizon: f32) {
+        // With one length, one bounds test serves both.
+        let (velocity, mut has_work) = (&mut velocity[..bodies.len()], false);
         for batch in self.iter_mut() {
             has_work |= batch.prepare(simd, bodies, horizon);
+            let impulse = f32x8::load_array(simd, batch.impulse);
+            if impulse.simd_gt(0.0).any_true() {
+                batch.push(simd, velocity, |_| impulse);
+            }
         }
         self.has_work = has_work;
     }

@@ -2,11 +2,13 @@
 
 use std::f32::consts::SQRT_2;
 
+use fearless_simd::Simd;
 use glam::Vec2;
 
 use super::{
-    Leaning, Slot,
+    Berth, Contacts, Leaning, Slot,
     cells::{Bounds, Cells, FEW, Layout},
+    few::Neighbours,
     lanes::LANES,
     manners::Manner,
 };
@@ -43,6 +45,13 @@ pub(super) struct Body {
     pub leaning: Leaning,
 }
 
+impl Body {
+    /// How far it foresees a collision.
+    pub fn lookahead(&self) -> f32 {
+        self.reach - self.radius - SKIN / 2.0
+    }
+}
+
 /// What a [`Body`] has from its kind.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Build {
@@ -65,21 +74,44 @@ impl Build {
     }
 }
 
-/// Copies the units of the rows from `first` on.
+/// Copies the units of the rows from `first` on, and says whether the berth of any no longer `fits` it.
 #[inline(never)]
-fn copy(bodies: &mut [Body], first: usize, units: &Units, rules: &Rules, rule: &CollisionRule) {
+fn copy(
+    bodies: &mut [Body],
+    first: usize,
+    units: &Units,
+    rules: &Rules,
+    rule: &CollisionRule,
+    fits: impl Fn(&Berth, &Body) -> bool,
+) -> bool {
     // With all columns cut to one length, no row needs a bounds test.
     let len = bodies.len();
     macro_rules! cut {
         ($($column:ident),*) => { $(let $column = &units.$column[first..][..len];)* };
     }
-    cut!(position, previous_position, velocity, radius, kind, team, health, modifiers, waypoint, giving_way, slot, leaning);
+    cut!(
+        position,
+        previous_position,
+        velocity,
+        radius,
+        kind,
+        team,
+        health,
+        modifiers,
+        waypoint,
+        giving_way,
+        slot,
+        leaning,
+        berth
+    );
+    let mut has_strayed = false;
     for (index, body) in bodies.iter_mut().enumerate() {
         let (kind, modifiers) = (&rules.units[kind[index]], &modifiers[index]);
         (body.position, body.velocity, body.row) = (position[index], velocity[index], (first + index) as u32);
         let collides = modifiers.has_body & (health[index] > 0.0) & !rule.passable.contains(team[index]);
         if !collides {
-            (body.is, body.meets) = (0, 0);
+            (body.is, body.meets, body.manner, body.radius, body.reach, body.leaning) = Default::default();
+            has_strayed |= !fits(&berth[index], body);
             continue;
         }
         let Build { inverse_mass, restitution, ref layers, manner } = kind.build;
@@ -98,7 +130,9 @@ fn copy(bodies: &mut [Body], first: usize, units: &Units, rules: &Rules, rule: &
             leaning: leaning[index],
             ..*body
         };
+        has_strayed |= !fits(&berth[index], body);
     }
+    has_strayed
 }
 
 /// Up to a twelfth too much, and quicker than a root.
@@ -145,8 +179,9 @@ pub(super) struct Circles {
 pub(super) struct Bodies {
     /// One for each unit, by slot.
     pub list: Vec<Body>,
+    /// Used while there are few bodies, whose slots are their rows. The rest is used while there are many.
+    pub neighbours: Neighbours,
     pub circles: Circles,
-    /// Unused while there are few bodies, whose slots are their rows.
     cells: Cells,
     by_row: Vec<Body>,
     keys: Vec<u32>,
@@ -158,17 +193,52 @@ impl Bodies {
         (self.list.len() > FEW).then_some(&self.cells)
     }
 
-    /// Gives each unit its slot for this tick.
-    #[inline(never)]
-    pub fn fill(&mut self, units: &mut Units, rules: &Rules, rule: &CollisionRule) {
+    /// Copies the units into their slots, and says whether their pairs must be listed anew.
+    /// In that case each has a new slot and a new berth. `last` are the contacts of the last tick.
+    #[inline(always)]
+    pub fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        units: &mut Units,
+        rules: &Rules,
+        rule: &CollisionRule,
+        last: &mut Contacts,
+    ) -> bool {
         let (count, len) = (units.len(), threads::part_len(units.len()));
+        let has_another_count = last.slots as usize != count;
         self.list.resize(count, Body::default());
-        if count > FEW {
-            self.sort(units, rules, rule);
-        } else {
-            copy(&mut self.list, 0, units, rules, rule);
-            units.slot.iter_mut().zip(0..).for_each(|(slot, row)| *slot = Slot(row));
+        if count <= FEW {
+            let has_changed = copy(&mut self.list, 0, units, rules, rule, Berth::is_for) | has_another_count;
+            if has_changed {
+                units.berth.iter_mut().zip(&self.list).for_each(|(berth, body)| *berth = Berth::anywhere(body));
+                units.slot.iter_mut().zip(0..).for_each(|(slot, row)| *slot = Slot(row));
+            }
+            return self.neighbours.update(simd, &self.list) | has_changed;
         }
+        self.by_row.resize(count, Body::default());
+        let copy_part = |(part, bodies)| copy(bodies, part * len, units, rules, rule, Berth::holds);
+        let has_strayed =
+            threads::map_reduce(parts(&mut self.by_row, len).enumerate(), copy_part, |a, b| a | b) | has_another_count;
+        if has_strayed {
+            self.sort(units, last.savings.note_search());
+        } else {
+            self.arrange(units);
+            last.savings.note_spared_search();
+        }
+        has_strayed
+    }
+
+    /// Gives each unit a new berth and a new slot, and makes the bodies ready to be searched.
+    #[inline(never)]
+    fn sort(&mut self, units: &mut Units, are_berths_wide: bool) {
+        let (count, len) = (units.len(), threads::part_len(units.len()));
+        let settle = |(bodies, berths): (&mut [Body], &mut [Berth])| {
+            bodies.iter_mut().zip(berths).for_each(|(body, berth)| *berth = Berth::give(body, are_berths_wide));
+            bodies.iter().filter(|body| body.is != 0).map(Extent::of).fold(Extent::default(), Extent::union)
+        };
+        let columns = parts(&mut self.by_row, len).zip(parts(&mut units.berth, len));
+        let layout = threads::map_reduce(columns, settle, Extent::union).layout();
+        self.sort_by_cell(&mut units.slot, layout);
         let Circles { x, y, reach, is } = &mut self.circles;
         is.resize(count + LANES, 0);
         is[count..count + LANES].fill(0);
@@ -178,33 +248,41 @@ impl Bodies {
         });
         let strips = parts(&mut self.list, len).zip(x.zip(y).zip(reach.zip(parts(is, len)))).enumerate();
         threads::for_each(strips, |(strip, (bodies, ((x, y), (reach, is))))| {
-            if count > FEW {
-                let rows = &self.row_in_slot[strip * len..];
-                bodies.iter_mut().zip(rows).for_each(|(body, &row)| *body = self.by_row[row as usize]);
-            }
+            gather(bodies, &self.by_row, &self.row_in_slot[strip * len..]);
             for (body, ((x, y), (reach, is))) in bodies.iter().zip(x.iter_mut().zip(y).zip(reach.iter_mut().zip(is))) {
                 (*x, *y, *reach, *is) = (body.position.x, body.position.y, body.reach, body.is.into());
             }
         });
     }
 
-    fn sort(&mut self, units: &mut Units, rules: &Rules, rule: &CollisionRule) {
-        let len = threads::part_len(units.len());
-        self.by_row.resize(units.len(), Body::default());
-        let measure = |(part, bodies): (usize, &mut [Body])| {
-            copy(bodies, part * len, units, rules, rule);
-            bodies.iter().filter(|body| body.is != 0).map(Extent::of).fold(Extent::default(), Extent::union)
-        };
-        let layout = threads::map_reduce(parts(&mut self.by_row, len).enumerate(), measure, Extent::union).layout();
-        self.keys.resize(units.len(), 0);
+    fn sort_by_cell(&mut self, slots: &mut [Slot], layout: Layout) {
+        let len = threads::part_len(slots.len());
+        self.keys.resize(slots.len(), 0);
         threads::for_each(parts(&mut self.keys, len).zip(self.by_row.chunks(len)), |(keys, bodies)| {
             for (key, body) in keys.iter_mut().zip(bodies) {
                 *key = if body.is == 0 { layout.key_apart() } else { layout.key(body.position) };
             }
         });
-        self.row_in_slot.resize(units.len(), 0);
+        self.row_in_slot.resize(slots.len(), 0);
         self.cells.layout = layout;
-        let (slots, rows) = (&mut units.slot[..], &mut self.row_in_slot[..]);
+        let rows = &mut self.row_in_slot[..];
         self.cells.sort(&self.keys, |row, slot| (slots[row], rows[slot as usize]) = (Slot(slot), row as u32));
     }
+
+    /// Puts the bodies in the slots that they had in the last tick.
+    #[inline(never)]
+    fn arrange(&mut self, units: &Units) {
+        // A copy of the world has only the units to go by.
+        if self.row_in_slot.is_empty() {
+            self.row_in_slot.resize(units.len(), 0);
+            units.slot.iter().zip(0..).for_each(|(slot, row)| self.row_in_slot[slot.0 as usize] = row);
+        }
+        let len = threads::part_len(units.len());
+        let strips = parts(&mut self.list, len).zip(self.row_in_slot.chunks(len));
+        threads::for_each(strips, |(bodies, rows)| gather(bodies, &self.by_row, rows));
+    }
+}
+
+fn gather(bodies: &mut [Body], by_row: &[Body], rows: &[u32]) {
+    bodies.iter_mut().zip(rows).for_each(|(body, &row)| *body = by_row[row as usize]);
 }

@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 use glam::Vec2;
 use serde::Serialize;
 
-use super::{bodies::Body, lanes::LANES};
+use super::{berths::Savings, bodies::Body, lanes::LANES};
 use crate::{UnitId, World};
 
 /// A unit's place in the order in which the solver last sorted them. By default it has none.
@@ -23,7 +23,7 @@ impl Default for Slot {
 pub struct CollisionStats {
     /// Pairs of bodies that overlapped or pushed on each other.
     pub contacts: u32,
-    /// Pairs whose distance was measured.
+    /// Pairs whose distance the latest search measured.
     pub pairs_checked: u64,
     /// The momentum passed between bodies, in mass × tiles/s.
     pub impulse: f32,
@@ -106,16 +106,14 @@ impl ContactList {
     #[simd]
     pub fn recall<S: Simd>(&mut self, simd: S, middle: Slot, bodies: &[Body], last_tick: &Contacts) {
         let same_strip = last_tick.list_of(middle);
-        self.hits.clear();
         self.impulses.resize(self.finders.len(), Impulses::default());
         for ((&finder, &other), impulses) in self.finders.iter().zip(&self.others).zip(&mut self.impulses) {
             let (a, b) = (bodies[finder as usize].last_slot, bodies[other as usize].last_slot);
             // Nearly every pair was found by its earlier slot, and in this same strip.
-            let known = match same_strip.found_by(simd, a.min(b), a.max(b)) {
+            *impulses = match same_strip.found_by(simd, a.min(b), a.max(b)) {
                 Some(known) => known,
                 None => last_tick.between(simd, a, b),
             };
-            *impulses = Impulses { last: known.last, total: 0.0 };
         }
     }
 }
@@ -124,7 +122,9 @@ impl ContactList {
 pub(crate) struct Contacts {
     /// One for each strip.
     pub(super) lists: Vec<ContactList>,
+    pub(super) slots: u32,
     pub(super) strip_len: u32,
+    pub(super) savings: Savings,
     pub stats: CollisionStats,
 }
 
@@ -161,10 +161,11 @@ impl Lookup<'_> {
 }
 
 impl Contacts {
-    /// Makes room for a new tick's lists.
+    /// Makes room for the lists of a new search, and leaves the old ones in `earlier`.
     #[inline(always)]
-    pub(super) fn begin(&mut self, slots: usize, strip_len: usize) {
-        (self.strip_len, self.stats) = (strip_len as u32, CollisionStats::default());
+    pub(super) fn renew(&mut self, earlier: &mut Self, slots: usize, strip_len: usize) {
+        std::mem::swap(&mut self.lists, &mut earlier.lists);
+        (earlier.strip_len, self.strip_len, self.slots) = (self.strip_len, strip_len as u32, slots as u32);
         self.lists.resize_with(slots.div_ceil(strip_len), ContactList::default);
     }
 
@@ -182,7 +183,7 @@ impl Contacts {
     /// What passed between the bodies that had these slots.
     #[simd]
     #[inline(never)]
-    pub(super) fn between<S: Simd>(&self, simd: S, a: Slot, b: Slot) -> Impulses {
+    fn between<S: Simd>(&self, simd: S, a: Slot, b: Slot) -> Impulses {
         match self.list_of(a).found_by(simd, a, b) {
             Some(impulses) => impulses,
             None => self.list_of(b).found_by(simd, b, a).unwrap_or_default(),
@@ -193,8 +194,8 @@ impl Contacts {
 impl World {
     /// The contacts of the last tick, among the units that are still there.
     pub fn contacts(&self) -> impl Iterator<Item = Contact> + '_ {
-        let (units, Contacts { lists, strip_len, .. }) = (&self.units, &self.contacts);
-        let mut row_in_slot = vec![None; lists.len() * *strip_len as usize];
+        let (units, Contacts { lists, slots, .. }) = (&self.units, &self.contacts);
+        let mut row_in_slot = vec![None; *slots as usize];
         for (row, slot) in units.slot.iter().enumerate() {
             if let Some(place) = row_in_slot.get_mut(slot.0 as usize) {
                 *place = Some(row);

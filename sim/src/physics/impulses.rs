@@ -19,15 +19,6 @@ const STIFFNESS: f32 = 0.94;
 const CROWD_BOUNCE_SPEED: f32 = 1.0;
 
 impl Batches {
-    /// Gives each contact the impulse that it ended the last tick with.
-    #[simd]
-    pub(super) fn warm_up<S: Simd>(&mut self, simd: S, velocity: &mut [Packed]) {
-        for batch in self.iter_mut() {
-            let impulse = f32x8::load_array(simd, batch.impulse);
-            batch.push(simd, velocity, |_| impulse);
-        }
-    }
-
     /// Finds the velocities for a substep that removes a share of each overlap.
     #[simd]
     pub(super) fn separate<S: Simd>(&mut self, simd: S, velocity: &mut [Packed], substep: f32, share: f32) {
@@ -115,17 +106,18 @@ impl Batches {
             contacts += (total.simd_gt(0.0) | depth.simd_gt(0.0)).select(one, none);
             overlapping += depth.simd_gt(0.0).select(one, none);
             (impulse, overlap, deepest) = (impulse + total, overlap + depth, larger(depth, deepest));
+            let closing_speed = f32x8::load_array(simd, batch.closing_speed);
+            for lane in set_lanes(total.simd_gt(0.0) & closing_speed.simd_gt(tick.rule.hard_hit_speed)) {
+                let (finder, index) = (batch.places[0][lane], batch.indices[lane] as usize);
+                // The list still has the impulses of the last tick.
+                let list = &mut lists[list_of(finder)];
+                if list.impulses[index].total == 0.0 {
+                    list.hits.push(batch.hit(lane, &bodies[finder as usize]));
+                }
+            }
             for lane in 0..batch.len {
                 lists[list_of(batch.places[0][lane])].impulses[batch.indices[lane] as usize] =
                     Impulses { last: batch.impulse[lane], total: batch.total_impulse[lane] };
-            }
-            for lane in set_lanes(
-                total.simd_gt(0.0) & f32x8::load_array(simd, batch.closing_speed).simd_gt(tick.rule.hard_hit_speed),
-            ) {
-                let pair = batch.places.map(|side| &bodies[side[lane] as usize]);
-                if tick.last_tick.between(simd, pair[0].last_slot, pair[1].last_slot).total == 0.0 {
-                    lists[list_of(batch.places[0][lane])].hits.push(batch.hit(lane, pair[0]));
-                }
             }
         }
         CollisionStats {

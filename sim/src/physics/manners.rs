@@ -3,6 +3,7 @@
 //! This is for units that turn at once. One that accelerates is a free body, and only bounces.
 
 use glam::Vec2;
+use serde::Serialize;
 
 use super::bodies::{Body, SKIN};
 use crate::{rules::MovementRule, world::Units};
@@ -13,7 +14,7 @@ const SLIDE: f32 = 0.5;
 const STUCK: f32 = 0.1;
 
 /// A set of the ways in which a body takes part.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub(super) struct Manner(u8);
 
 impl Manner {

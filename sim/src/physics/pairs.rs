@@ -10,11 +10,10 @@ use fearless_simd_macros::simd;
 
 use super::{
     bodies::{Bodies, Body},
-    cells::{Cells, FEW},
+    cells::Cells,
     contacts::ContactList,
     lanes::{LANES, counting, larger},
 };
-use crate::keys::set_bits;
 
 /// A body stops looking once it has found this many, or a pile on one point would make every pair a contact.
 /// A large body may find more, as its rim has room for more.
@@ -50,32 +49,8 @@ pub(super) fn find<S: Simd>(
     list.starts.resize(slots.len() + 1, 0);
     match bodies.cells() {
         Some(cells) => sightings.find(simd, bodies, cells, slots, list),
-        None => find_among_few(simd, bodies, list),
+        None => bodies.neighbours.list(&bodies.list, list),
     }
-}
-
-#[simd]
-fn find_among_few<S: Simd>(simd: S, bodies: &Bodies, list: &mut ContactList) -> u64 {
-    let (count, circles) = (bodies.list.len(), Columns::of(bodies));
-    // All tests come first, since their loop then keeps everything in registers.
-    let mut near = [[0u8; FEW / LANES]; FEW];
-    for block in 0..count.div_ceil(LANES).min(FEW / LANES) {
-        let eight = circles.eight(simd, block * LANES);
-        for (near, body) in near.iter_mut().zip(&bodies.list[..count.min((block + 1) * LANES) - 1]) {
-            near[block] = eight.near(body).to_bitmask() as u8;
-        }
-    }
-    list.finders.clear();
-    list.others.clear();
-    for ((slot, near), end) in (0..).zip(&near).zip(&mut list.starts[1..]) {
-        for other in set_bits(u64::from_le_bytes(*near) & (!1 << slot)) {
-            list.finders.push(slot);
-            list.others.push(other as u32);
-        }
-        *end = list.finders.len() as u32;
-    }
-    list.others.extend([0; LANES]);
-    (count * (count - 1) / 2) as u64
 }
 
 /// [`Circles`](super::bodies::Circles), cut to one length so that one bounds test serves all.
@@ -94,30 +69,23 @@ impl<'a> Columns<'a> {
     }
 
     #[inline(always)]
-    fn eight<S: Simd>(&self, simd: S, first: usize) -> Eight<S> {
-        Eight {
-            x: f32x8::from_slice(simd, &self.x[first..first + LANES]),
-            y: f32x8::from_slice(simd, &self.y[first..first + LANES]),
-            reach: f32x8::from_slice(simd, &self.reach[first..first + LANES]),
-            is: u32x8::from_slice(simd, &self.is[first..first + LANES]),
-        }
+    fn eight<S: Simd>(&self, simd: S, first: usize) -> (Eight<S>, u32x8<S>) {
+        let [x, y, reach] = [self.x, self.y, self.reach];
+        let load = |column: &[f32]| f32x8::from_slice(simd, &column[first..first + LANES]);
+        (Eight([load(x), load(y), load(reach)]), u32x8::from_slice(simd, &self.is[first..first + LANES]))
     }
 }
 
-/// The bodies in eight slots in a row.
-struct Eight<S: Simd> {
-    x: f32x8<S>,
-    y: f32x8<S>,
-    reach: f32x8<S>,
-    is: u32x8<S>,
-}
+/// The x, y and reach of the bodies in eight slots in a row.
+#[derive(Clone, Copy)]
+pub(super) struct Eight<S: Simd>(pub [f32x8<S>; 3]);
 
 impl<S: Simd> Eight<S> {
-    /// Which of them a body may touch.
     #[inline(always)]
-    fn near(&self, body: &Body) -> mask32x8<S> {
-        let (x, y, reach) = (self.x - body.position.x, self.y - body.position.y, self.reach + body.reach);
-        (x * x + y * y).simd_lt(reach * reach) & (self.is & u32::from(body.meets)).simd_ne(0)
+    pub fn within_reach(&self, body: &Body) -> mask32x8<S> {
+        let Self([x, y, reach]) = *self;
+        let (x, y, reach) = (x - body.position.x, y - body.position.y, reach + body.reach);
+        (x * x + y * y).simd_lt(reach * reach)
     }
 }
 
@@ -197,14 +165,15 @@ impl<S: Simd> Search<'_, S> {
         let (simd, mut start) = (self.simd, run.start);
         // The first eight are tested even if there are none, which is quicker than a branch that cannot be guessed.
         loop {
-            let (others, eight) = (counting(simd, start), self.circles.eight(simd, start));
+            let (others, (eight @ Eight([.., reach]), is)) = (counting(simd, start), self.circles.eight(simd, start));
             let is_own = if IS_AHEAD {
-                eight.reach.simd_le(self.half_cell)
+                reach.simd_le(self.half_cell)
             } else {
-                let (rank, own) = (larger(eight.reach, self.half_cell), body.reach.max(self.half_cell));
+                let (rank, own) = (larger(reach, self.half_cell), body.reach.max(self.half_cell));
                 rank.simd_lt(own) | (rank.simd_eq(own) & others.simd_gt(slot as u32))
             };
-            let found = (eight.near(body) & is_own & others.simd_lt(run.end as u32)).to_bitmask() as u32;
+            let may_touch = eight.within_reach(body) & (is & u32::from(body.meets)).simd_ne(0);
+            let found = (may_touch & is_own & others.simd_lt(run.end as u32)).to_bitmask() as u32;
             let kept = self.sightings.len() + usize::from(found != 0);
             self.sightings.push(Sighting { finder: slot as u32, first_slot: start as u32, found });
             self.sightings.truncate(kept);

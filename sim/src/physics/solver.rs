@@ -6,15 +6,21 @@ use fearless_simd::{Simd, dispatch};
 
 use super::{
     CollisionStats, Contacts, Slot, Vectors,
-    batches::Batches,
-    bodies::Bodies,
-    contacts::ContactList,
+    batches::{Batches, Colours},
+    bodies::{Bodies, Body},
+    contacts::{ContactList, Impulses},
     lanes::{pack, unpack},
     manners::make_way,
     motion::advance,
     strips::{Columns, Strip, Tick},
 };
-use crate::{Rules, Stage, World, rules::CollisionRule, threads, timing::Stopwatch, world::Units};
+use crate::{
+    Rules, Stage, World,
+    rules::CollisionRule,
+    threads::{self, parts},
+    timing::Stopwatch,
+    world::Units,
+};
 
 /// Working space.
 #[derive(Debug, Default)]
@@ -25,7 +31,10 @@ pub(crate) struct Solver {
     strips: Vec<Strip>,
     /// The contacts that join two strips.
     seam: Batches,
-    last_tick: Contacts,
+    /// The contacts before the last search.
+    earlier: Contacts,
+    /// Whether the strips and the seam hold the world's contacts. In a copy of the world they do not yet.
+    has_batches: bool,
 }
 
 #[inline(never)]
@@ -37,7 +46,7 @@ pub(crate) fn move_and_collide(world: &mut World, rules: &Rules, stopwatch: &mut
             dispatch!(solver.vectors.0, simd => solver.collide(simd, units, contacts, rules, rule, stopwatch))
         }
         None => {
-            *contacts = Contacts::default();
+            (*contacts, solver.has_batches) = (Contacts::default(), false);
             false
         }
     };
@@ -61,22 +70,41 @@ impl Solver {
         rule: &CollisionRule,
         stopwatch: &mut Stopwatch,
     ) -> bool {
-        let Self { bodies, columns, strips, seam, last_tick, .. } = self;
-        std::mem::swap(contacts, last_tick);
-        bodies.fill(units, rules, rule);
+        let Self { bodies, columns, strips, seam, earlier, has_batches, .. } = self;
         let len = threads::part_len(units.len());
-        contacts.begin(units.len(), len);
-        columns.resize(units.len());
-        strips.resize_with(contacts.lists.len(), Strip::default);
-        let tick = Tick { simd, rule, substep: rules.dt / rule.substeps as f32, bodies, last_tick };
+        let searches = bodies.fill(simd, units, rules, rule, contacts);
+        if searches {
+            contacts.renew(earlier, units.len(), len);
+        }
+        contacts.stats = CollisionStats { pairs_checked: contacts.stats.pairs_checked, ..CollisionStats::default() };
+        let tick = Tick { simd, rule, substep: rules.dt / rule.substeps as f32, bodies };
+        if !std::mem::replace(has_batches, true) || searches {
+            columns.resize(units.len());
+            strips.resize_with(contacts.lists.len(), Strip::default);
+            let jobs = strips.iter_mut().zip(parts(&mut columns.colours, len)).zip(&mut contacts.lists).enumerate();
+            let batch = |(number, ((strip, colours), list)): (usize, ((&mut Strip, &mut [_]), &mut ContactList))| {
+                let slots = number * len..number * len + colours.len();
+                let pairs_checked = if searches { strip.search(&tick, slots, list, earlier) } else { 0 };
+                strip.sort_out(list, number * len, colours, &bodies.list, units);
+                pairs_checked
+            };
+            let pairs_checked = threads::map_reduce(jobs, batch, |a, b| a + b);
+            contacts.stats.pairs_checked = if searches { pairs_checked } else { contacts.stats.pairs_checked };
+            gather_seam(seam, strips, &bodies.list, &mut columns.colours);
+        }
 
-        let jobs = strips.iter_mut().zip(columns.stretches(len)).zip(&mut contacts.lists);
-        let find = |((strip, stretch), list): ((&mut Strip, _), _)| strip.find_contacts(&tick, stretch, list, units);
-        contacts.stats.pairs_checked = threads::map_reduce(jobs, find, |a, b| a + b);
-        let has_seam = gather_seam(&tick, seam, strips, columns);
+        contacts.lists.iter_mut().for_each(|list| list.hits.clear());
+        threads::for_each(strips.iter_mut().zip(columns.stretches(len)), |(strip, stretch)| {
+            strip.begin(&tick, stretch)
+        });
+        let has_seam = !seam.is_empty();
+        if has_seam {
+            seam.begin(simd, &bodies.list, &mut columns.velocity, tick.horizon());
+        }
         stopwatch.lap(Stage::Contacts);
         let has_turned = mind_manners(strips, bodies, columns, units, rules.dt);
         if !(has_turned || has_seam || strips.iter().any(Strip::has_work)) {
+            contacts.lists.iter_mut().for_each(|list| list.impulses.fill(Impulses::default()));
             return false;
         }
 
@@ -103,20 +131,11 @@ impl Solver {
     }
 }
 
-/// Says whether there is a seam.
-#[inline(always)]
-fn gather_seam<S: Simd>(tick: &Tick<S>, seam: &mut Batches, strips: &[Strip], columns: &mut Columns) -> bool {
-    if strips.iter().all(|strip| strip.crossing.is_empty()) {
-        return false;
-    }
-    let bodies = &tick.bodies.list;
+fn gather_seam(seam: &mut Batches, strips: &[Strip], bodies: &[Body], colours: &mut [Colours]) {
     seam.clear();
     for &member in strips.iter().flat_map(|strip| &strip.crossing) {
-        seam.add(member, member.places.map(|slot| &bodies[slot as usize]), &mut columns.colours);
+        seam.add(member, member.places.map(|slot| &bodies[slot as usize]), colours);
     }
-    seam.prepare(tick.simd, bodies, tick.horizon());
-    seam.warm_up(tick.simd, &mut columns.velocity);
-    true
 }
 
 /// Says whether any walker turned aside.

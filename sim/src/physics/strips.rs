@@ -1,5 +1,7 @@
 //! The solver's work on one strip of slots. Strips share nothing that is written, so threads can take them at once.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
@@ -7,7 +9,7 @@ use super::{
     CollisionStats, Contacts, Slot,
     batches::{Batches, Colours, Member},
     bodies::{Bodies, Body},
-    contacts::ContactList,
+    contacts::{ContactList, Impulses},
     lanes::{Packed, components, pack},
     manners::{Manner, lets_past},
     pairs::{self, Sightings},
@@ -22,7 +24,6 @@ pub(super) struct Tick<'a, S> {
     /// In seconds.
     pub substep: f32,
     pub bodies: &'a Bodies,
-    pub last_tick: &'a Contacts,
 }
 
 impl<S> Tick<'_, S> {
@@ -90,23 +91,25 @@ pub(super) struct Strip {
 }
 
 impl Strip {
-    /// Makes the strip ready for its first substep, and gives the number of pairs that were tested.
+    /// Lists the pairs of the bodies in `slots`, and gives the number of pairs that were tested.
     #[inline(always)]
-    pub fn find_contacts<S: Simd>(
+    pub fn search<S: Simd>(
         &mut self,
         tick: &Tick<S>,
-        stretch: Stretch,
+        slots: Range<usize>,
         list: &mut ContactList,
-        units: &Units,
+        earlier: &Contacts,
     ) -> u64 {
+        let pairs_checked = pairs::find(tick.simd, tick.bodies, slots.clone(), &mut self.sightings, list);
+        list.recall(tick.simd, Slot(slots.start.midpoint(slots.end) as u32), &tick.bodies.list, earlier);
+        pairs_checked
+    }
+
+    /// Makes the strip ready for its first substep.
+    #[inline(always)]
+    pub fn begin<S: Simd>(&mut self, tick: &Tick<S>, stretch: Stretch) {
         let Stretch { first_slot, colours, settled, velocity, moved } = stretch;
-        let (simd, slots) = (tick.simd, first_slot..first_slot + moved.len());
-        let bodies = &tick.bodies.list[slots.clone()];
-        let pairs_checked = pairs::find(simd, tick.bodies, slots.clone(), &mut self.sightings, list);
-        list.recall(simd, Slot(slots.start.midpoint(slots.end) as u32), &tick.bodies.list, tick.last_tick);
-        colours.fill(Colours::default());
-        self.sort_out(list, first_slot, colours, &tick.bodies.list, units);
-        self.batches.prepare(simd, bodies, tick.horizon());
+        let (simd, bodies) = (tick.simd, &tick.bodies.list[first_slot..][..moved.len()]);
         self.props.clear();
         for (place, (body, ((settled, velocity), moved))) in
             bodies.iter().zip(settled.iter_mut().zip(&mut *velocity).zip(moved)).enumerate()
@@ -116,10 +119,7 @@ impl Strip {
                 self.props.add(place, body.leaning);
             }
         }
-        if self.has_work() {
-            self.batches.warm_up(simd, velocity);
-        }
-        pairs_checked
+        self.batches.begin(simd, bodies, velocity, tick.horizon());
     }
 
     pub fn has_work(&self) -> bool {
@@ -128,21 +128,24 @@ impl Strip {
 
     /// Sends each pair to a batch or to the seam.
     #[inline(never)]
-    fn sort_out(
+    pub fn sort_out(
         &mut self,
-        list: &ContactList,
+        list: &mut ContactList,
         first_slot: usize,
         colours: &mut [Colours],
         bodies: &[Body],
         units: &Units,
     ) {
+        colours.fill(Colours::default());
         self.batches.clear();
         self.crossing.clear();
         self.encounters.clear();
-        for (index, (slots, impulses)) in (0..).zip(list.pairs().zip(&list.impulses)) {
+        let pairs = list.finders.iter().zip(&list.others).map(|(&finder, &other)| [finder, other]);
+        for (index, (slots, impulses)) in (0..).zip(pairs.zip(&mut list.impulses)) {
             let (a, b) = (&bodies[slots[0] as usize], &bodies[slots[1] as usize]);
             if Manner::matters(a.manner, b.manner) {
                 if lets_past(units, a, b) {
+                    *impulses = Impulses::default();
                     continue;
                 }
                 self.encounters.push(slots);

@@ -3,7 +3,10 @@
 use sandtable_content::defs::{self, Goal, Presence, Side};
 
 use super::{Compiler, Effects, SpawnRule, SpawnerRule, Tags, TierRule, WeaponRule};
-use crate::{DeathStep, GrowthKind, ResourceKind, StatusKind, Ticks, UnitKind, navigation::TileKey, physics::Build, world::Modifiers};
+use crate::{
+    DeathStep, GrowthKind, ResourceKind, StatusKind, Ticks, UnitKind, navigation::TileKey, physics::Build,
+    world::Modifiers,
+};
 
 #[derive(Clone, Debug)]
 pub struct UnitRule {
@@ -168,17 +171,17 @@ fn death_step(effect: &defs::Effect) -> DeathStep {
 impl Compiler<'_> {
     pub(super) fn unit(&self, id: &sandtable_content::Id, unit: &defs::Unit) -> UnitRule {
         let movement = unit.movement.as_ref().filter(|_| unit.can_move()).map(|movement| MovementRule {
-                speed: movement.speed.0 as f32,
-                goal: movement.goal,
-                speed_change: movement.acceleration.map(|acceleration| self.per_tick(acceleration.0) as f32),
-                straight: movement.straight,
-                hovers: movement.hovers,
-            });
+            speed: movement.speed.0 as f32,
+            goal: movement.goal,
+            speed_change: movement.acceleration.map(|acceleration| self.per_tick(acceleration.0) as f32),
+            straight: movement.straight,
+            hovers: movement.hovers,
+        });
         let body = unit.body.as_ref().map(|body| BodyRule {
-                inverse_mass: if body.pinned { 0.0 } else { body.mass.0.recip() as f32 },
-                restitution: body.restitution.0 as f32,
-                steadfast: body.steadfast,
-            });
+            inverse_mass: if body.pinned { 0.0 } else { body.mass.0.recip() as f32 },
+            restitution: body.restitution.0 as f32,
+            steadfast: body.steadfast,
+        });
         let mut on_death: Vec<_> =
             unit.on_death.iter().map(|effect| (death_step(effect), Effects::from([self.effect(effect)]))).collect();
         on_death.sort_by_key(|(step, _)| *step);

@@ -1,9 +1,6 @@
 //! Statuses: slows, stuns, poisons and the like. One that is applied in a tick acts from the next.
 
-use crate::{
-    Rules, StatusKind, Ticks, World,
-    world::StatusState,
-};
+use crate::{Rules, StatusKind, Ticks, World, world::StatusState};
 
 /// The end of a status that goes when this tick does. One that still acts ends later.
 pub(crate) const CURED: Ticks = Ticks(0);

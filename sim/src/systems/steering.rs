@@ -160,8 +160,7 @@ fn aim_straight(world: &World, rules: &Rules, row: usize, wish: Wish) -> Option<
 /// The next point on the unit's way, unless it has none.
 #[inline(always)]
 fn aim_by_route(world: &mut World, rules: &Rules, row: usize, kind: &UnitRule, wish: Wish) -> Option<Vec2> {
-    let seen =
-        |goal| world.units.waypoint[row].as_last_seen(world.terrain(), world.units.position[row], goal, world.tick);
+    let seen = |goal| world.units.waypoint[row].as_last_seen(world.units.position[row], goal, world.tick);
     let destination = match wish {
         Wish::Point(goal) if takes_routes(kind) && kind.movement?.hovers => Destination::PointOverAnyGround(seen(goal)),
         Wish::Point(goal) if takes_routes(kind) => Destination::Point(seen(goal)),

@@ -143,7 +143,9 @@ pub(super) fn choose_targets(world: &mut World, rules: &Rules) {
         }
         if considered.get() + world.scratch.rankings.ranked > limits::TARGETS_PER_TICK {
             let most = limits::TARGETS_PER_TICK;
-            world.halt(|| format!("weapons looked at more than {most} targets in one tick; shorten their range or sight"));
+            world.halt(|| {
+                format!("weapons looked at more than {most} targets in one tick; shorten their range or sight")
+            });
             break;
         }
         let turret = Turret { row, weapon };

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::{
     Rules, Team, Ticks, UnitId, UnitKind, UnitState,
     navigation::Waypoint,
-    physics::{Leaning, Slot},
+    physics::{Berth, Leaning, Slot},
     rules::UnitRule,
 };
 
@@ -162,6 +162,7 @@ columns! {
     pub(crate) giving_way: u8,
     /// By which the solver finds its contacts of the last tick.
     pub(crate) slot: Slot,
+    pub(crate) berth: Berth,
     pub(crate) leaning: Leaning,
     /// The enemy that it is heading for, if its goal is the nearest enemy.
     pub(crate) quarry: Option<Handle>,
@@ -209,6 +210,7 @@ impl Units {
             waypoint: Waypoint::default(),
             giving_way: 0,
             slot: Slot::default(),
+            berth: Berth::default(),
             leaning: Leaning::default(),
             quarry: None,
         });
