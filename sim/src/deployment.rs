@@ -181,7 +181,6 @@ impl World {
                 glow: None,
             }),
             card: Some(card),
-
             cast: Cast {
                 author: Some(Author::Card(card)),
                 ..Cast::new(rules, team, Lineage::at_level(offer.level), None, at)

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use serde_json::Value;
+use smallvec::{SmallVec, smallvec};
 
 use crate::{ResourceKind, Rules, Team, UnitKind, World, event::json_number, graph::GraphState};
 
@@ -91,11 +92,13 @@ impl Metric {
 
 impl World {
     /// The present value of each of `metrics`.
+    #[inline(always)]
     pub fn measure<'a>(&'a self, rules: &'a Rules, metrics: &'a [Metric]) -> impl Iterator<Item = f64> + 'a {
-        let mut totals = [(0.0, 0); sandtable_content::limits::TEAMS];
+        let mut totals: SmallVec<[(f64, u32); 4]> = smallvec![(0.0, 0); self.teams.len()];
+        let of_team: &mut [(f64, u32)] = &mut totals;
         for (team, &health) in self.units.team.iter().zip(&self.units.health) {
-            totals[team.index()].0 += f64::from(health);
-            totals[team.index()].1 += 1;
+            let (sum, count) = &mut of_team[team.index()];
+            (*sum, *count) = (*sum + f64::from(health), *count + 1);
         }
         let collisions = self.collisions();
         let on_graph = self.graph().map(GraphState::totals).unwrap_or_default();
@@ -110,7 +113,7 @@ impl World {
             Metric::Production(team) => on_graph[team.index()].production,
             Metric::Contacts => collisions.contacts.into(),
             Metric::PairsChecked => collisions.pairs_checked as f64,
-            Metric::AllPairs => (self.units.len() as u64 * self.units.len().saturating_sub(1) as u64 / 2) as f64,
+            Metric::AllPairs => self.units.all_pairs() as f64,
             Metric::Impulse => collisions.impulse.into(),
             Metric::Overlap => collisions.overlap.into(),
             Metric::MeanOverlap => collisions.mean_overlap().into(),
@@ -119,10 +122,7 @@ impl World {
     }
 
     fn kinetic_energy(&self, rules: &Rules) -> f64 {
-        let energy = |(&kind, velocity): (&UnitKind, &Vec2)| {
-            let body = rules.units[kind].body.filter(|body| body.inverse_mass > 0.0)?;
-            Some(f64::from(velocity.length_squared() / (2.0 * body.inverse_mass)))
-        };
-        self.units.kind.iter().zip(&self.units.velocity).filter_map(energy).fold(0.0, |sum, energy| sum + energy)
+        let energy = |(&kind, velocity): (&UnitKind, &Vec2)| velocity.length_squared() * rules.units[kind].moving_mass;
+        self.units.kind.iter().zip(&self.units.velocity).fold(0.0, |sum, unit| sum + f64::from(energy(unit))) / 2.0
     }
 }

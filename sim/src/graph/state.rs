@@ -3,7 +3,7 @@
 use glam::DVec2;
 use sandtable_content::{defs::NodeId, graph::Network};
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::{BuildingKind, Rules, Team, World, rules::GraphRule};
 
@@ -165,18 +165,26 @@ impl GraphState {
         self.armies.iter().map(of_army).fold(0, u32::wrapping_add)
     }
 
+    /// About what a copy takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let routes: usize = self.armies.iter().map(|army| size_of_val(&army.route[..]) + 16).sum();
+        size_of_val(&self.nodes[..]) + size_of_val(&self.armies[..]) + routes
+    }
+
     /// By the team's index.
-    pub fn totals(&self) -> Vec<Totals> {
-        let mut totals = vec![Totals::default(); self.produces.len()];
+    pub fn totals(&self) -> SmallVec<[Totals; 8]> {
+        let mut all = smallvec![Totals::default(); self.produces.len()];
+        let totals: &mut [Totals] = &mut all;
         for node in &self.nodes {
             node.troops.iter().for_each(|(team, troops)| totals[team.index()].troops += troops);
             if let Some(owner) = node.owner {
-                totals[owner.index()].nodes += 1;
-                totals[owner.index()].production += if self.produces[owner.index()] { node.output } else { 0.0 };
+                let total = &mut totals[owner.index()];
+                (total.nodes, total.production) = (total.nodes + 1, total.production + node.output);
             }
         }
         self.armies.iter().for_each(|army| totals[army.team.index()].troops += army.troops);
-        totals
+        totals.iter_mut().zip(&self.produces).filter(|(_, works)| !**works).for_each(|(idle, _)| idle.production = 0.0);
+        all
     }
 }
 

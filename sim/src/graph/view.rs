@@ -177,7 +177,7 @@ impl World {
     /// What a team sees, or with no team what a spectator does. Nothing if the level has no graph.
     pub fn view(&self, rules: &Rules, team: Option<Team>) -> Option<View> {
         let mut view = self.view_without_units(rules, team)?;
-        self.add_units(&mut view, rules, team.filter(|_| rules.graph.as_ref().is_some_and(|rule| rule.fog.enabled)));
+        self.add_units(&mut view, rules, team);
         Some(view)
     }
 

@@ -71,7 +71,6 @@ pub enum ReplayError {
     Content(#[from] StartError),
     #[error("the replay has {0} ticks, which is past the limit of {1}")]
     TooLong(u32, u32),
-
     #[error("tick {0}: an illegal command: {1}")]
     Illegal(u32, Refusal),
     #[error("tick {0}: a wrong hash: the replay has {1}, and the match gives {2}")]

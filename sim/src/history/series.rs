@@ -2,6 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use glam::Vec4;
+
 use crate::Ticks;
 
 /// Each summary covers this many of the one below.
@@ -30,12 +32,20 @@ impl Extremes {
         Self([values[low.min(high)], values[low.max(high)]])
     }
 
-    fn of(values: &[f32]) -> Self {
-        let [low, high] = values.iter().fold([f32::MAX, f32::MIN], |[low, high], &value| {
-            [if value < low { value } else { low }, if value > high { value } else { high }]
-        });
-        let is_rising = values.iter().find(|&&value| value == low || value == high) == Some(&low);
-        Self(if is_rising { [low, high] } else { [high, low] })
+    /// It has no branch, since nobody could guess one.
+    fn of(values: &[f32; FAN]) -> Self {
+        let fours: [Vec4; FAN / 4] = std::array::from_fn(|four| Vec4::from_slice(&values[4 * four..]));
+        let low = fours.into_iter().fold(Vec4::MAX, Vec4::min).min_element();
+        let high = fours.into_iter().fold(Vec4::MIN, Vec4::max).max_element();
+        let first = |wanted| {
+            fours
+                .iter()
+                .rev()
+                .fold(0, |bits, four| bits << 4 | four.cmpeq(Vec4::splat(wanted)).bitmask())
+                .trailing_zeros()
+        };
+        let is_falling = usize::from(first(high) < first(low));
+        Self([[low, high][is_falling], [high, low][is_falling]])
     }
 }
 
@@ -62,7 +72,7 @@ impl Series {
     }
 
     fn summarise(&mut self) {
-        let mut summary = Extremes::of(&self.values[self.values.len() - FAN..]);
+        let Some(mut summary) = self.values.last_chunk().map(Extremes::of) else { return };
         for level in 0.. {
             if level == self.summaries.len() {
                 self.summaries.push(Vec::new());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::{Fingerprints, Recipe, Replay, Totals, recipe::due};
-use crate::{Action, Command, Playtest, Steering, Team, Ticks, World};
+use crate::{Action, Command, Playtest, Steering, Team, Ticks, World, graph::GraphState};
 
 /// Units that are played for a tick between two keyframes, which is a few milliseconds' work.
 const FIRST_SPACING: u64 = 30_000;
@@ -116,7 +116,7 @@ impl Timeline {
         }
         self.totals.observe(&self.head);
         self.fingerprints.observe(self.head.world());
-        self.work_since_keyframe += self.head.world().units().len() as u64 + EMPTY_TICK;
+        self.work_since_keyframe += self.head.world().work();
         let ticks = self.length() - self.keyframe_before(self.length()).playtest.world().tick();
         if self.work_since_keyframe >= FIRST_SPACING * self.thinning
             && u64::from(ticks.0) >= u64::from(FEWEST_TICKS) * self.thinning
@@ -253,6 +253,12 @@ impl Playtest {
 }
 
 impl World {
+    /// About what its tick costs, in units.
+    fn work(&self) -> u64 {
+        let on_graph = self.graph().map_or(0, |graph| graph.armies().len() / 4 + graph.nodes().len() / 8);
+        EMPTY_TICK + (self.units.len() + (self.shots.len() + self.pending.len()) / 4 + on_graph) as u64
+    }
+
     fn bytes(&self) -> usize {
         /// Its columns, its parts and its share of the contacts in a packed crowd.
         const UNIT: usize = 512;
@@ -266,5 +272,7 @@ impl World {
             + size_of_val(&self.shots[..])
             + size_of_val(&self.pending[..])
             + size_of_val(&self.events[..])
+            + self.nexus.bytes()
+            + self.graph().map_or(0, GraphState::bytes)
     }
 }

@@ -99,6 +99,13 @@ pub(crate) struct Nexus {
     pub verdicts: Vec<(Team, Verdict)>,
 }
 
+impl Nexus {
+    /// About what a copy takes.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.blocks[..]) + self.delayed.len() * size_of::<Delayed>()
+    }
+}
+
 #[inline]
 pub(crate) fn run(world: &mut World, rules: &Rules) {
     if !rules.logic.is_absent {

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::{
     Terrain,
     frontier::{Frontier, Reached},
-    spread::{Spread, cost, nearness},
+    spread::{Spread, WAYS, cost, nearness, offsets},
 };
 
 /// How many cells ahead a walker looks for a straight way that cuts the corners of its route.
@@ -13,6 +13,11 @@ const LOOKAHEAD: usize = 24;
 /// How many cells around it a trapped walker looks for a route.
 const ESCAPE_RANGE: i32 = 24;
 pub(super) const FEW_CELLS: usize = 1 << 18;
+/// A field goes this many steps farther before it is shelved, for walkers who come a little behind.
+const SHELF_MARGIN: usize = 64;
+/// What `came_by` holds besides the ways, which count from 1.
+const UNREACHED: u8 = 0;
+const GOAL: u8 = u8::MAX;
 
 /// Dijkstra's search, outward from the goals, over eight neighbours and never across a wall's corner.
 ///
@@ -21,9 +26,14 @@ pub(super) const FEW_CELLS: usize = 1 << 18;
 #[derive(Clone, Debug, Default)]
 pub struct Field {
     /// See [`nearness`]. It is 0 where the search has not been, so that untouched memory of a large map costs nothing.
+    /// A shelved field has none.
     nearness: Vec<u32>,
-    /// What to add to a cell's index to get the next cell's. 0 on a goal.
-    next: Vec<i16>,
+    /// The way by which the search came to each cell.
+    came_by: Vec<u8>,
+    offsets: [i32; WAYS],
+    goals: Vec<u32>,
+    /// Whether a shelved field had come to every cell that has a route.
+    is_whole: bool,
     frontier: Frontier,
     leaving: Vec<Reached>,
     spread: Spread,
@@ -40,17 +50,25 @@ impl Field {
     }
 
     pub(super) fn restart(&mut self, terrain: &Terrain, goals: impl IntoIterator<Item = Vec2>) {
+        self.goals.clear();
+        self.goals.extend(goals.into_iter().map(|goal| terrain.index_at(goal) as u32));
+        self.begin(terrain);
+    }
+
+    fn begin(&mut self, terrain: &Terrain) {
         self.frontier.restart(terrain.cheapest_step(), |(cell, _)| self.reached.push(cell));
-        if self.nearness.len() == terrain.cell_count() && std::mem::take(&mut self.searched) <= FEW_CELLS {
-            self.reached.iter().for_each(|&index| self.nearness[index as usize] = 0);
+        if self.nearness.len() == terrain.cell_count() && self.searched <= FEW_CELLS {
+            for &index in &self.reached {
+                (self.nearness[index as usize], self.came_by[index as usize]) = (0, UNREACHED);
+            }
         } else {
-            (self.nearness, self.next) = (vec![0; terrain.cell_count()], vec![0; terrain.cell_count()]);
-            self.searched = 0;
+            (self.nearness, self.came_by) = (vec![0; terrain.cell_count()], vec![UNREACHED; terrain.cell_count()]);
         }
         self.reached.clear();
-        for index in goals.into_iter().map(|goal| terrain.index_at(goal)) {
-            (self.nearness[index], self.next[index]) = (nearness(0.0), 0);
-            self.frontier.add(0.0, (index as u32, nearness(0.0)));
+        (self.searched, self.offsets) = (0, offsets(terrain));
+        for &index in &self.goals {
+            (self.nearness[index as usize], self.came_by[index as usize]) = (nearness(0.0), GOAL);
+            self.frontier.add(0.0, (index, nearness(0.0)));
         }
     }
 
@@ -59,15 +77,35 @@ impl Field {
         self.searched
     }
 
+    pub(super) fn is_shelved(&self) -> bool {
+        self.nearness.is_empty()
+    }
+
+    /// Keeps only the routes that it has found, in a fifth of the memory. Any other question starts the search again.
+    pub(super) fn shelve(&mut self, terrain: &Terrain) {
+        for _ in 0..SHELF_MARGIN {
+            self.frontier.next_bucket().into_iter().for_each(|bucket| self.leave(terrain, bucket));
+        }
+        let Self { nearness, mut came_by, offsets, goals, mut frontier, searched, .. } = std::mem::take(self);
+        let is_whole = frontier.next_bucket().is_none();
+        let waiting = frontier.drain().filter(|&(cell, offered)| nearness[cell as usize] == offered);
+        waiting.for_each(|(cell, _)| came_by[cell as usize] = UNREACHED);
+        *self = Self { came_by, offsets, goals, is_whole, searched, ..Self::default() };
+    }
+
     /// Searches until the cell's route is known, and says whether it has one.
     fn settle(&mut self, terrain: &Terrain, cell: usize) -> bool {
+        let is_solid = terrain.ground(cell).solid;
+        if self.is_shelved() && !(self.came_by[cell] != UNREACHED || self.is_whole || is_solid) {
+            self.begin(terrain);
+        }
         while let Some(bucket) = self.frontier.next_bucket()
-            && !terrain.ground(cell).solid
+            && !is_solid
             && bucket <= self.frontier.bucket_of(cost(self.nearness[cell]))
         {
             self.leave(terrain, bucket);
         }
-        self.nearness[cell] > 0
+        self.came_by[cell] != UNREACHED
     }
 
     fn leave(&mut self, terrain: &Terrain, bucket: u64) {
@@ -77,14 +115,17 @@ impl Field {
         if self.searched <= FEW_CELLS {
             self.reached.extend(self.leaving.iter().map(|(cell, _)| cell));
         }
-        for (cell, back) in self.spread.arrivals(&self.leaving, terrain.stride()) {
-            self.next[cell.0 as usize] = back;
+        for (cell, way) in self.spread.arrivals(&self.leaving, self.offsets) {
+            self.came_by[cell.0 as usize] = way + 1;
             self.frontier.add(cost(cell.1), cell);
         }
     }
 
     /// What the route from `start` costs, unless there is none.
     pub fn cost_from(&mut self, terrain: &Terrain, start: Vec2) -> Option<f32> {
+        if self.is_shelved() {
+            self.begin(terrain);
+        }
         let start = terrain.index_at(start);
         self.settle(terrain, start).then(|| cost(self.nearness[start]))
     }
@@ -120,12 +161,15 @@ impl Field {
 
     /// The cell after a settled one, or itself on a goal, unless it has no route.
     pub(super) fn next_cell(&self, cell: usize) -> Option<usize> {
-        (self.nearness[cell] > 0).then(|| self.cells_after(cell).next().unwrap_or(cell))
+        (self.came_by[cell] != UNREACHED).then(|| self.cells_after(cell).next().unwrap_or(cell))
     }
 
     /// The cells after `start` on its route, which must be settled.
     fn cells_after(&self, start: usize) -> impl Iterator<Item = usize> {
-        let next = |&cell: &usize| (self.next[cell] != 0).then(|| cell.wrapping_add_signed(self.next[cell].into()));
+        let next = |&cell: &usize| {
+            let offset = self.offsets.get(usize::from(self.came_by[cell].wrapping_sub(1)))?;
+            Some(cell.wrapping_add_signed(-*offset as isize))
+        };
         std::iter::successors(next(&start), next)
     }
 

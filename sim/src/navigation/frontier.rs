@@ -25,9 +25,13 @@ impl Frontier {
     /// `on_dropped` is told each cell that was still waiting.
     pub fn restart(&mut self, cheapest_step: f32, on_dropped: impl FnMut(Reached)) {
         self.near.resize_with(NEAR_BUCKETS as usize, Vec::new);
-        let near = self.near.iter_mut().flat_map(|bucket| bucket.drain(..));
-        near.chain(self.far.drain().map(|Reverse((_, cell))| cell)).for_each(on_dropped);
+        self.drain().for_each(on_dropped);
         (self.buckets_per_cost, self.current, self.filled) = (cheapest_step.recip(), 0, 0);
+    }
+
+    pub fn drain(&mut self) -> impl Iterator<Item = Reached> {
+        let near = self.near.iter_mut().flat_map(|bucket| bucket.drain(..));
+        near.chain(self.far.drain().map(|Reverse((_, cell))| cell))
     }
 
     pub fn bucket_of(&self, cost: f32) -> u64 {

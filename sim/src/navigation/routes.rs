@@ -11,7 +11,7 @@ use crate::{Rules, Ticks};
 /// A goal that is farther than this, in tiles, is not followed from cell to cell.
 const FAR: f32 = 64.0;
 /// Fields toward single cells are kept until together they have searched this many cells.
-const CACHED_CELLS: usize = 96 << 20;
+const CACHED_CELLS: usize = 256 << 20;
 const CACHED_FIELDS: usize = 64;
 const TIDYING_PERIOD: u32 = 128;
 
@@ -98,6 +98,10 @@ impl Routes {
         let cell = terrain.index_at(goal) as u32;
         if terrain.cell_count() > FEW_CELLS {
             self.asked.insert(cell);
+            // Each hunter that is far from its prey would otherwise hold a search of much of the map.
+            let others = self.to_cells.iter_mut().filter(|(known, _)| *known != cell).map(|(_, field)| field);
+            let large = others.filter(|field| field.searched() > FEW_CELLS && !field.is_shelved());
+            large.rev().skip(1).for_each(|field| field.shelve(terrain));
         }
         let known = self.to_cells.iter().rposition(|(known, _)| *known == cell);
         let field = match known {

@@ -10,7 +10,7 @@ use glam::{Vec4, Vec4Swizzles};
 use super::{Terrain, frontier::Reached};
 
 /// The sides of a cell, clockwise from the right, then the corner that follows each.
-const WAYS: usize = 8;
+pub(super) const WAYS: usize = 8;
 
 /// For each set of ways, written as bits, its ways in order and how many they are.
 static LISTS: [([u32; WAYS], u8); 1 << WAYS] = {
@@ -68,16 +68,20 @@ impl Spread {
         self.count = count;
     }
 
-    /// Each neighbour that `cells` brought nearer, and what to add to its index to get back.
+    /// Each neighbour that `cells` brought nearer, and the way by which it came.
     #[inline(always)]
-    pub fn arrivals(&self, cells: &[Reached], stride: usize) -> impl Iterator<Item = (Reached, i16)> {
-        let stride = stride as i16;
-        let offsets = [1, stride, -1, -stride, 1 + stride, stride - 1, -1 - stride, 1 - stride];
+    pub fn arrivals(&self, cells: &[Reached], offsets: [i32; WAYS]) -> impl Iterator<Item = (Reached, u8)> {
         self.taken[..self.count].iter().map(move |&place| {
             let (from, way) = (place as usize / WAYS, place as usize % WAYS);
-            ((cells[from].0.wrapping_add_signed(offsets[way].into()), self.offers[from][way]), -offsets[way])
+            ((cells[from].0.wrapping_add_signed(offsets[way]), self.offers[from][way]), way as u8)
         })
     }
+}
+
+/// What each way adds to a cell's index.
+pub(super) fn offsets(terrain: &Terrain) -> [i32; WAYS] {
+    let stride = terrain.stride() as i32;
+    [1, stride, -1, -stride, 1 + stride, stride - 1, -1 - stride, 1 - stride]
 }
 
 #[inline(always)]

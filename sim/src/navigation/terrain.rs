@@ -306,19 +306,25 @@ impl Terrain {
             return self.keep_inside(point + step, radius);
         }
         let clearance = radius.min(MAX_CLEARANCE);
-        let parts = (step.abs().max_element() / MAX_CLEARANCE).min(4096.0) as u32 + 1;
-        let part = step / parts as f32;
+        let longest = step.abs().max_element();
+        let parts = if longest < MAX_CLEARANCE { 1 } else { (longest / MAX_CLEARANCE).min(4096.0) as u32 + 1 };
+        let part = if parts == 1 { step } else { step / parts as f32 };
         for _ in 0..parts {
-            let (before, is_trapped) = (point, self.ground_at(point).solid);
-            // One axis at a time, so that no step cuts between two walls that meet at a corner.
-            for along in [Vec2::new(part.x, 0.0), Vec2::new(0.0, part.y)] {
-                let next = self.keep_inside(point + along, radius);
-                if is_trapped || !self.ground_at(next).solid {
-                    point = next;
+            let (before, mut cell) = (point, self.cell_at(point));
+            let (is_trapped, free) = (self.ground(self.index(cell)).solid, self.keep_inside(point + part, radius));
+            let corner = cell.as_vec2();
+            if is_trapped || (free.cmpge(corner) & free.cmplt(corner + 1.0)).all() {
+                point = free;
+            } else {
+                // One axis at a time, so that no step cuts between two walls that meet at a corner.
+                for along in [Vec2::new(part.x, 0.0), Vec2::new(0.0, part.y)] {
+                    let next = self.keep_inside(point + along, radius);
+                    point = if self.ground_at(next).solid { point } else { next };
                 }
+                cell = self.cell_at(point);
             }
             if !is_trapped {
-                point = self.away_from_walls(point, clearance);
+                point = self.away_from_walls(point, cell, clearance);
             }
             if point == before {
                 break;
@@ -327,22 +333,27 @@ impl Terrain {
         point
     }
 
-    fn away_from_walls(&self, mut point: Vec2, clearance: f32) -> Vec2 {
-        let cell = self.cell_at(point);
-        let is_high = (point - cell.as_vec2()).cmpge(Vec2::splat(0.5));
-        let toward = IVec2::select(is_high, IVec2::ONE, IVec2::NEG_ONE);
-        let is_solid = |offset: IVec2| self.ground(self.index(cell + offset)).solid;
-        let corner = (cell + toward.max(IVec2::ZERO)).as_vec2();
-        let (wall_x, wall_y) = (is_solid(toward * IVec2::X), is_solid(toward * IVec2::Y));
+    fn away_from_walls(&self, mut point: Vec2, cell: IVec2, clearance: f32) -> Vec2 {
+        // The walls that may be near lie toward the nearest corner of the cell.
+        let (middle, index, stride) = (cell.as_vec2() + 0.5, self.index(cell), self.stride());
+        let is_high = point.cmpge(middle);
+        let (beside, row) = (index + 2 * usize::from(is_high.x) - 1, 2 * usize::from(is_high.y) * stride);
+        let [wall_x, wall_y, wall_across] =
+            [beside, index + row - stride, beside + row - stride].map(|cell| self.ground(cell).solid);
+        if !(wall_x | wall_y | wall_across) {
+            return point;
+        }
+        let toward = Vec2::select(is_high, Vec2::ONE, Vec2::NEG_ONE);
+        let corner = middle + toward / 2.0;
         let away = point - corner;
         if wall_x && away.x.abs() < clearance {
-            point.x = corner.x - toward.x as f32 * clearance;
+            point.x = corner.x - toward.x * clearance;
         }
         if wall_y && away.y.abs() < clearance {
-            point.y = corner.y - toward.y as f32 * clearance;
+            point.y = corner.y - toward.y * clearance;
         }
-        if !wall_x && !wall_y && away.length_squared() < clearance * clearance && is_solid(toward) {
-            point = corner + away.normalize_or(-toward.as_vec2().normalize()) * clearance;
+        if !wall_x && !wall_y && away.length_squared() < clearance * clearance {
+            point = corner + away.normalize_or(-toward.normalize()) * clearance;
         }
         point
     }

@@ -59,8 +59,15 @@ impl Berth {
 }
 
 /// What wide berths have lately saved. They bring more pairs, for nothing where units enter or leave in every tick.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(super) struct Savings(i32);
+
+impl Default for Savings {
+    /// The first search is narrow, as everyone has just entered.
+    fn default() -> Self {
+        Self(-1)
+    }
+}
 
 impl Savings {
     /// What a search costs. Narrow ones earn 1 each, so that a wide one is tried again now and then.

@@ -23,7 +23,7 @@ impl Default for Slot {
 pub struct CollisionStats {
     /// Pairs of bodies that overlapped or pushed on each other.
     pub contacts: u32,
-    /// Pairs whose distance the latest search measured.
+    /// Pairs whose distance was measured.
     pub pairs_checked: u64,
     /// The momentum passed between bodies, in mass × tiles/s.
     pub impulse: f32,

@@ -40,8 +40,7 @@ impl Neighbours {
         rows.map(change).fold(0, |any, change| any | change) != 0
     }
 
-    /// Lists the pairs, and gives the number that were tested.
-    pub fn list(&self, bodies: &[Body], list: &mut ContactList) -> u64 {
+    pub fn list(&self, bodies: &[Body], list: &mut ContactList) {
         list.finders.clear();
         list.others.clear();
         for (slot, ((body, near), end)) in bodies.iter().zip(&self.0).zip(&mut list.starts[1..]).enumerate() {
@@ -52,6 +51,5 @@ impl Neighbours {
             *end = list.finders.len() as u32;
         }
         list.others.extend([0; LANES]);
-        (bodies.len() * (bodies.len() - 1) / 2) as u64
     }
 }

@@ -37,7 +37,7 @@ pub(super) struct Sightings {
     unordered: Vec<usize>,
 }
 
-/// Lists the pairs that the bodies in `slots` find, and gives the number of pairs that were tested.
+/// Lists the pairs that the bodies in `slots` find, and gives the number of pairs that it tested for that.
 #[inline(always)]
 pub(super) fn find<S: Simd>(
     simd: S,
@@ -49,7 +49,10 @@ pub(super) fn find<S: Simd>(
     list.starts.resize(slots.len() + 1, 0);
     match bodies.cells() {
         Some(cells) => sightings.find(simd, bodies, cells, slots, list),
-        None => bodies.neighbours.list(&bodies.list, list),
+        None => {
+            bodies.neighbours.list(&bodies.list, list);
+            0
+        }
     }
 }
 

@@ -76,7 +76,8 @@ impl Solver {
         if searches {
             contacts.renew(earlier, units.len(), len);
         }
-        contacts.stats = CollisionStats { pairs_checked: contacts.stats.pairs_checked, ..CollisionStats::default() };
+        let known_pairs = contacts.lists.iter().map(|list| list.finders.len() as u64).sum();
+        contacts.stats = CollisionStats { pairs_checked: known_pairs, ..CollisionStats::default() };
         let tick = Tick { simd, rule, substep: rules.dt / rule.substeps as f32, bodies };
         if !std::mem::replace(has_batches, true) || searches {
             columns.resize(units.len());
@@ -89,8 +90,11 @@ impl Solver {
                 pairs_checked
             };
             let pairs_checked = threads::map_reduce(jobs, batch, |a, b| a + b);
-            contacts.stats.pairs_checked = if searches { pairs_checked } else { contacts.stats.pairs_checked };
+            contacts.stats.pairs_checked = if searches { pairs_checked } else { known_pairs };
             gather_seam(seam, strips, &bodies.list, &mut columns.colours);
+        }
+        if bodies.cells().is_none() {
+            contacts.stats.pairs_checked = units.all_pairs();
         }
 
         contacts.lists.iter_mut().for_each(|list| list.hits.clear());

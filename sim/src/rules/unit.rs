@@ -25,6 +25,8 @@ pub struct UnitRule {
     pub alertness: Option<AlertnessRule>,
     pub body: Option<BodyRule>,
     pub(crate) build: Build,
+    /// Zero unless it has a body that is not pinned.
+    pub(crate) moving_mass: f32,
     /// By its number of upgrades.
     pub tiers: Vec<TierRule>,
     pub deploy_time: Ticks,
@@ -201,6 +203,7 @@ impl Compiler<'_> {
             }),
             body,
             build: Build::of(body, movement),
+            moving_mass: unit.body.as_ref().filter(|body| !body.pinned).map_or(0.0, |body| body.mass.0 as f32),
             tiers: self.tiers(id, unit, movement.is_some()),
             deploy_time: self.ticks(unit.deploy_time),
             lifetime: unit.lifetime.map(|time| self.ticks(time).max(Ticks(1))),

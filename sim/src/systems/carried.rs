@@ -154,9 +154,10 @@ pub(super) fn drive(world: &mut World, rules: &Rules) {
 
 /// Riders whose carrier leaves by an exit go with it, rather than die there.
 pub(super) fn take_riders_away(world: &mut World, carrier: UnitId) {
-    for index in 0..world.riders.len() {
-        let rider = &world.riders[index];
-        if let Some(row) = world.units.living(Some(rider.unit).filter(|_| rider.carrier.id == carrier)) {
+    // They entered with their carriers, and so are in their order.
+    let [first, end] = [carrier.0, carrier.0 + 1].map(|id| world.riders.partition_point(|it| it.carrier.id.0 < id));
+    for index in first..end {
+        if let Some(row) = world.units.living(Some(world.riders[index].unit)) {
             take_away(world, row);
         }
     }

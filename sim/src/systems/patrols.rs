@@ -20,7 +20,7 @@ pub(crate) struct Patroller {
 impl World {
     /// Lists the placed units that have a patrol. One that had a patrol before goes on from where it was.
     pub(crate) fn assign_patrols(&mut self, rules: &Rules) {
-        let known = |unit| self.patrollers.iter().find(|patroller| patroller.unit == unit).copied();
+        let known = |unit| Some(self.patrollers[self.patrollers.binary_search_by_key(&unit, |it| it.unit).ok()?]);
         let patroller = |unit| known(unit).unwrap_or(Patroller { unit, next_stop: 0, waits_until: Ticks(0) });
         self.patrollers =
             rules.placed.keys().filter(|&unit| rules.placed[unit].patrol.is_some()).map(patroller).collect();

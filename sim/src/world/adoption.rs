@@ -26,6 +26,7 @@ impl World {
         (self.scratch.is_unmodified, self.scratch.mazes) = Default::default();
         self.fit_logic(new);
         if !Arc::ptr_eq(&old.terrain, &new.terrain) || old.exits != new.exits || old.has_blockers != new.has_blockers {
+            // Fitting the logic may have kept a maze of the old terrain.
             self.scratch.mazes = Default::default();
             self.rebuild_maze(new);
         }

@@ -185,6 +185,10 @@ impl Units {
         self.id.is_empty()
     }
 
+    pub(crate) fn all_pairs(&self) -> u64 {
+        self.len() as u64 * self.len().saturating_sub(1) as u64 / 2
+    }
+
     pub(crate) fn add(&mut self, id: UnitId, arrival: &super::Arrival, rules: &Rules, now: Ticks) -> usize {
         let rule = &rules.units[arrival.kind];
         let [full_health, shield] = arrival.lineage.vitals(rules, rule);

@@ -106,7 +106,31 @@ fn every_overlap_in_a_crowd_is_a_contact_though_few_pairs_are_checked() {
     assert_near(mean, game.metric("collisions.mean_overlap"), 0.01 * f64::from(mean));
     assert!(game.metric("collisions.contacts") >= 0.99 * depths.len() as f64);
     assert_eq!(game.metric("collisions.all_pairs"), 9082.0 * 9081.0 / 2.0);
-    assert!(game.metric("collisions.pairs") < 10.0 * 9082.0);
+    let checked: f64 = (0..10).map(|_| game.run(1).metric("collisions.pairs")).sum();
+    assert!(checked / 10.0 < 10.0 * 9082.0);
+}
+
+#[test]
+fn a_crowd_that_is_searched_only_now_and_then_misses_no_overlap_and_a_copy_of_any_moment_plays_the_same() {
+    let mut game = empty_field();
+    drop_in(&mut game, "horde", "grunt", CENTRE + 6.0, 400, 1.1);
+    let mut searches = 0;
+    for tick in 0..400 {
+        match tick {
+            150 => drop_in(&mut game, "neutral", "boulder", CENTRE + 8.0, 1, 0.0),
+            250 => game.tune("units.grunt.radius", 0.45),
+            _ => {}
+        }
+        let (depths, mut copy) = (overlaps(&game), game.playtest.clone());
+        assert_eq!(hash_after(&mut copy, 1), game.run(1).playtest.world().hash(), "in tick {tick}");
+        if ![0, 150, 250].contains(&tick) && !depths.is_empty() {
+            let mean = depths.iter().sum::<f32>() / depths.len() as f32;
+            assert_near(mean, game.metric("collisions.mean_overlap"), 0.05 * f64::from(mean) + 1e-4);
+            assert!(game.metric("collisions.contacts") >= depths.iter().filter(|&&depth| depth > 1e-4).count() as f64);
+        }
+        searches += u32::from(game.metric("collisions.pairs") > 5.0 * 400.0);
+    }
+    assert!((10..300).contains(&searches), "{searches}");
 }
 
 #[test]

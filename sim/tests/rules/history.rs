@@ -136,6 +136,18 @@ fn keyframes_are_thinned_to_fit_their_budget_and_every_tick_can_still_be_reached
     assert_eq!(tight.seek(Ticks(6789), None).world().hash(), roomy.seek(Ticks(6789), None).world().hash());
 }
 
+#[test]
+fn the_nodes_of_a_large_graph_count_toward_the_budget_and_bring_keyframes_closer_together() {
+    let mut source = template("conquest").unwrap();
+    source.set(&"levels.main.graph.generated.nodes".into(), 4000).unwrap();
+    let size = sandtable_content::graph::size_for(&sandtable_content::Resolved::new(&source).project().levels["main"]);
+    source.set(&"levels.main.size".into(), json!(size)).unwrap();
+    let start = Playtest::new(source, None, 1).unwrap();
+    let [(first, _), (later, _)] = [0, 300].map(|ticks| played(&start, Vec::new(), ticks, usize::MAX));
+    // A node has at least an owner, a building, an output and troops: 24 bytes.
+    assert!(later.bytes() - first.bytes() > 4 * 4000 * 24, "{} and {}", first.bytes(), later.bytes());
+}
+
 /// Blue's gunner does 30 damage a second to a red walker of 100 HP, which comes in at tick 40 and goes a tile a second.
 fn duel() -> (Scenario, Vec<(Ticks, Command)>) {
     let scenario = Scenario::from_map(&["...........E"])

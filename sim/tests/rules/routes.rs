@@ -146,3 +146,28 @@ fn a_hunter_catches_distant_prey_that_walks_away_round_a_wall() {
 
     assert_near(f64::from(game.ticks_of("death", "walker")[0]) / 20.0, 30.5, 2.0);
 }
+
+#[test]
+fn hunters_far_apart_on_a_huge_map_walk_the_same_in_a_copy_that_has_to_find_their_routes_again() {
+    let tiles = json!([{"tile": "grass", "weight": 4}, {"tile": "rock"}]);
+    let mut game = Scenario::open_field()
+        .with("tiles/grass", "()")
+        .with("tiles/rock", "(solid: true)")
+        .with("units/hunter", "(movement: (speed: 8, goal: enemy))")
+        .level("size", json!([900, 900]))
+        .level("layers", json!([{"id": "ground", "generated": {"tiles": tiles}}]))
+        .start();
+    let hunters = [("red", [40.0, 150.0, 260.0]), ("blue", [640.0, 750.0, 860.0])]
+        .map(|(team, rows)| rows.map(|y| game.spawn(team, "hunter", [y, y])));
+    let gap = |game: &crate::scenario::Game| game.place(hunters[0][2]).distance(game.place(hunters[1][0]));
+    let first_gap = gap(game.run(1));
+    for ticks in [40, 40] {
+        // A latecomer stands where no search has been.
+        game.spawn("red", "hunter", [2.5, 2.5 + ticks as f32]);
+        let mut copy = game.playtest.clone();
+        (0..ticks).for_each(|_| copy.step());
+        assert_eq!(copy.world().hash(), game.run(ticks).playtest.world().hash());
+    }
+    // Each goes 32 tiles, and rocks make the way less than half as long again.
+    assert!(first_gap - gap(&game) > 2.0 * 32.0 / 1.5, "{first_gap} and {}", gap(&game));
+}
