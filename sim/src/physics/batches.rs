@@ -30,7 +30,7 @@ pub(super) struct Member {
     pub impulse: f32,
 }
 
-/// A spare lane repeats the first contact, and so writes the same results again.
+/// A spare lane repeats the last contact, and so writes the same results again.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
 pub(super) struct Batch {
@@ -53,18 +53,14 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    /// Makes this a batch of one.
     #[inline(always)]
-    fn open(&mut self, member: Member) {
-        (self.places, self.impulse) = (member.places.map(|place| [place; LANES]), [member.impulse; LANES]);
-        (self.indices[0], self.len) = (member.index, 1);
-    }
-
-    #[inline(always)]
-    fn add(&mut self, member: Member) {
-        let lane = self.len;
-        [self.places[0][lane], self.places[1][lane]] = member.places;
-        (self.indices[lane], self.impulse[lane], self.len) = (member.index, member.impulse, lane + 1);
+    fn take(&mut self, members: &[Member]) {
+        self.len = members.len();
+        for lane in 0..LANES {
+            let member = &members[lane.min(members.len() - 1)];
+            [self.places[0][lane], self.places[1][lane]] = member.places;
+            (self.indices[lane], self.impulse[lane]) = (member.index, member.impulse);
+        }
     }
 
     /// Says whether any of the pairs pushes, overlaps or is about to meet.
@@ -177,53 +173,18 @@ impl Colours {
     }
 }
 
-/// The batches of one colour. Those past `len` are only memory.
-#[derive(Debug, Default)]
-struct Colour {
-    batches: Vec<Batch>,
-    len: usize,
-}
-
 /// The contacts of one strip, or of the seam.
 #[derive(Debug, Default)]
 pub(super) struct Batches {
-    by_colour: Vec<Colour>,
-    colours_in_use: usize,
+    pub list: Vec<Batch>,
+    /// The batches of the first colour, which holds every lone pair, come first. This is their number.
+    pub of_first_colour: usize,
     /// If not, the bodies are only near each other, and solving would change nothing.
     pub has_work: bool,
+    by_colour: Vec<Vec<Member>>,
 }
 
 impl Batches {
-    pub fn is_empty(&self) -> bool {
-        self.colours_in_use == 0
-    }
-
-    pub fn clear(&mut self) {
-        self.by_colour[..self.colours_in_use].iter_mut().for_each(|colour| colour.len = 0);
-        self.colours_in_use = 0;
-    }
-
-    #[inline(always)]
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Batch> {
-        let mut colours = self.by_colour[..self.colours_in_use].iter_mut();
-        let mut batches = [].iter_mut();
-        // `flat_map` would also keep the state to go backwards, which small ticks feel.
-        std::iter::from_fn(
-            #[inline(always)]
-            move || {
-                while batches.len() == 0 {
-                    batches = colours.next().map(|colour| colour.batches[..colour.len].iter_mut())?;
-                }
-                batches.next()
-            },
-        )
-    }
-
-    /// The number of batches of the first colour, which holds every lone pair. They come first.
-    pub fn of_first_colour(&self) -> usize {
-        self.by_colour.first().map_or(0, |colour| colour.len)
-    }
-
     /// Gives a contact the first colour that neither body has yet.
     #[inline(always)]
     pub fn add(&mut self, member: Member, bodies: [&Body; 2], colours: &mut [Colours]) {
@@ -233,19 +194,29 @@ impl Batches {
         colours[a].0 |= bit * u64::from(bodies[0].inverse_mass > 0.0);
         colours[b].0 |= bit * u64::from(bodies[1].inverse_mass > 0.0);
         if number >= self.by_colour.len() {
-            self.by_colour.resize_with(number + 1, Colour::default);
+            self.by_colour.resize_with(number + 1, Vec::new);
         }
-        let colour = &mut self.by_colour[number];
-        match colour.batches.get_mut(colour.len.wrapping_sub(1)) {
-            Some(batch) if batch.len < LANES && number < COLOURS => batch.add(member),
-            _ => {
-                if colour.len == colour.batches.len() {
-                    colour.batches.push(Batch::default());
+        self.by_colour[number].push(member);
+    }
+
+    /// Makes the batches of the contacts that were added since the last time.
+    pub fn fill(&mut self) {
+        self.of_first_colour = self.by_colour.first().map_or(0, |members| members.len().div_ceil(LANES));
+        let mut filled = 0;
+        for (colour, members) in self.by_colour.iter_mut().enumerate() {
+            let mut waiting = &members[..];
+            while !waiting.is_empty() {
+                let some;
+                (some, waiting) = waiting.split_at(waiting.len().min(if colour < COLOURS { LANES } else { 1 }));
+                if filled == self.list.len() {
+                    self.list.push(Batch::default());
                 }
-                colour.batches[colour.len].open(member);
-                (colour.len, self.colours_in_use) = (colour.len + 1, self.colours_in_use.max(number + 1));
+                self.list[filled].take(some);
+                filled += 1;
             }
+            members.clear();
         }
+        self.list.truncate(filled);
     }
 
     /// Measures the contacts, and gives each the impulse that it ended the last tick with.
@@ -254,7 +225,7 @@ impl Batches {
     pub fn begin<S: Simd>(&mut self, simd: S, bodies: &[Body], velocity: &mut [Packed], horizon: f32) {
         // With one length, one bounds test serves both.
         let (velocity, mut has_work) = (&mut velocity[..bodies.len()], false);
-        for batch in self.iter_mut() {
+        for batch in &mut self.list {
             has_work |= batch.prepare(simd, bodies, horizon);
             let impulse = f32x8::load_array(simd, batch.impulse);
             if impulse.simd_gt(0.0).any_true() {

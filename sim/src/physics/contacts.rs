@@ -1,5 +1,7 @@
 //! The contacts of the last tick: what the next starts from, and what plots and overlays show.
 
+use std::convert::identity;
+
 use fearless_simd::{prelude::*, u32x8};
 use fearless_simd_macros::simd;
 use glam::Vec2;
@@ -104,15 +106,22 @@ impl ContactList {
     /// Starts each pair that has just been found from the impulse that it ended the last tick with.
     /// `middle` is the slot in the middle of the strip.
     #[simd]
-    pub fn recall<S: Simd>(&mut self, simd: S, middle: Slot, bodies: &[Body], last_tick: &Contacts) {
-        let same_strip = last_tick.list_of(middle);
+    pub fn recall<S: Simd>(&mut self, simd: S, middle: Slot, bodies: &[Body], earlier: &Contacts) {
+        let same_strip = earlier.list_of(middle);
         self.impulses.resize(self.finders.len(), Impulses::default());
         for ((&finder, &other), impulses) in self.finders.iter().zip(&self.others).zip(&mut self.impulses) {
             let (a, b) = (bodies[finder as usize].last_slot, bodies[other as usize].last_slot);
-            // Nearly every pair was found by its earlier slot, and in this same strip.
-            *impulses = match same_strip.found_by(simd, a.min(b), a.max(b)) {
+            let found_by = identity(
+                #[inline(always)]
+                |finder, other| match same_strip.has(finder) {
+                    true => same_strip.found_by(simd, finder, other),
+                    false => earlier.found_by(simd, finder, other),
+                },
+            );
+            // Nearly every pair was found by its earlier slot.
+            *impulses = match found_by(a.min(b), a.max(b)) {
                 Some(known) => known,
-                None => last_tick.between(simd, a, b),
+                None => found_by(a.max(b), a.min(b)).unwrap_or_default(),
             };
         }
     }
@@ -138,6 +147,11 @@ struct Lookup<'a> {
 }
 
 impl Lookup<'_> {
+    #[inline(always)]
+    fn has(&self, Slot(finder): Slot) -> bool {
+        (finder.wrapping_sub(self.first_slot) as usize) < self.starts.len().saturating_sub(1)
+    }
+
     #[inline(always)]
     fn found_by<S: Simd>(&self, simd: S, Slot(finder): Slot, Slot(other): Slot) -> Option<Impulses> {
         let place = finder.wrapping_sub(self.first_slot) as usize;
@@ -180,14 +194,10 @@ impl Contacts {
         })
     }
 
-    /// What passed between the bodies that had these slots.
     #[simd]
     #[inline(never)]
-    fn between<S: Simd>(&self, simd: S, a: Slot, b: Slot) -> Impulses {
-        match self.list_of(a).found_by(simd, a, b) {
-            Some(impulses) => impulses,
-            None => self.list_of(b).found_by(simd, b, a).unwrap_or_default(),
-        }
+    fn found_by<S: Simd>(&self, simd: S, finder: Slot, other: Slot) -> Option<Impulses> {
+        self.list_of(finder).found_by(simd, finder, other)
     }
 }
 

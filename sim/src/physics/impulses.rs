@@ -22,7 +22,7 @@ impl Batches {
     /// Finds the velocities for a substep that removes a share of each overlap.
     #[simd]
     pub(super) fn separate<S: Simd>(&mut self, simd: S, velocity: &mut [Packed], substep: f32, share: f32) {
-        for batch in self.iter_mut() {
+        for batch in &mut self.list {
             let gap = f32x8::load_array(simd, batch.gap_now);
             batch.enforce(simd, velocity, gap, 1.0 / substep, share, STIFFNESS);
         }
@@ -31,7 +31,7 @@ impl Batches {
     /// Takes back the speed that separating gave, so that overlap never becomes energy.
     #[simd]
     pub(super) fn relax<S: Simd>(&mut self, simd: S, velocity: &mut [Packed], moved: &[Packed], substep: f32) {
-        for batch in self.iter_mut() {
+        for batch in &mut self.list {
             batch.relax(simd, velocity, moved, substep);
         }
     }
@@ -39,7 +39,7 @@ impl Batches {
     /// The same for the seam, whose turn comes when the strips have already begun the next substep.
     #[simd]
     pub(super) fn relax_behind<S: Simd>(&mut self, simd: S, columns: &mut Columns, substep: f32) {
-        for batch in self.iter_mut() {
+        for batch in &mut self.list {
             let change = batch.relax(simd, &mut columns.settled, &columns.moved, substep);
             // Once for this substep, and once as the next gives it again.
             batch.push(simd, &mut columns.velocity, |_| change + change);
@@ -49,11 +49,10 @@ impl Batches {
     /// Sends the pairs that have met apart again, at their restitution times the speed at which they closed.
     #[simd]
     pub(super) fn bounce<S: Simd>(&mut self, simd: S, velocity: &mut [Packed], bodies: &[Body], colours: &[Colours]) {
-        let of_first_colour = self.of_first_colour();
-        for (number, batch) in self.iter_mut().enumerate() {
+        for (number, batch) in self.list.iter_mut().enumerate() {
             let pair = |lane: usize| batch.places.map(|side| side[lane] as usize);
             let is_lone = |[a, b]: [usize; 2]| Colours::are_a_lone_pair(colours[a], colours[b]);
-            let threshold = match number < of_first_colour {
+            let threshold = match number < self.of_first_colour {
                 true => f32x8::from_fn(simd, |lane| if is_lone(pair(lane)) { 0.0 } else { CROWD_BOUNCE_SPEED }),
                 false => f32x8::splat(simd, CROWD_BOUNCE_SPEED),
             };
@@ -90,7 +89,7 @@ impl Batches {
     /// Writes each contact's impulses, and its hit if it is a hard one, to the list that `list_of` gives for its finder.
     #[simd]
     pub(super) fn report<S: Simd>(
-        &mut self,
+        &self,
         simd: S,
         tick: &Tick<S>,
         bodies: &[Body],
@@ -99,7 +98,7 @@ impl Batches {
     ) -> CollisionStats {
         let (zero, none, one) = (f32x8::splat(simd, 0.0), u32x8::splat(simd, 0), u32x8::splat(simd, 1));
         let (mut contacts, mut overlapping, mut impulse, mut deepest, mut overlap) = (none, none, zero, zero, zero);
-        for batch in self.iter_mut() {
+        for batch in &self.list {
             let is_used = counting(simd, 0).simd_lt(batch.len as u32);
             let total = is_used.select(f32x8::load_array(simd, batch.total_impulse), zero);
             let depth = is_used.select(larger(-f32x8::load_array(simd, batch.gap), zero), zero);

@@ -101,7 +101,7 @@ impl Solver {
         threads::for_each(strips.iter_mut().zip(columns.stretches(len)), |(strip, stretch)| {
             strip.begin(&tick, stretch)
         });
-        let has_seam = !seam.is_empty();
+        let has_seam = !seam.list.is_empty();
         if has_seam {
             seam.begin(simd, &bodies.list, &mut columns.velocity, tick.horizon());
         }
@@ -136,10 +136,10 @@ impl Solver {
 }
 
 fn gather_seam(seam: &mut Batches, strips: &[Strip], bodies: &[Body], colours: &mut [Colours]) {
-    seam.clear();
     for &member in strips.iter().flat_map(|strip| &strip.crossing) {
         seam.add(member, member.places.map(|slot| &bodies[slot as usize]), colours);
     }
+    seam.fill();
 }
 
 /// Says whether any walker turned aside.

@@ -137,7 +137,6 @@ impl Strip {
         units: &Units,
     ) {
         colours.fill(Colours::default());
-        self.batches.clear();
         self.crossing.clear();
         self.encounters.clear();
         let pairs = list.finders.iter().zip(&list.others).map(|(&finder, &other)| [finder, other]);
@@ -157,6 +156,7 @@ impl Strip {
                 self.crossing.push(Member { places: slots, index, impulse: impulses.last });
             }
         }
+        self.batches.fill();
     }
 
     /// Makes every pass of one substep while the strip is in the cache.
