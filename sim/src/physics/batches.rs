@@ -191,6 +191,10 @@ impl Batches {
         let [a, b] = member.places.map(|place| place as usize);
         let taken = colours[a].0 | colours[b].0;
         let (number, bit) = (taken.trailing_ones() as usize, !taken & taken.wrapping_add(1));
+        // The finder is the larger, so the other has this many contacts only in a pile, which they suffice to part.
+        if number == COLOURS && colours[b].0.count_ones() as usize > COLOURS / 2 {
+            return;
+        }
         colours[a].0 |= bit * u64::from(bodies[0].inverse_mass > 0.0);
         colours[b].0 |= bit * u64::from(bodies[1].inverse_mass > 0.0);
         if number >= self.by_colour.len() {
