@@ -122,6 +122,8 @@ actions! {
         LargerText "Larger panels and text" ICON_TEXT_INCREASE [];
         SmallerText "Smaller panels and text" ICON_TEXT_DECREASE [];
         ToggleSidePanels "Hide or show the side panels" ICON_FULLSCREEN [NONE F11];
+        NextPanel "Go to the next panel" ICON_KEYBOARD_TAB [NONE F4, CTRL Tab];
+        PreviousPanel "Go to the previous panel" ICON_KEYBOARD_TAB_RTL [SHIFT F4, CTRL_SHIFT Tab];
         ResetLayout "Reset the panels" ICON_DASHBOARD [];
     }
     Level {

@@ -1,5 +1,7 @@
 //! One frame of the application: keys, bars, panels, prompts, then the actions that they asked for.
 
+mod probes;
+
 use std::path::PathBuf;
 
 use egui_dock::{DockArea, DockState};
@@ -67,60 +69,6 @@ impl App {
         self
     }
 
-    /// Runs the action with this label in the next frame, as its menu would.
-    pub fn ask_for(&mut self, label: &str) {
-        self.editor.actions.extend(Action::ALL.iter().find(|action| action.describe().label == label));
-    }
-
-    pub fn document_mut(&mut self) -> &mut Document {
-        &mut self.editor.document
-    }
-
-    /// Runs a function on the playtest's own thread.
-    pub fn look_at_playtest(&self, look: fn(&sandtable_sim::history::Timeline)) {
-        self.editor.play.session.iter().for_each(|session| _ = session.ask(look));
-    }
-
-    pub fn document(&self) -> &Document {
-        &self.editor.document
-    }
-
-    /// The rules and the world that the playtest last showed.
-    pub fn playtest(&self) -> Option<(&sandtable_sim::Rules, &sandtable_sim::World)> {
-        let frame = self.editor.play.live()?.frame.as_ref()?;
-        Some((&frame.rules, &frame.world))
-    }
-
-    /// The points of each curve that the Plots panel drew in the last frame, by its name in the legend.
-    pub fn plotted(&self) -> &[(String, Vec<[f64; 2]>)] {
-        &self.memory.plots.drawn
-    }
-
-    /// Whether a sound of this name has been sent to the speaker.
-    pub fn has_played(&self, sound: &str) -> bool {
-        self.editor.speaker.played.iter().any(|name| name.0 == sound)
-    }
-
-    /// Where a place in the level is in the window.
-    pub fn screen_position(&self, place: glam::Vec2) -> egui::Pos2 {
-        self.editor.viewport.screen_position(place)
-    }
-
-    /// Whether a dialog, a file or the simulation has yet to answer.
-    pub fn is_waiting(&self) -> bool {
-        self.editor.files.is_busy()
-            || self.editor.document.resolved().is_sketch()
-            || self.editor.previewing.is_running()
-            || matches!(&self.editor.prompt, Some(prompts::Prompt::Dialog(dialog)) if dialog.is_waiting())
-            || !self.editor.actions.is_empty()
-            || self.editor.recovery.is_waiting()
-            || self.editor.reload.is_waiting()
-            || self.dropping.is_waiting()
-            || self.editor.lab.is_running()
-            || self.memory.sheet.is_waiting()
-            || self.editor.play.session.as_ref().is_some_and(|session| session.is_behind())
-    }
-
     fn run_actions(&mut self) {
         for action in std::mem::take(&mut self.editor.actions) {
             match action {
@@ -143,7 +91,7 @@ impl App {
     /// A stroke or a drag ends with its button, and typing when its field loses the keyboard.
     fn end_finished_gesture(&mut self, ctx: &egui::Context) {
         let typing_in = ctx.memory(|memory| memory.focused()).filter(|_| ctx.text_edit_focused());
-        let is_held = ctx.input(|input| input.pointer.any_down());
+        let is_held = ctx.input(|input| input.pointer.any_down()) || self.editor.viewport.is_held_by_key();
         if (typing_in.is_none() && !is_held) || (self.typing_in.is_some() && self.typing_in != typing_in) {
             self.editor.document.end_gesture();
         }
@@ -184,6 +132,7 @@ impl eframe::App for App {
             || editor.reload.is_asking()
             || egui::Popup::is_any_open(&ctx)
             || self.memory.sheet.is_asking();
+        editor.focus.begin_frame(&ctx, editor.viewport.is_covered);
         if !editor.viewport.is_covered {
             editor.read_keys(self.typing_in.is_some());
         }
@@ -205,6 +154,7 @@ impl eframe::App for App {
         self.dropping.show(&ctx, editor);
         editor.remember_project();
         editor.notices.show(&ctx, editor.viewport.rect);
+        editor.focus.end_frame(&ctx);
 
         let has_news = editor.actions.iter().any(|action| !matches!(action, Action::Save | Action::Quit))
             || !editor.wanted_panels.is_empty();

@@ -42,7 +42,10 @@ fn menus(ui: &mut Ui, editor: &mut Editor) {
                 }
             }
         });
-        named(button.response, &format!("{title} menu"));
+        let button = named(button.response, &format!("{title} menu"));
+        if menu == Menu::File {
+            editor.focus.add_stop(button.id, ui.clip_rect());
+        }
     }
 }
 
@@ -121,8 +124,13 @@ pub(crate) fn status(ui: &mut Ui, editor: &mut Editor, frame_seconds: Option<f32
                 }
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(egui::Label::new(RichText::new(editor.tool_hint()).weak()).truncate())
+                ui.add(egui::Label::new(RichText::new(hint(editor)).weak()).truncate())
             });
         });
     });
+}
+
+fn hint(editor: &Editor) -> String {
+    let keys = editor.viewport.key_cursor().map(|_| "The arrows move the cursor, and Enter is its button · ");
+    keys.unwrap_or_default().to_owned() + &editor.tool_hint()
 }

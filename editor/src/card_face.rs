@@ -3,7 +3,11 @@
 use egui::{Align2, Color32, FontId, Key, Rect, Response, Sense, Stroke, StrokeKind, Ui, vec2};
 use sandtable_content::{DefKey, Id, Kind};
 
-use crate::{editor::Editor, theme::color32, widgets::kind_icon};
+use crate::{
+    editor::Editor,
+    theme::color32,
+    widgets::{as_button, kind_icon},
+};
 
 pub(crate) const SIZE: egui::Vec2 = vec2(66.0, 62.0);
 
@@ -30,7 +34,7 @@ impl Face<'_> {
         let rarity =
             project.cards.get(self.card).and_then(|card| project.rarities.get_key_value(&**card.rarity.as_ref()?));
         let (rect, response) = ui.allocate_exact_size(vec2(self.width, SIZE.y), Sense::click_and_drag());
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{} {title}", self.verb)));
+        as_button(&response, || format!("{} {title}", self.verb));
         if !ui.is_rect_visible(rect) {
             return response;
         }

@@ -3,7 +3,7 @@
 use sandtable_content::{
     DefKey, EditError, FieldPath, Id, Kind, Project, Source,
     defs::{Goal, Level, Purpose},
-    fields::in_words,
+    fields::{Field, in_words},
 };
 use serde_json::json;
 
@@ -112,6 +112,11 @@ pub(crate) fn describe(source: &Source, project: &Project, path: &FieldPath) -> 
         words[2] = block.map_or_else(|| format!("at {}, {}", at[0], at[1]), |block| block.describe());
     }
     words.join(" › ")
+}
+
+/// The description of the field at `path`, if that is a field of a record.
+pub(crate) fn field_at(path: &FieldPath) -> Option<&'static Field> {
+    path.parent().shape().ok()?.field(path.last())
 }
 
 /// Items of lists count from 1 here.

@@ -7,6 +7,7 @@ use sandtable_sim::Ticks;
 
 use crate::{
     actions::Action,
+    document::Document,
     editor::Editor,
     panels::Panel,
     play::Request,
@@ -33,6 +34,8 @@ pub(crate) struct Guide {
     step: Step,
     /// The project as the step began.
     before: Source,
+    /// The revision in which paint was last looked for, and whether there was any.
+    painted: (u64, bool),
     /// The latest moment of the match that was shown in it.
     latest: Ticks,
 }
@@ -64,19 +67,28 @@ impl Editor {
             Step::Rewind => self.play.recorded().into_iter().for_each(|frame| self.seek(frame.length)),
             Step::Done => self.play.leaves_team_to_bot = false,
         }
-        self.guide = Some(Guide { step, before: self.document.source().clone(), latest: Ticks(0) });
+        let (before, painted) = (self.document.source().clone(), (self.document.revision(), false));
+        self.guide = Some(Guide { step, before, painted, latest: Ticks(0) });
     }
 }
 
 impl Guide {
+    fn has_painted(&mut self, document: &Document) -> bool {
+        if self.painted.0 != document.revision() {
+            let changes = self.before.changes_to(document.source());
+            self.painted = (document.revision(), changes.iter().any(|change| matches!(change, Change::Layer(..))));
+        }
+        self.painted.1
+    }
+
     fn is_done(&mut self, editor: &Editor) -> bool {
-        let (changes, frame) = (self.before.changes_to(editor.document.source()), editor.play.recorded());
+        let frame = editor.play.recorded();
         let now = frame.as_ref().map_or(Ticks(0), |frame| frame.world.tick());
         self.latest = self.latest.max(now);
         let placed =
             |source: &Source| source.written(&editor.level_path().join("units"))?.as_object().map(|it| it.len());
         match self.step {
-            Step::Paint => changes.iter().any(|change| matches!(change, Change::Layer(..))),
+            Step::Paint => self.has_painted(&editor.document),
             Step::Place => placed(editor.document.source()) > placed(&self.before),
             Step::Play => editor.play.frame().is_some_and(|frame| frame.rules.seconds(now) >= WATCHED_SECONDS),
             Step::Tune => frame.is_some_and(|frame| frame.earlier.is_some() && !frame.is_catching_up),

@@ -3,11 +3,11 @@
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     sync::mpsc::{Receiver, TryRecvError, channel},
-    thread,
+    thread::{self, JoinHandle},
 };
 
 /// One piece of work on a thread of its own.
-pub(crate) struct Job<T>(Option<Receiver<T>>);
+pub(crate) struct Job<T>(Option<(Receiver<T>, JoinHandle<()>)>);
 
 impl<T> Default for Job<T> {
     fn default() -> Self {
@@ -20,21 +20,27 @@ impl<T: Send + 'static> Job<T> {
     pub fn start(ctx: &egui::Context, work: impl FnOnce() -> T + Send + 'static) -> Self {
         let (sender, receiver) = channel();
         let ctx = ctx.clone();
-        thread::spawn(move || {
+        let thread = thread::spawn(move || {
             // After a panic there is no result, which the window must hear of too.
             _ = catch_unwind(AssertUnwindSafe(move || _ = sender.send(work())));
             ctx.request_repaint();
         });
-        Self(Some(receiver))
+        Self(Some((receiver, thread)))
     }
 
+    /// Until its result has been taken.
     pub fn is_running(&self) -> bool {
         self.0.is_some()
     }
 
+    /// Until it has a result, which a panel that is out of sight does not take.
+    pub fn is_working(&self) -> bool {
+        self.0.as_ref().is_some_and(|(_, thread)| !thread.is_finished())
+    }
+
     /// The result, once.
     pub fn poll(&mut self) -> Option<T> {
-        match self.0.as_ref()?.try_recv() {
+        match self.0.as_ref()?.0.try_recv() {
             Err(TryRecvError::Empty) => None,
             finished => {
                 self.0 = None;

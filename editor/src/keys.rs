@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use crate::{
     actions::{Action, Menu},
     editor::Editor,
+    focus::MENU_KEY,
     viewport::STEERING_KEYS,
 };
 
-const DIGITS: [Key; 9] =
+pub(crate) const DIGITS: [Key; 9] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 
 /// The keys that differ from the table's, by the names of their actions.
@@ -74,6 +75,7 @@ pub(crate) fn pressed_in(event: &Event) -> Option<KeyboardShortcut> {
 /// What a key does that no action can have.
 pub(crate) fn fixed_use(keys: KeyboardShortcut) -> Option<&'static str> {
     match keys.logical_key {
+        _ if keys == MENU_KEY => Some("stands for a right-click"),
         Key::Space if keys.modifiers.is_none() => Some("pans the map"),
         Key::Tab | Key::Enter if !keys.modifiers.command => Some("works the controls"),
         key if DIGITS.contains(&key) && [Modifiers::NONE, Modifiers::COMMAND].contains(&keys.modifiers) => {
@@ -115,6 +117,6 @@ fn works_in_text(action: Action, keys: KeyboardShortcut) -> bool {
     use Action::*;
     let types_nothing = keys.modifiers.command || (Key::F1..=Key::F35).contains(&keys.logical_key);
     let is_not_about_text = matches!(action.describe().menu, Menu::File | Menu::Help)
-        || matches!(action, Play | Pause | Step | StepBack | Stop | Find | FindCommand);
+        || matches!(action, Play | Pause | Step | StepBack | Stop | Find | FindCommand | NextPanel | PreviousPanel);
     types_nothing && is_not_about_text
 }

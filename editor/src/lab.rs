@@ -1,20 +1,26 @@
 //! The experiments that have been run, each on threads of its own.
 
 use std::{
+    cell::Cell,
     collections::BTreeMap,
+    path::Path,
     sync::{Arc, Mutex, MutexGuard, OnceLock, atomic::Ordering},
     time::{Duration, Instant},
 };
 
+use anyhow::Result;
 use sandtable_content::{
     Change, DefKey, FieldPath, Id, Kind, Source,
     defs::{Experiment, Method},
     fields::{Number, Shape},
+    replace_file,
 };
-use sandtable_lab::{Control, Study, text::rounded};
+use sandtable_lab::{Control, Shard, Study, methods::Design, report::Report, rows, text::rounded};
 use serde_json::{Value, json};
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::{
+    document::Document,
     editor::Editor,
     jobs::{Job, give_way_to_the_window},
     panels::Panel,
@@ -37,11 +43,30 @@ pub(crate) struct Run {
     source: Source,
     experiment: Arc<Experiment>,
     study: Arc<OnceLock<Mutex<Study>>>,
+    /// A sweep's matches, in the file that the command line would write.
+    matches: Arc<Mutex<Option<MatchFile>>>,
+    /// The revision that was last compared with, and whether it plays other matches.
+    staleness: Cell<Option<(u64, bool)>>,
     control: Control,
     job: Job<Result<(), String>>,
     pub error: Option<String>,
     /// When it was last set going, and the matches that it had by then.
     since: (Instant, u64),
+}
+
+/// It is on the disk since a sweep may have millions of rows.
+struct MatchFile {
+    rows: rows::Writer,
+    path: TempPath,
+}
+
+impl MatchFile {
+    fn new(source: Source, experiment: &Experiment) -> Result<Self> {
+        let path = NamedTempFile::new()?.into_temp_path();
+        // A writer has its study play point by point, and the one that is shown must fill in all points together.
+        let rows = rows::Writer::open(&path, &mut Study::new(source, experiment)?, Shard::WHOLE, false)?;
+        Ok(Self { rows, path })
+    }
 }
 
 impl Drop for Run {
@@ -67,16 +92,34 @@ impl Run {
         (self.control, self.since) =
             (Control::default(), (Instant::now(), self.study().map_or(0, |study| study.progress()[0])));
         let (source, experiment) = (self.source.clone(), self.experiment.clone());
-        let (cell, control) = (self.study.clone(), self.control.clone());
+        let (cell, control, matches) = (self.study.clone(), self.control.clone(), self.matches.clone());
         let work = move || {
             give_way_to_the_window();
             let study = match cell.get() {
                 Some(study) => study,
-                None => Study::new(source, &experiment).map(|study| cell.get_or_init(|| study.into()))?,
+                None => {
+                    let study = Study::new(source.clone(), &experiment)?;
+                    if let Design::Sweep(_) = study.design {
+                        *lock(&matches) = Some(MatchFile::new(source, &experiment)?);
+                    }
+                    cell.get_or_init(|| study.into())
+                }
             };
-            Study::run(study, &control, |_, _| Ok(()))
+            Study::run(study, &control, |study, (job, played)| {
+                lock(&matches).iter_mut().try_for_each(|file| file.rows.write(study, job, played))
+            })
         };
         self.job = Job::start(ctx, move || work().map_err(|error| format!("{error:#}")));
+    }
+
+    /// What writes the page of `sandtable report`, if this is a sweep that is at rest and has played something.
+    pub fn report(&self) -> Option<impl FnOnce(&Path) -> Result<()> + use<>> {
+        let matches = self.matches.clone();
+        let has_rows = !self.is_running() && self.study()?.progress()[0] > 0 && lock(&matches).is_some();
+        has_rows.then_some(move |page: &Path| {
+            let file = lock(&matches).as_ref().map(|file| file.path.to_path_buf());
+            Ok(replace_file(page, Report::merge(file.as_slice())?.to_html().as_ref())?)
+        })
     }
 
     pub fn time_left(&self, [done, whole]: [u64; 2]) -> Option<Duration> {
@@ -86,7 +129,14 @@ impl Run {
     }
 
     /// Whether other matches would be played now.
-    pub fn is_stale(&self, source: &Source, experiment: &Experiment) -> bool {
+    pub fn is_stale(&self, document: &Document, experiment: &Experiment) -> bool {
+        let known = self.staleness.get().filter(|(revision, _)| *revision == document.revision());
+        let is_stale = known.map_or_else(|| self.differs_from(document.source(), experiment), |(_, is_stale)| is_stale);
+        self.staleness.set(Some((document.revision(), is_stale)));
+        is_stale
+    }
+
+    fn differs_from(&self, source: &Source, experiment: &Experiment) -> bool {
         let played =
             |it: &Experiment| (it.level.clone(), it.method.clone(), it.outcome.clone(), it.seeds, it.time_limit);
         // A search sets its own fields in every match, so applying its answer changes none of them.
@@ -143,6 +193,8 @@ impl Editor {
             source: self.document.source().clone(),
             experiment,
             study: Arc::default(),
+            matches: Arc::default(),
+            staleness: Cell::default(),
             control: Control::default(),
             job: Job::default(),
             error: None,

@@ -17,6 +17,7 @@ mod dropping;
 mod echo;
 mod editor;
 pub mod files;
+mod focus;
 mod generators;
 mod graphs;
 mod guide;

@@ -1,13 +1,13 @@
 //! Questions that must be answered before the designer goes on.
 
-use egui::{Key, Ui};
+use egui::Ui;
 use sandtable_content::{DefKey, FieldPath, Id, Kind, Usage};
 
 use crate::{
     editor::Editor,
     files::Departure,
     presets::Preset,
-    widgets::{counted, list_row, named},
+    widgets::{counted, is_entered, list_row, named},
 };
 
 pub(crate) enum Prompt {
@@ -39,6 +39,14 @@ impl Prompt {
     pub fn create_for(kind: Kind, field: FieldPath) -> Self {
         let (collection, naming) = (kind.plural().into(), Naming::NewFor(field));
         Self::Name { collection, naming, text: String::new(), preset: Preset::default() }
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        match self {
+            Self::Start(start) => start.is_waiting(),
+            Self::Dialog(dialog) => dialog.is_waiting(),
+            _ => false,
+        }
     }
 
     pub fn rename(path: FieldPath) -> Self {
@@ -125,7 +133,7 @@ fn name(
     ui.heading(renamed.map_or_else(|| format!("New {noun}"), |path| format!("Rename the {noun} `{}`", path.last())));
     let mut field = egui::TextEdit::singleline(text).hint_text("Name").desired_width(f32::INFINITY).show(ui);
     let response = named(field.response.response.clone(), "Id");
-    let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    let is_entered = is_entered(&response);
     if !response.has_focus() && ui.memory(|memory| memory.focused().is_none()) {
         crate::widgets::begin_typing(ui, &mut field);
     }

@@ -2,14 +2,15 @@
 
 use egui::{Align, Button, Layout, RichText, Sense, StrokeKind, TextureHandle, Ui, vec2};
 use include_dir::{Dir, include_dir};
-use sandtable_content::{DefKey, fields::in_words, template};
+use sandtable_content::{DefKey, Source, fields::in_words};
 
 use crate::{
     actions::Action,
     editor::Editor,
     files::Departure,
+    jobs::Job,
     origin::Origin,
-    widgets::{list_row, named, with_icon},
+    widgets::{as_button, list_row, named, with_icon},
 };
 
 /// What lies behind the start screen, and so what the guide is first taken on.
@@ -21,8 +22,13 @@ const PICTURE: egui::Vec2 = vec2(208.0, 130.0);
 const GAP: f32 = 10.0;
 const COLUMNS: usize = 4;
 
-pub(crate) struct Start(Vec<Card>);
+pub(crate) struct Start {
+    cards: Vec<Card>,
+    /// Gives the cards again, with their pictures.
+    decoding: Job<Vec<Card>>,
+}
 
+#[derive(Clone)]
 struct Card {
     name: &'static str,
     about: String,
@@ -31,12 +37,19 @@ struct Card {
 
 impl Start {
     pub fn new(ctx: &egui::Context) -> Self {
-        let mut cards: Vec<_> = sandtable_assets::template_names().map(|name| Card::new(ctx, name)).collect();
+        let mut cards: Vec<_> = sandtable_assets::template_names().map(Card::new).collect();
         cards.sort_by_key(|card| (card.name == "blank", card.name != FIRST_TEMPLATE));
-        Self(cards)
+        let (plain, textures) = (cards.clone(), ctx.clone());
+        let decode = move || plain.into_iter().map(|card| card.with_picture(&textures)).collect();
+        Self { cards, decoding: Job::start(ctx, decode) }
     }
 
-    pub fn show(&self, ui: &mut Ui, editor: &mut Editor) {
+    pub fn is_waiting(&self) -> bool {
+        self.decoding.is_running()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        self.decoding.poll().into_iter().for_each(|cards| self.cards = cards);
         ui.set_width((PICTURE.x + GAP) * COLUMNS as f32 - GAP);
         ui.horizontal(|ui| {
             ui.label(RichText::new("Sandtable").size(22.0).strong());
@@ -47,7 +60,7 @@ impl Start {
         let height = ui.ctx().content_rect().height() - 130.0;
         egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             egui::Grid::new("templates").spacing([GAP; 2]).min_col_width(PICTURE.x).show(ui, |ui| {
-                for (number, card) in (1..).zip(&self.0) {
+                for (number, card) in (1..).zip(&self.cards) {
                     if card.show(ui).clicked() {
                         editor.depart(Departure::Open(Origin::Template(card.name.to_owned())));
                         ui.close();
@@ -94,15 +107,24 @@ fn recent(ui: &mut Ui, editor: &mut Editor) {
 }
 
 impl Card {
-    fn new(ctx: &egui::Context, name: &'static str) -> Self {
-        let source = template(name).unwrap_or_default();
-        let about = source.written(&DefKey::header().path().join("description")).and_then(|text| text.as_str());
-        let image = PICTURES.get_file(format!("{name}.jpg")).and_then(|it| image::load_from_memory(it.contents()).ok());
-        let picture = image.map(|image| {
+    fn new(name: &'static str) -> Self {
+        let (header, files) = (DefKey::header(), sandtable_assets::template(name).unwrap_or_default());
+        let source = Source::from_files(files.into_iter().filter(|(path, _)| *path == header.file()));
+        let about = source.written(&header.path().join("description")).and_then(|text| text.as_str());
+        Self { name, about: about.unwrap_or_default().to_owned(), picture: None }
+    }
+
+    fn with_picture(self, ctx: &egui::Context) -> Self {
+        let file = PICTURES.get_file(format!("{}.jpg", self.name));
+        let picture = file.and_then(|file| image::load_from_memory(file.contents()).ok()).map(|image| {
             let size = [image.width(), image.height()].map(|side| side as usize);
-            ctx.load_texture(name, egui::ColorImage::from_rgb(size, &image.into_rgb8()), egui::TextureOptions::LINEAR)
+            ctx.load_texture(
+                self.name,
+                egui::ColorImage::from_rgb(size, &image.into_rgb8()),
+                egui::TextureOptions::LINEAR,
+            )
         });
-        Self { name, about: about.unwrap_or_default().to_owned(), picture }
+        Self { picture, ..self }
     }
 
     fn show(&self, ui: &mut Ui) -> egui::Response {
@@ -111,15 +133,17 @@ impl Card {
             ui.set_width(PICTURE.x);
             ui.set_min_height(PICTURE.y + 84.0);
             ui.spacing_mut().item_spacing.y = 3.0;
-            if let Some(picture) = &self.picture {
-                ui.add(egui::Image::from_texture(picture).fit_to_exact_size(PICTURE).corner_radius(6));
+            let (_, room) = ui.allocate_space(PICTURE);
+            match &self.picture {
+                Some(picture) => egui::Image::from_texture(picture).corner_radius(6).paint_at(ui, room),
+                None => _ = ui.painter().rect_filled(room, 6, ui.visuals().extreme_bg_color),
             }
             ui.label(RichText::new(&title).strong().size(15.0));
             ui.add(egui::Label::new(RichText::new(&self.about).weak().size(12.0)).wrap());
         });
         let response = ui.interact(card.response.rect, egui::Id::unique(self.name), Sense::click());
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &title));
-        if response.hovered() || response.has_focus() {
+        as_button(&response, || title.clone());
+        if response.hovered() {
             let picture = egui::Rect::from_min_size(response.rect.min, PICTURE);
             ui.painter().rect_stroke(picture, 6, (2.5, ui.visuals().hyperlink_color), StrokeKind::Inside);
         }

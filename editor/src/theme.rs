@@ -54,6 +54,9 @@ const LIGHT: Palette = Palette {
 /// Marks what is selected on the map, in either theme.
 pub(crate) const HIGHLIGHT: Color = Color::rgb(0xffd37a);
 
+/// Marks what is refused, closed or cut off.
+pub(crate) const ALARM: Color = Color::rgb(0xff5a4f);
+
 pub(crate) fn color32(Color([r, g, b, a]): Color) -> Color32 {
     Color32::from_rgba_unmultiplied(r, g, b, a)
 }

@@ -4,12 +4,31 @@ use egui::{Align, Button, Layout, Response, RichText, Ui};
 use egui_material_icons::{MaterialIcon, icons::*};
 use sandtable_content::{Id, Kind, Problem};
 
-use crate::{actions::Action, editor::Editor, keys::Keymap};
+use crate::{actions::Action, editor::Editor, focus::keep_in_view, keys::Keymap};
 
 /// Gives a control the name that a screen reader speaks.
 pub(crate) fn named(response: Response, name: &str) -> Response {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    keep_in_view(&response);
     response
+}
+
+/// Makes a button of something that paints itself. The name is worked out only for a screen reader.
+pub(crate) fn as_button(response: &Response, name: impl Fn() -> String) {
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name()));
+    keep_in_view(response);
+}
+
+/// Whether Enter has just been pressed in a text field.
+pub(crate) fn is_entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
+/// One of the choices of a list that may be long enough to scroll.
+pub(crate) fn choice_row<'a>(ui: &mut Ui, is_chosen: bool, content: impl egui::IntoAtoms<'a>) -> Response {
+    let row = ui.selectable_label(is_chosen, content);
+    keep_in_view(&row);
+    row
 }
 
 pub(crate) fn icon_button(ui: &mut Ui, icon: MaterialIcon, name: &str) -> Response {
@@ -59,7 +78,9 @@ pub(crate) fn action_item(ui: &mut Ui, editor: &mut Editor, action: Action) {
 /// A row of a list, as wide as the list, whose text is cut short rather than wrapped.
 pub(crate) fn list_row<'a>(ui: &mut Ui, is_selected: bool, content: impl egui::IntoAtoms<'a>) -> Response {
     let button = Button::selectable(is_selected, content).right_text("").truncate();
-    ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0)))
+    let row = ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0)));
+    keep_in_view(&row);
+    row
 }
 
 /// A row whose `end` is laid out first, from the right, so that `rest` knows how much room it has.
@@ -139,8 +160,20 @@ pub(crate) fn picker<'a>(
         .selected_text(shown)
         .show_ui(ui, |ui| {
             for (id, title) in choices {
-                ui.selectable_value(chosen, Some(id.clone()), title);
+                if choice_row(ui, Some(id) == chosen.as_ref(), title).clicked() {
+                    *chosen = Some(id.clone());
+                }
             }
         });
     named(picker.response, name).on_hover_text(name);
+}
+
+/// `12.5k` for 12,500.
+pub(crate) fn short(value: f64) -> String {
+    if value.abs() >= 1e12 {
+        return format!("{value:.1e}");
+    }
+    let (scale, suffix) =
+        [(1e9, "B"), (1e6, "M"), (1e3, "k")].into_iter().find(|(scale, _)| value.abs() >= *scale).unwrap_or((1.0, ""));
+    format!("{}{suffix}", (value / scale * 100.0).round() / 100.0 + 0.0)
 }

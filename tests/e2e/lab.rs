@@ -168,3 +168,21 @@ fn an_expectation_is_made_checked_and_saved_in_the_editor() {
     editor.press_ctrl(Key::S);
     assert!(shell.ok("expect game").starts_with("ok"));
 }
+
+#[test]
+fn a_sweep_in_the_editor_gives_the_page_that_the_command_line_gives() {
+    let (shell, mut editor) = editor_on_standoff();
+    shell.write(
+        "game/experiments/few.ron",
+        r#"(seeds: 3, method: sweep(vary: [(path: "units.thug.health", from: 40, to: 70)]))"#,
+    );
+    editor.press_ctrl(Key::R);
+    editor.click("Lab panel");
+    editor.click("Run the experiment");
+    editor.will_pick(shell.path("editor.html"));
+    editor.click("Save a report as a web page");
+
+    shell.ok("sweep game --experiment few -o rows.csv");
+    shell.ok("report rows.csv -o rows.html");
+    assert!(shell.read("editor.html") == shell.read("rows.html") && shell.read("rows.html").contains("21 matches"));
+}

@@ -47,3 +47,17 @@ fn a_large_generated_layer_ends_up_with_the_last_seed_that_it_was_given() {
     edit(&mut small, "levels.main.layers.0.generated", editor.get("levels.main.layers.0.generated"));
     assert_eq!(editor.drawing("main", "ground", [12, 8]), small.drawing("main", "ground", [12, 8]));
 }
+
+#[test]
+fn a_long_table_is_read_in_the_background_and_then_follows_edits() {
+    let mut editor = Driver::open("example:blank");
+    let fill = |source: &mut Source| {
+        (1..=400).try_for_each(|number| source.set(&format!("units.u{number}").into(), json!({"health": number})))
+    };
+    editor.harness.state_mut().document_mut().edit("Fill", fill).unwrap();
+    editor.click("Stats panel");
+    assert!(editor.shows("Health of U100: 100"));
+    edit(&mut editor, "units.u100.health", json!(7));
+    editor.settle();
+    assert!(editor.shows("Health of U100: 7"));
+}

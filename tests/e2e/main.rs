@@ -18,6 +18,7 @@ mod flow;
 mod generating;
 mod graphs;
 mod heroes;
+mod keyboard;
 mod lab;
 mod large_projects;
 mod layers;

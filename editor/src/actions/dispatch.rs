@@ -41,7 +41,6 @@ impl Action {
 
     pub fn is_enabled(self, editor: &Editor) -> bool {
         let live = editor.play.live();
-
         let recorded = editor.play.recorded();
         match self {
             Self::Reload => editor.document.folder.is_some(),
@@ -141,6 +140,7 @@ impl Action {
             Self::ToggleTheme => {
                 editor.ctx.set_theme(egui::Theme::from_dark_mode(editor.ctx.theme() == egui::Theme::Light))
             }
+            Self::NextPanel | Self::PreviousPanel => editor.focus.step(&editor.ctx, self == Self::NextPanel),
             Self::LargerText => egui::gui_zoom::zoom_in(&editor.ctx),
             Self::SmallerText => egui::gui_zoom::zoom_out(&editor.ctx),
             Self::Play => editor.start_or_resume(),

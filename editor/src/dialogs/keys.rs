@@ -9,7 +9,7 @@ use crate::{
     widgets::{icon_button, named, with_icon},
 };
 
-const GESTURES: [(&str, &str); 16] = [
+const GESTURES: [(&str, &str); 20] = [
     ("Pan", "Middle button, or Space and drag"),
     ("Zoom", "Wheel"),
     ("Pick tiles from the map", "Right-click or right-drag"),
@@ -24,6 +24,10 @@ const GESTURES: [(&str, &str); 16] = [
     ("Select the thing underneath", "Alt+click"),
     ("Move the selected things from anywhere", "Alt+drag"),
     ("Place or move off the grid", "Ctrl"),
+    ("Go from control to control, and press one", "Tab or the arrows, and Enter"),
+    ("Right-click the control that has the keyboard", "Shift+F10"),
+    ("Move the cursor while the map has the keyboard", "The arrows, or with Shift by five"),
+    ("Click at that cursor, or drag from it", "Enter, or hold it"),
     ("Take up a card in a playtest", "1 to 9"),
     ("Steer a hero", "W, A, S, D, the arrows, or right-click"),
 ];

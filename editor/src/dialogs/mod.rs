@@ -5,14 +5,14 @@ mod findings;
 mod keys;
 mod resize;
 
-use egui::{Key, Ui};
+use egui::Ui;
 use glam::IVec2;
 use sandtable_content::{DefKey, Id, Kind};
 
 use crate::{
     editor::Editor,
     prompts::{Prompt, buttons},
-    widgets::named,
+    widgets::{is_entered, named},
 };
 
 pub(crate) enum Dialog {
@@ -67,7 +67,7 @@ impl Dialog {
 /// A field that has the keyboard unless something else has taken it. Says whether Enter was pressed in it.
 fn first_field(ui: &mut Ui, text: &mut String, name: &str, hint: &str) -> bool {
     let field = named(ui.add(egui::TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY)), name);
-    let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    let is_entered = is_entered(&field);
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
     }

@@ -8,6 +8,7 @@ use super::scrolling;
 use crate::{
     card_face::{self, Face},
     editor::Editor,
+    focus::asks_for_menu,
     widgets::{advice, counted, named, picker},
 };
 
@@ -110,7 +111,7 @@ fn cards<'a>(
             }
             .show(ui, editor);
             clicked = clicked.or(response.clicked().then_some(index));
-            if response.secondary_clicked() {
+            if asks_for_menu(&response) {
                 editor.choose(&DefKey::new(Kind::Card, id.clone()).path());
             }
         }

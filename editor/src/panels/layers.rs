@@ -11,6 +11,7 @@ use super::scrolling;
 use crate::{
     actions::Action,
     editor::Editor,
+    focus::{asks_for_menu, context_menu},
     generators::first_generator,
     tools::Switch,
     widgets::{action_item, advice, icon_button, list_row, named, with_icon},
@@ -126,7 +127,7 @@ impl Layers {
         let row = list_row(ui, editor.tools.layer.as_ref() == Some(&layer.id), text).interact(Sense::drag());
         let row = named(row, &format!("{title} (layer)"));
         row.dnd_set_drag_payload(Dragged(index));
-        if row.clicked() || row.secondary_clicked() {
+        if row.clicked() || asks_for_menu(&row) {
             editor.choose_layer(index);
         }
         if row.double_clicked() {
@@ -134,7 +135,7 @@ impl Layers {
         }
         let is_upper_half = ui.ctx().pointer_latest_pos().is_some_and(|pointer| pointer.y < row.rect.center().y);
         land(ui, editor, &row, is_upper_half, index + usize::from(is_upper_half), &layer.group);
-        row.context_menu(|ui| {
+        context_menu(&row, |ui| {
             if ui.button(with_icon(ICON_EDIT, "Rename")).clicked() {
                 self.rename(level, Subject::Layer(index));
             }
@@ -172,7 +173,7 @@ impl Layers {
         let (top, around) =
             (members(level, group).last().map_or(0, |top| top + 1), group.rsplit_once('/').map_or("", |it| it.0));
         land(ui, editor, &row, is_upper_half, top, if is_upper_half { around } else { group });
-        row.context_menu(|ui| {
+        context_menu(&row, |ui| {
             if named(ui.button(with_icon(ICON_EDIT, "Rename")), "Rename the group").clicked() {
                 self.rename(level, Subject::Group(group.to_owned()));
             }

@@ -21,13 +21,13 @@ mod tree;
 mod tuning;
 mod waves;
 
+use std::collections::HashMap;
+
 use egui::Ui;
 use egui_dock::{DockState, NodeIndex};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use events::describe as describe_event;
 pub(crate) use mods::reminder as edited_mod_reminder;
-pub(crate) use plots::short;
 
 use crate::{editor::Editor, viewport};
 
@@ -59,6 +59,8 @@ pub(crate) enum Panel {
 #[derive(Default)]
 pub(crate) struct PanelMemory {
     pub plots: plots::Plots,
+    /// Each panel's tab, at which the keyboard enters it.
+    tabs: HashMap<Panel, (egui::Id, egui::Rect)>,
     deck: deck::Deck,
     events: events::Events,
     layers: layers::Layers,
@@ -138,10 +140,14 @@ impl egui_dock::TabViewer for Panels<'_> {
 
     fn on_tab_button(&mut self, panel: &mut Panel, response: &egui::Response) {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Tab, true, format!("{panel:?} panel")));
+        self.memory.tabs.insert(*panel, (response.id, response.rect));
     }
 
     fn ui(&mut self, ui: &mut Ui, panel: &mut Panel) {
         let Self { editor, memory } = self;
+        if let Some(&(tab, rect)) = memory.tabs.get(panel) {
+            editor.focus.add_stop(tab, ui.clip_rect().with_min_y(rect.top()));
+        }
         match panel {
             Panel::Project => memory.tree.show(ui, editor),
             Panel::Palette => memory.palette.show(ui, editor),

@@ -14,7 +14,7 @@ use crate::{
     editor::{Editor, Selection},
     files::Question,
     theme::{HIGHLIGHT, color32},
-    widgets::{advice, icon_button, named},
+    widgets::{advice, as_button, icon_button, named},
 };
 
 const SWATCH: f32 = 32.0;
@@ -261,7 +261,7 @@ fn decorate(
         TileRef::Tile(_) => format!("Paint {}", project.title(&tile.definition())),
         TileRef::Sheet(_, cell) => format!("Paint picture {cell}"),
     };
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name()));
+    as_button(&response, name);
     response.on_hover_ui(|ui| {
         ui.label(name());
         if is_auto_tiled {

@@ -11,6 +11,7 @@ use super::scrolling;
 use crate::{
     actions::Action,
     editor::Editor,
+    focus::context_menu,
     miniature::Miniature,
     prompts::Prompt,
     widgets::{advice, named, with_icon},
@@ -60,7 +61,7 @@ impl Prefabs {
                 if row.clicked() {
                     editor.take_up_prefab(id);
                 }
-                row.context_menu(|ui| menu(ui, editor, id));
+                context_menu(&row, |ui| menu(ui, editor, id));
             }
         });
     }

@@ -46,7 +46,8 @@ fn settings(ui: &mut Ui, editor: &mut Editor) {
         ));
         ui.add_space(12.0);
 ui.weak("Memory for rewinding");
-        named(ui.add(egui::DragValue::new(&mut settings.memory_mib).range(32..=65_536).suffix(" MiB").update_while_editing(false)), "Memory for rewinding");
+        let memory = egui::DragValue::new(&mut settings.memory_mib).range(32..=65_536).update_while_editing(false);
+        named(ui.add(memory.suffix(" MiB")), "Memory for rewinding");
     });
     if std::mem::replace(&mut editor.play.settings, settings) != settings {
         editor.play.send(Request::Settings(settings));

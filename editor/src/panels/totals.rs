@@ -9,12 +9,12 @@ use sandtable_sim::{
     history::{HeatKind, Tally},
 };
 
-use super::{ROW, scrolling, short};
+use super::{ROW, scrolling};
 use crate::{
     editor::Editor,
     play::lock,
     theme::color32,
-    widgets::{advice, named},
+    widgets::{advice, named, short},
 };
 
 const COLUMNS: [(&str, &str); 8] = [

@@ -8,6 +8,7 @@ use super::{ROW, scrolling};
 use crate::{
     actions::Action,
     editor::{Editor, Selection},
+    focus::{asks_for_menu, context_menu},
     prompts::Prompt,
     widgets::{action_item, icon_button, kind_icon, list_row, named, problem_icon},
 };
@@ -127,10 +128,10 @@ fn definition(ui: &mut Ui, editor: &mut Editor, key: &DefKey) {
         list_row(ui, editor.selection == Selection::Value(path.clone()), content),
         &format!("{title} ({})", key.kind.noun()),
     );
-    if row.clicked() || row.secondary_clicked() {
+    if row.clicked() || asks_for_menu(&row) {
         editor.choose(&path);
     }
-    row.context_menu(|ui| {
+    context_menu(&row, |ui| {
         [Action::Rename, Action::Duplicate, Action::Delete]
             .into_iter()
             .for_each(|action| action_item(ui, editor, action))

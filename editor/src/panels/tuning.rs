@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::{inspector::Form, scrolling};
 use crate::{
+    definitions::field_at,
     editor::Editor,
     widgets::{icon_button, row_ending_in},
 };
@@ -83,24 +84,25 @@ fn is_there(source: &Source, field: &FieldPath) -> bool {
 }
 
 fn changes(ui: &mut Ui, editor: &mut Editor) {
-    let Some(recorded) = editor.play.session.as_ref().map(|session| session.recorded.clone()) else {
+    let Some(baseline) = editor.play.session.as_mut().map(|session| &mut session.recorded) else {
         ui.weak("Press Play (F5) to record a run.");
         return;
     };
-    let source = editor.document.source().clone();
-    let reverts = crate::play::changes_in_play(&source, &recorded);
+    let (reverts, recorded) = (baseline.reverts(ui.ctx(), &editor.document), baseline.source.clone());
+    let (source, is_current) = (editor.document.source(), !baseline.is_waiting());
     // What is only inherited goes back with the value that it comes from.
-    let is_its_own = |change: &Change| match change {
+    let is_its_own = |change: &&Change| match change {
         Change::File(key, _) => source.written(&key.path().join(EXTENDS)).is_none() || !recorded.has(key),
         _ => true,
     };
     if reverts.is_empty() {
         ui.weak("Nothing.");
     }
-    for revert in reverts.into_iter().filter(is_its_own) {
-        let (name, what) = match &revert {
+    let mut chosen = None;
+    for revert in reverts.iter().filter(is_its_own) {
+        let (name, what) = match revert {
             Change::Value(path, _) => {
-                (editor.describe(path), format!("{}, was {}", in_brief(&source, path), in_brief(&recorded, path)))
+                (editor.describe(path), format!("{}, was {}", in_brief(source, path), in_brief(&recorded, path)))
             }
             Change::File(key, _) => (editor.describe(&key.path()), "Made, deleted or replaced".to_owned()),
             Change::Layer(key, _) => (format!("Layer {} of {}", key.layer, key.level), "Painted".to_owned()),
@@ -108,18 +110,19 @@ fn changes(ui: &mut Ui, editor: &mut Editor) {
                 (name.clone(), "Added or replaced".to_owned())
             }
         };
-        if heading(ui, &name, ICON_UNDO, "Revert") {
-            editor.edit(&format!("Revert {name}"), |source| source.adopt(&recorded, &revert));
-            // The other reverts were worked out for the project as it was before this one.
-            return;
+        if heading(ui, &name, ICON_UNDO, "Revert") && is_current {
+            chosen = Some((name, revert));
         }
         ui.add(egui::Label::new(RichText::new(what).weak()).truncate());
+    }
+    if let Some((name, revert)) = chosen {
+        editor.edit(&format!("Revert {name}"), |source| source.adopt(&recorded, revert));
     }
 }
 
 /// What is written, or else the default.
 fn in_brief(source: &Source, path: &FieldPath) -> String {
-    let default = || Some(&path.parent().shape().ok()?.field(path.last())?.default);
+    let default = || Some(&field_at(path)?.default);
     match source.written(path).or_else(default) {
         None | Some(Value::Null) => "none".to_owned(),
         Some(Value::String(text)) => text.clone(),

@@ -1,6 +1,8 @@
 //! The playtest, as the editor runs it.
 
 mod bands;
+mod baseline;
+pub(crate) mod event_words;
 pub(crate) mod fault;
 mod frame;
 mod run;
@@ -17,6 +19,7 @@ use sandtable_content::Id;
 use sandtable_sim::{Action, Command, Ticks, history::Recipe};
 
 pub(crate) use bands::{Bands, SEEDS};
+pub(crate) use baseline::Baseline;
 pub(crate) use frame::{Earlier, Frame, Pinned};
 pub(crate) use run::SharedRecord;
 use session::Followed;
@@ -214,7 +217,7 @@ impl Editor {
     /// Makes the present run the one that later changes are compared with.
     pub fn keep_run(&mut self) {
         if let Some(session) = &mut self.play.session {
-            session.recorded = self.document.source().clone();
+            session.recorded = Baseline::new(self.document.source().clone());
             session.send(Request::CompareWith(None));
         }
     }
@@ -226,7 +229,7 @@ impl Editor {
         self.play.seed = recipe.start.seed().try_into().unwrap_or(self.play.seed);
         let began_as = recipe.start.source().clone();
         let mut session = Session::start(self, || recipe);
-        (session.recorded, session.began_as) = (began_as.clone(), began_as);
+        (session.recorded, session.began_as) = (Baseline::new(began_as.clone()), began_as);
         self.play.session = Some(session);
     }
 

@@ -16,7 +16,7 @@ use sandtable_sim::{
 };
 
 use super::{
-    Frame, Speed, lock,
+    Baseline, Frame, Speed, lock,
     worker::{News, Request, Shared, Worker},
 };
 use crate::{
@@ -48,7 +48,7 @@ pub(crate) struct Session {
     /// What the match is called, if it is one of the Lab's. It then has other values than the project, and follows no change.
     pub trial: Option<String>,
     /// The project as it was when the run was recorded, or last kept.
-    pub recorded: Source,
+    pub recorded: Baseline,
     /// What the designer chose. See [`Self::reruns`].
     changes_from_start: bool,
     /// The project at the run's first tick.
@@ -86,7 +86,7 @@ impl Session {
         Self {
             level: level.clone(),
             trial: None,
-            recorded: document.source().clone(),
+            recorded: Baseline::new(document.source().clone()),
             changes_from_start: false,
             began_as: document.source().clone(),
             began_with: document.project().clone(),
@@ -190,7 +190,7 @@ impl Session {
     pub(super) fn receive(&mut self) -> News {
         let mut news = std::mem::take(&mut *lock(&self.shared.news));
         let now = Instant::now();
-
+        self.recorded.poll();
         self.frame = news.frame.take().map(Arc::new).or(self.frame.take());
         // The worker pauses by itself at a block, and when its memory is full.
         if self

@@ -4,7 +4,10 @@ use egui::{Align2, Color32, RichText, Ui};
 use glam::Vec2;
 use sandtable_sim::Outcome;
 
-use crate::{editor::Editor, widgets::clock};
+use crate::{
+    editor::Editor,
+    widgets::{clock, short},
+};
 
 pub(super) fn caption(ui: &Ui, name: &str, pivot: Align2, position: egui::Pos2, text: RichText) {
     let area = egui::Area::new(egui::Id::unique(name)).pivot(pivot).fixed_pos(position).interactable(false);
@@ -19,14 +22,12 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor) {
         caption(ui, "refusal", Align2::LEFT_TOP, editor.viewport.screen_position(at) + egui::vec2(16.0, 16.0), text);
     }
     if let Some(fire) = editor.viewport.fire_at_cursor {
-        let [ground, air] = fire.map(|rate| crate::panels::short(rate.into()));
+        let [ground, air] = fire.map(|rate| short(rate.into()));
         let text = RichText::new(format!("Damage a second here: {ground} on the ground, {air} in the air")).small();
         caption(ui, "coverage", Align2::LEFT_BOTTOM, editor.viewport.rect.left_bottom() + egui::vec2(6.0, -6.0), text);
     }
     if let Some(((kind, run), at)) = editor.viewport.heatmap.zip(editor.play.recorded()).zip(editor.viewport.cursor) {
-        let text =
-            RichText::new(format!("{kind:?} here: {}", crate::panels::short(run.totals.heat.at(kind, at).into())))
-                .small();
+        let text = RichText::new(format!("{kind:?} here: {}", short(run.totals.heat.at(kind, at).into()))).small();
         caption(ui, "heat", Align2::RIGHT_BOTTOM, editor.viewport.rect.right_bottom() - egui::vec2(6.0, 6.0), text);
     }
     let Some(frame) = editor.play.frame() else { return };

@@ -7,8 +7,9 @@ use sandtable_sim::navigation::{Flow, Heading};
 
 use super::Viewport;
 
+use crate::theme::ALARM;
+
 const ARROW: Color = Color::rgb(0xeef2f5);
-const NO_ROUTE: Color = Color::rgb(0xff5a4f);
 const SHADOW: Color = Color([0, 0, 0, 130]);
 /// In points. Where cells are smaller than this, one speaks for a block of them.
 const LEAST_CELL: f32 = 11.0;
@@ -49,7 +50,7 @@ fn arrow(scene: &mut Scene, at: Vec2, span: Vec2) {
 
 fn cross(scene: &mut Scene, at: Vec2, room: f32) {
     let arms = [Vec2::ONE, Vec2::new(1.0, -1.0)].map(|arm| arm * room * 0.17);
-    for (width, color) in [(3.5, SHADOW), (1.5, NO_ROUTE)] {
+    for (width, color) in [(3.5, SHADOW), (1.5, ALARM)] {
         scene.extend(arms.map(|arm| Quad::line(at - arm, at + arm, width, color)));
     }
 }

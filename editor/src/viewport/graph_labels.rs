@@ -6,7 +6,7 @@ use sandtable_render::Chart;
 use sandtable_sim::graph::{Holding, SeenNode};
 
 use super::captions::caption;
-use crate::{editor::Editor, theme::color32, tools::Drag};
+use crate::{editor::Editor, theme::color32, tools::Drag, widgets::short};
 
 /// Nodes with a smaller radius than this, in points, have no room for numbers.
 const SMALLEST_LABELLED: f32 = 6.0;
@@ -76,7 +76,7 @@ fn strength(level: &Level, id: &Id, troops: f64) -> String {
 fn count(troops: f64) -> String {
     match troops {
         ..1e4 => format!("{}", troops.floor()),
-        _ => crate::panels::short((troops / 1000.0).floor() * 1000.0),
+        _ => short((troops / 1000.0).floor() * 1000.0),
     }
 }
 

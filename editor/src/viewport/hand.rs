@@ -9,14 +9,13 @@ use super::{order_bar, stocks, to_glam, tower_menu};
 use crate::{
     card_face::{self, Face},
     editor::Editor,
+    keys::DIGITS,
     play::Frame,
     widgets::{clock, picker},
 };
 
 /// What the hand takes from the map: its width beside it, for four cards abreast, or its height under it.
 const ROOM: Vec2 = Vec2::new(4.0 * (card_face::SIZE.x + 6.0) + 4.0, card_face::SIZE.y + 8.0);
-const NUMBER_KEYS: [Key; 9] =
-    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 
 /// What is carried from the hand to the map. The card itself is `Play::card`.
 pub(super) struct DraggedCard;
@@ -84,7 +83,7 @@ fn cards(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team, width: f32
         ui.weak("This team has no cards. Give it some in the Deck panel.");
     }
     for (slot, &kind) in state.hand().iter().enumerate() {
-        card(ui, editor, frame, team, kind, NUMBER_KEYS.get(slot).copied(), width);
+        card(ui, editor, frame, team, kind, DIGITS.get(slot).copied(), width);
     }
     if let Some(next) = state.next_card() {
         next_card(ui, editor, frame.rules.cards.id(next), width);

@@ -58,10 +58,9 @@ pub(super) fn follow(ui: &Ui, editor: &mut Editor) {
     };
     let Some((frame, row)) = editor.hero() else { return };
     let has_keys = !ui.ctx().text_edit_focused() && !editor.viewport.is_covered;
+    let has_arrows = !editor.viewport.follower.leaves_arrows && editor.viewport.key_cursor().is_none();
     let heading = ui.input(|input| {
-        let is_down = |[letter, arrow]: [Key; 2]| {
-            input.key_down(letter) || (input.key_down(arrow) && !editor.viewport.follower.leaves_arrows)
-        };
+        let is_down = |[letter, arrow]: [Key; 2]| input.key_down(letter) || (input.key_down(arrow) && has_arrows);
         let held = STEERING_KEYS.iter().filter(|(keys, _)| is_down(*keys));
         if has_keys && !input.modifiers.command { held.map(|(_, way)| *way).sum() } else { Vec2::ZERO }
     });

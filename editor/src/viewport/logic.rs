@@ -13,14 +13,13 @@ use crate::{
     circuit::{Circuit, Port, curve, emblem},
     editor::Editor,
     play::Frame,
-    theme::{HIGHLIGHT, color32},
+    theme::{ALARM, HIGHLIGHT, color32},
     tools::Drag,
 };
 
 const POWER: Color = Color::rgb(0xffe14d);
 const WIRE: Color = Color::rgb(0xc9cfdc);
 const INK: Color = Color::rgb(0x171a21);
-const PAUSE: Color = Color::rgb(0xff5a4f);
 /// Points to a tile from which blocks have icons, and from which they have names too.
 const ICON_ZOOM: f32 = 7.0;
 const NAME_ZOOM: f32 = 30.0;
@@ -100,7 +99,7 @@ pub(super) fn draw(scene: &mut Scene, editor: &mut Editor, frame: Option<&Frame>
     }
     for block in editor.play.pauses_at.iter().filter_map(|id| level.blocks.get(id)) {
         let corner = vector(block.at) - circuit.half;
-        scene.add(Quad::figure(Figure::Diamond, corner, circuit.half * 0.6).fill(PAUSE).outline(1.0, Color::WHITE));
+        scene.add(Quad::figure(Figure::Diamond, corner, circuit.half * 0.6).fill(ALARM).outline(1.0, Color::WHITE));
     }
     if let Some(block) = selected.and_then(|id| level.blocks.get(&id)).filter(|_| frame.is_some()) {
         scene.add(Quad::figure(Figure::Square, vector(block.at), circuit.half * 1.45).outline(2.0, HIGHLIGHT));

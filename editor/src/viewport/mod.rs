@@ -8,8 +8,10 @@ mod gpu;
 mod graph;
 mod graph_labels;
 mod hand;
+mod held_card;
 mod hero;
 mod hindsight;
+mod key_cursor;
 mod logic;
 mod minimap;
 mod notes;
@@ -40,6 +42,7 @@ pub(crate) use regions::corners;
 use crate::{
     actions::Action,
     editor::Editor,
+    focus::context_menu,
     miniature::Miniature,
     tools::ToolInput,
     widgets::{action_item, advice, named},
@@ -71,6 +74,7 @@ pub(crate) struct Viewport {
     /// The whole level is kept in view until the designer pans or zooms.
     is_fitted: bool,
     follower: hero::Follower,
+    key_cursor: key_cursor::KeyCursor,
     graph: Option<(graph::Subject, std::sync::Arc<sandtable_sim::graph::View>)>,
     routes: routes::RoutePreview,
     minimap: Miniature,
@@ -100,6 +104,7 @@ impl Default for Viewport {
             camera: Camera { centre: Vec2::ZERO, zoom: 1.0 },
             is_fitted: true,
             follower: hero::Follower::default(),
+            key_cursor: key_cursor::KeyCursor::default(),
             graph: None,
             routes: routes::RoutePreview::default(),
             minimap: Miniature::default(),
@@ -250,11 +255,14 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor) {
     let response = named(response, "Map view");
     let size = UVec2::from(level.cells()).as_vec2();
     editor.viewport.rect = rect;
+    editor.focus.add_stop(response.id, rect);
     let is_panning = editor.viewport.pan_and_zoom(ui, &response, size);
     hero::follow(ui, editor);
     let pointer = ui.ctx().pointer_latest_pos().filter(|_| response.contains_pointer() || response.dragged());
-    editor.viewport.cursor = pointer.map(|position| editor.viewport.place_at(position));
-    for input in editor.viewport.tool_inputs(ui, &response, is_panning) {
+    let by_keys = key_cursor::inputs(ui, editor, &response, size);
+    editor.viewport.cursor =
+        editor.viewport.key_cursor().or(pointer.map(|position| editor.viewport.place_at(position)));
+    for input in editor.viewport.tool_inputs(ui, &response, is_panning).into_iter().chain(by_keys) {
         editor.use_tool(input);
     }
     if let Some(at) = editor.viewport.cursor.filter(|_| response.dnd_release_payload::<hand::DraggedCard>().is_some()) {
@@ -271,10 +279,11 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor) {
     graph_labels::show(ui, editor);
     notes::captions(ui, editor);
     captions::show(ui, editor);
+    key_cursor::draw(ui, &editor.viewport);
     tower_menu::show(ui, editor);
     minimap::show(ui, editor, size);
     if editor.tools.wants_menu {
-        response.context_menu(|ui| menu(ui, editor));
+        context_menu(&response, |ui| menu(ui, editor));
     }
     if editor.play.live().is_some_and(|session| session.is_running() || session.flashes().len() > 0) {
         ui.ctx().request_repaint();

@@ -9,9 +9,8 @@ use super::{ViewAs, hand};
 use crate::{
     actions::Action,
     editor::Editor,
-    panels::short,
     play::Frame,
-    widgets::{counted, icon_button, named, shortcut, with_icon},
+    widgets::{counted, icon_button, named, short, shortcut, with_icon},
 };
 
 const SHARES: [(f64, &str, Key); 4] =

@@ -7,13 +7,12 @@ use sandtable_content::{
 };
 use sandtable_render::{CROWD, Quad, Scene};
 use sandtable_sim::{
-    Action, Emplacement, Offer, Rules, Team,
+    Action, Emplacement, Rules,
     navigation::{Route, placed_walls},
-    rules::{Effect, Flight},
 };
 
 use super::{
-    bodies, hindsight,
+    bodies, held_card, hindsight,
     reach::{self, Coverage},
     regions,
     routes::Question,
@@ -21,11 +20,10 @@ use super::{
 use crate::{
     editor::{Editor, Selection},
     play::Frame,
-    theme::HIGHLIGHT,
+    theme::{ALARM, HIGHLIGHT},
     tools::Drag,
 };
 
-pub(super) const REFUSED: Color = Color::rgb(0xff5a4f);
 const ROUTE: Color = Color::rgb(0xfff3d0);
 const RANGE: Color = Color([255, 255, 255, 190]);
 pub(super) const GHOST: f32 = 0.6;
@@ -51,7 +49,7 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
         Some(frame) => Question {
             project: frame.rules.project.clone(),
             live: Some(frame.world.terrain().clone()),
-            walls: walls_in_hand(editor, frame).unwrap_or_default(),
+            walls: held_card::walls(editor, frame).unwrap_or_default(),
         },
         None => Question { project: project.clone(), live: None, walls: placed_walls(&project, &editor.level) },
     };
@@ -75,17 +73,10 @@ pub(super) fn describe(scene: &mut Scene, editor: &mut Editor, size: Vec2, modif
     }
     super::logic::draw(scene, editor, frame.as_deref());
     match &frame {
-        Some(frame) if editor.play.card.is_some() => _ = card_preview(scene, editor, frame),
+        Some(frame) if editor.play.card.is_some() => _ = held_card::draw(scene, editor, frame),
         _ => super::previews::draw(scene, editor, size, modifiers),
     }
     editor.artist.finish(scene);
-}
-
-/// The cells that the card in hand would block at the cursor.
-fn walls_in_hand(editor: &Editor, frame: &Frame) -> Option<Vec<Vec2>> {
-    let (rules, (team, offer)) = (&frame.rules, offer_in_hand(editor, frame)?);
-    let at = frame.world.landing_place(rules, team, &offer, editor.viewport.cursor?).ok()?;
-    Some(rules.walls_from(&offer.form.effects, team, at).collect())
 }
 
 fn routes(scene: &mut Scene, editor: &Editor, opacity: f32) {
@@ -93,7 +84,7 @@ fn routes(scene: &mut Scene, editor: &Editor, opacity: f32) {
         let Some(corners) = corners else {
             scene.extend(
                 [Vec2::ONE, Vec2::new(1.0, -1.0)]
-                    .map(|arm| Quad::line(*start - arm * 0.7, *start + arm * 0.7, 4.0, REFUSED)),
+                    .map(|arm| Quad::line(*start - arm * 0.7, *start + arm * 0.7, 4.0, ALARM)),
             );
             continue;
         };
@@ -179,9 +170,7 @@ fn playtest(scene: &mut Scene, editor: &mut Editor, frame: &Frame) {
     let Some(session) = editor.play.live() else { return };
     let (rules, units, progress) = (&frame.rules, frame.world.units(), session.progress());
     // Under the units, which a player must still be able to read.
-    if let Some((team, offer)) = offer_in_hand(editor, frame) {
-        regions::shade_illegal(scene, frame, team, &offer);
-    }
+    held_card::shade_illegal(scene, editor, frame);
     if let Selection::Live(id, _) = editor.selection
         && let Some(row) = units.row_of(id).filter(|_| horizon.as_ref().is_none_or(|horizon| horizon.has_unit(id)))
     {
@@ -226,49 +215,4 @@ pub(super) fn ghost(scene: &mut Scene, editor: &mut Editor, unit: &str, team: &s
 pub(super) fn unit_preview(scene: &mut Scene, editor: &mut Editor, unit: &str, team: &str, at: Vec2) {
     ranges(scene, editor, unit, team, at);
     ghost(scene, editor, unit, team, at);
-}
-
-fn offer_in_hand<'a>(editor: &Editor, frame: &'a Frame) -> Option<(Team, Offer<'a>)> {
-    let rules = &frame.rules;
-    let (card, team) = (rules.cards.key(editor.play.card.as_ref()?)?, rules.teams.key(editor.play.team.as_ref()?)?);
-    Some((team, frame.world.offer(rules, team, card).ok()?))
-}
-
-/// Shows what the card in hand would do at the cursor.
-fn card_preview(scene: &mut Scene, editor: &mut Editor, frame: &Frame) -> Option<()> {
-    let (rules, (team, offer)) = (&frame.rules, offer_in_hand(editor, frame)?);
-    let team_id = rules.teams.id(team);
-    let cursor = editor.viewport.cursor?;
-    let at = frame.world.landing_place(rules, team, &offer, cursor).unwrap_or(cursor);
-    for effect in Effect::unfolded(&offer.form.effects) {
-        match effect {
-            Effect::Spawn(spawn) => {
-                let kind = spawn.kind_on_arrival();
-                for index in 0..spawn.formation.count.min(200) {
-                    let show = if spawn.formation.count == 1 { unit_preview } else { ghost };
-                    show(
-                        scene,
-                        editor,
-                        rules.units.id(kind),
-                        team_id,
-                        rules.place(kind, at, spawn.formation.offset_for(index, rules, team, at)),
-                    );
-                }
-            }
-            Effect::Area(area) => highlight(scene, Quad::circle(at, area.radius).fill(Color::WHITE.faded(0.1))),
-            Effect::Projectile(shot) if let Flight::Straight(flight) = &shot.flight => {
-                let side = rules.teams[team].forward.perp() * flight.radius;
-                highlight(
-                    scene,
-                    Quad::rectangle(at - side, at + side + rules.teams[team].forward * flight.range)
-                        .fill(Color::WHITE.faded(0.1)),
-                );
-            }
-            _ => {}
-        }
-    }
-    if editor.card_landing(cursor)?.is_err() {
-        scene.add(Quad::circle(at, 0.55).fill(REFUSED.faded(0.3)).outline(2.0, REFUSED));
-    }
-    Some(())
 }

@@ -14,11 +14,11 @@ use sandtable_render::{Marker, Quad, Scene, draw_marker};
 
 use super::{
     cell_marks,
-    overlays::{GHOST, REFUSED, ghost, highlight, unit_preview},
+    overlays::{GHOST, ghost, highlight, unit_preview},
 };
 use crate::{
     editor::Editor,
-    theme::HIGHLIGHT,
+    theme::{ALARM, HIGHLIGHT},
     tools::{Drag, Tool, cell_at, dragged_box},
 };
 
@@ -51,7 +51,7 @@ pub(super) fn draw(scene: &mut Scene, editor: &mut Editor, size: Vec2, modifiers
     match &editor.tools.drag {
         &Drag::Picking { from, to } => {
             let [low, high] = dragged_box(from, to, false, false).map(|corner| corner.as_vec2());
-            let color = if tool == Tool::Eraser { REFUSED } else { HIGHLIGHT };
+            let color = if tool == Tool::Eraser { ALARM } else { HIGHLIGHT };
             highlight(scene, Quad::rectangle(low, high).fill(color.faded(0.2)));
         }
         Drag::Carrying { from, to, piece: Some(carried) } => {
@@ -108,7 +108,7 @@ fn stroke(scene: &mut Scene, editor: &mut Editor, cell: IVec2, modifiers: Modifi
     }
     let Some(stroke) = editor.stroke_at(cell, modifiers) else { return };
     if erases {
-        return cell_marks::draw(scene, stroke.cells(), REFUSED.faded(0.25), REFUSED);
+        return cell_marks::draw(scene, stroke.cells(), ALARM.faded(0.25), ALARM);
     }
     // A fill may cover the whole view, which must stay readable under it. What is being painted shows by itself.
     let opacity = match (editor.tools.active, &editor.tools.drag) {

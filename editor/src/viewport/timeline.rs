@@ -10,8 +10,7 @@ use sandtable_sim::{
 use crate::{
     actions::Action,
     editor::Editor,
-    panels::describe_event,
-    play::{Frame, Request, lock},
+    play::{Frame, Request, event_words, lock},
     theme::{HIGHLIGHT, color32},
     widgets::{action_button, clock, icon_button, named, row_ending_in},
 };
@@ -135,7 +134,8 @@ fn track(ui: &mut Ui, editor: &mut Editor, frame: &Frame) {
 
 /// Once it is clicked, the timeline has the arrow keys until the match runs again.
 fn step_by_arrows(ui: &Ui, editor: &mut Editor, frame: &Frame, track: &egui::Response) {
-    if editor.play.live().is_some_and(|session| session.is_running()) {
+    let (is_running, memory) = (editor.play.live().is_some_and(|session| session.is_running()), track.id.with("ran"));
+    if !ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default::<bool>(memory), is_running)) && is_running {
         track.surrender_focus();
     }
     editor.viewport.follower.leaves_arrows = track.has_focus();
@@ -177,6 +177,6 @@ fn symbol(mark: Mark, x: f32, track: Rect, ink: Color32) -> Shape {
 /// The time under the pointer, and what is marked around it.
 fn happenings(record: &Record, [first, tick, last]: [Ticks; 3]) -> String {
     let marked = record.log.between(first, last + Ticks(1)).filter(|(_, event)| Mark::of(event).is_some());
-    let lines = marked.take(LISTED).map(|(_, event)| format!("\n{}", describe_event(event, &record.rules)));
+    let lines = marked.take(LISTED).map(|(_, event)| format!("\n{}", event_words::describe(event, &record.rules)));
     clock(record.rules.seconds(tick)) + &lines.collect::<String>()
 }

@@ -8,8 +8,7 @@ use sandtable_sim::{Refusal, Rules, rules::Price};
 use crate::{
     actions::Action,
     editor::Editor,
-    panels::short,
-    widgets::{named, shortcut, with_icon},
+    widgets::{named, short, shortcut, with_icon},
 };
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) -> Option<()> {

@@ -11,8 +11,9 @@ use serde_json::Value;
 
 use super::form::{Entry, Form};
 use crate::{
+    focus::{is_menu_key_in, menu_when},
     prompts::Prompt,
-    widgets::{icon_button, named},
+    widgets::{choice_row, icon_button, is_entered, named},
 };
 
 const NUMBER_WIDTH: f32 = 70.0;
@@ -73,8 +74,8 @@ impl Form<'_> {
             let pointer = &input.pointer;
             (pointer.secondary_clicked(), pointer.secondary_down() || pointer.secondary_released())
         });
-        let opens = (is_right_click && shown.response.contains_pointer()).then_some(egui::SetOpenCommand::Bool(true));
-        egui::Popup::menu(&shown.response).open_memory(opens).at_pointer_fixed().show(|ui| self.field_menu(ui, path));
+        let opens = (is_right_click && shown.response.contains_pointer()) || is_menu_key_in(&shown.response);
+        menu_when(opens, &shown.response, |ui| self.field_menu(ui, path));
         // A slider follows any button.
         shown.inner.filter(|_| !is_right_button).map(Value::from)
     }
@@ -84,7 +85,7 @@ impl Form<'_> {
         let mut chosen = None;
         let picker = picker(ui, &in_words(present)).show_ui(ui, |ui| {
             for variant in &group.fields {
-                if ui.selectable_label(variant.name == present, &variant.label).on_hover_text(&variant.doc).clicked()
+                if choice_row(ui, variant.name == present, &variant.label).on_hover_text(&variant.doc).clicked()
                     && variant.name != present
                 {
                     chosen =
@@ -169,7 +170,7 @@ impl Form<'_> {
                         }),
                     };
                     portrait.into_iter().for_each(|portrait| content.push_left(portrait));
-                    if ui.selectable_label(choice == present, content).clicked() {
+                    if choice_row(ui, choice == present, content).clicked() {
                         chosen = Some(choice.into());
                     }
                 }
@@ -201,7 +202,7 @@ pub(super) fn narrow(ui: &mut Ui, choices: &mut Vec<String>, title: impl Fn(&str
     let kept = ui.data(|data| data.get_temp::<(u64, String)>(id)).filter(|(shown, _)| shown + 1 >= now);
     let mut typed = kept.map(|(_, typed)| typed).unwrap_or_default();
     let field = named(ui.add(egui::TextEdit::singleline(&mut typed).hint_text("Search")), "Search the choices");
-    let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    let is_entered = is_entered(&field);
     field.request_focus();
     let wanted = typed.trim().to_lowercase();
     choices.retain(|choice| title(choice).to_lowercase().contains(&wanted));

@@ -9,8 +9,9 @@ use sandtable_content::{
 use serde_json::Value;
 
 use crate::{
-    definitions::steps_in_words,
+    definitions::{field_at, steps_in_words},
     editor::Editor,
+    focus::{is_menu_key_in, menu_when},
     prompts::Prompt,
     widgets::{cell, icon_button, named, problem_icon},
 };
@@ -68,7 +69,7 @@ impl<'a> Form<'a> {
 
     /// One field's control without its label, which shows on hover.
     pub fn cell(&mut self, ui: &mut Ui, path: &FieldPath, width: f32) {
-        let Some(field) = path.parent().shape().ok().and_then(|shape| shape.field(path.last())) else { return };
+        let Some(field) = field_at(path) else { return };
         let written = self.source.written(path);
         let entry = Entry {
             path: path.clone(),
@@ -168,6 +169,9 @@ impl<'a> Form<'a> {
         };
         ui.horizontal(|ui| {
             let height = ui.spacing().interact_size.y;
+            // A number's control has the menu too.
+            let has_key = !matches!(entry.shape.present(), Shape::Number(_))
+                && is_menu_key_in(&ui.response().with_new_rect(ui.available_rect_before_wrap()));
             if let Role::Field { .. } = entry.role {
                 let width = (ui.available_width() * 0.34).clamp(64.0, 140.0);
                 cell(ui, vec2(width, height), |ui| {
@@ -178,7 +182,7 @@ impl<'a> Form<'a> {
                         explain(ui, entry);
                         parent.iter().for_each(|parent| _ = ui.weak(format!("Inherited from {parent}")));
                     });
-                    label.context_menu(|ui| self.field_menu(ui, &entry.path));
+                    menu_when(label.secondary_clicked() || has_key, &label, |ui| self.field_menu(ui, &entry.path));
                 });
             }
             let buttons = if matches!(entry.role, Role::Item { .. }) { 2.0 } else { 1.0 };

@@ -10,7 +10,7 @@ use sandtable_sim::rules::{Formation, Reach};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{panels::short, widgets::counted};
+use crate::widgets::{counted, short};
 
 /// Draws the preview of the record at `path`, if its sort has one and its fields are sound.
 pub(super) fn show(

@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::form::{Entry, Form};
 use crate::{
+    definitions::field_at,
     editor::Editor,
     widgets::{icon_button, row_ending_in},
 };
@@ -92,7 +93,7 @@ impl Form<'_> {
         let Some((written, (key, _))) = overriding(self.source, path).zip(DefKey::split(path)) else { return };
         let holder = written.inherited_from.as_ref().unwrap_or(&key);
         let is_patch = written.file.owner() != holder.owner();
-        let default = || Some(&path.parent().shape().ok()?.field(path.last())?.default);
+        let default = || Some(&field_at(path)?.default);
         let before = match written.overrides.as_ref().filter(|before| !before.is_null()).or_else(default) {
             None | Some(Value::Null) => "none".to_owned(),
             Some(Value::Array(items)) if !matches!(path.shape(), Ok(Shape::Pair(_))) => items.len().to_string(),

@@ -8,6 +8,7 @@ use super::Click;
 use crate::{
     editor::Editor,
     panels::{ROW, scrolling},
+    widgets::as_button,
 };
 
 const NUMBERS_WIDTH: f32 = 170.0;
@@ -26,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, rows: &[Row]) -> Option<(usize, bool)> {
         for (index, Row { finding, scale }) in shown.clone().zip(&rows[shown]) {
             let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width() - 8.0, ROW), Sense::click());
             let text = format!("{}: {}", finding.label, finding.in_words());
-            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &text));
+            as_button(&response, || text.clone());
             let (name, rest) = rect.split_left_right_at_fraction(0.46);
             let (track, numbers) = rest.split_left_right_at_x(rest.right() - NUMBERS_WIDTH);
             let (visuals, font) = (ui.visuals(), FontId::proportional(12.5));

@@ -8,7 +8,10 @@ use sandtable_lab::{
 };
 
 use super::{Click, shade};
-use crate::{panels::grid::Grid, widgets::counted};
+use crate::{
+    panels::grid::Grid,
+    widgets::{as_button, counted},
+};
 
 const CELL: Vec2 = vec2(28.0, 20.0);
 const CORNER: Vec2 = vec2(190.0, 78.0);
@@ -61,7 +64,7 @@ impl View {
             let (visuals, painter) = (ui.visuals().clone(), ui.painter().clone());
             let sense = |name: String| {
                 let response = ui.interact(rect, ui.scope_id().with((row, column)), Sense::click());
-                response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &name));
+                as_button(&response, || name.clone());
                 if response.hovered() {
                     painter.rect_stroke(rect, 0, visuals.widgets.hovered.fg_stroke, egui::StrokeKind::Inside);
                 }

@@ -87,7 +87,7 @@ impl Lab {
             named(ui.add(Button::new(with_icon(icon, name))), &format!("{name} the experiment"))
         };
         let can_resume = |run: &Run| {
-            let is_current = run.error.is_none() && !run.is_stale(editor.document.source(), &project.experiments[id]);
+            let is_current = run.error.is_none() && !run.is_stale(&editor.document, &project.experiments[id]);
             is_current && run.study().is_some_and(|study| !study.is_finished())
         };
         if editor.lab.is_running() {
@@ -105,8 +105,13 @@ impl Lab {
             expectations_menu(ui, editor);
             let Some((run, study)) = editor.lab.runs.get(id).and_then(|run| Some((run, run.study()?))) else { return };
             let table = icon_button(ui, ICON_DOWNLOAD, "Save the results as CSV").clicked().then(|| study.to_csv());
-            progress(ui, run, &study);
             drop(study);
+            let report =
+                run.report().filter(|_| icon_button(ui, ICON_ARTICLE, "Save a report as a web page").clicked());
+            run.study().into_iter().for_each(|study| progress(ui, run, &study));
+            if let Some(write) = report {
+                editor.ask_to_write(Question::FileToWrite("report.html"), |path| write(path).map(|()| None));
+            }
             if let Some(table) = table {
                 editor.ask_to_write(Question::FileToWrite("results.csv"), |path| {
                     Ok(sandtable_content::replace_file(path, table?.as_ref()).map(|()| None)?)
@@ -123,7 +128,7 @@ impl Lab {
             warn(ui, &with_icon(ICON_ERROR, &in_words(error)));
         }
         let Some(mut study) = run.study() else { return };
-        if run.is_stale(editor.document.source(), experiment) {
+        if run.is_stale(&editor.document, experiment) {
             warn(ui, &with_icon(ICON_HISTORY, "These results are from before your last change. Run it again."));
         }
         study.experiment.expectations.clone_from(&experiment.expectations);
@@ -225,7 +230,7 @@ fn expectations_menu(ui: &mut Ui, editor: &mut Editor) {
         }
         ui.separator();
         for (id, experiment) in expecting {
-            let run = editor.lab.runs.get(id).filter(|run| !run.is_stale(editor.document.source(), experiment));
+            let run = editor.lab.runs.get(id).filter(|run| !run.is_stale(&editor.document, experiment));
             let is_met = run.and_then(|run| match run.study() {
                 _ if run.error.is_some() => Some(false),
                 Some(mut study) if study.is_finished() => {

@@ -9,7 +9,10 @@ use sandtable_lab::{
 };
 
 use super::{Click, bars, describe, shade};
-use crate::{editor::Editor, panels::short, widgets::named};
+use crate::{
+    editor::Editor,
+    widgets::{named, short},
+};
 
 /// With more cells than this, a heatmap's are drawn as dots without numbers.
 const MOST_SQUARES: usize = 2500;

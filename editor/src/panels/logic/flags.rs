@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Align, Layout, Ui, vec2};
+use egui::{Ui, vec2};
 use egui_material_icons::icons::ICON_ADD;
 use sandtable_content::{DefKey, FlagRole, FlagUse, Id, Kind};
 use sandtable_sim::{Action, Command};
@@ -13,7 +13,7 @@ use crate::{
     panels::{ROW, scrolling},
     play::Frame,
     prompts::Prompt,
-    widgets::{advice, counted, icon_button, kind_icon, named, with_icon},
+    widgets::{advice, cell, counted, icon_button, kind_icon, named, with_icon},
 };
 
 /// The least that a link needs. Those that do not fit go into a menu.
@@ -25,13 +25,15 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     let width = (ui.available_width() - name_width - 24.0) / 2.0;
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.horizontal(|ui| {
-        cell(ui, name_width, |ui| {
+        cell(ui, vec2(name_width, ROW), |ui| {
             ui.strong("Flags");
             if icon_button(ui, ICON_ADD, "Add a flag").clicked() {
                 editor.prompt = Some(Prompt::create(Kind::Flag.plural().into()));
             }
         });
-        ["Written by", "Read by"].into_iter().for_each(|title| cell(ui, width, |ui| _ = ui.strong(title)));
+        ["Written by", "Read by"]
+            .into_iter()
+            .for_each(|title| _ = cell(ui, vec2(width, ROW), |ui| _ = ui.strong(title)));
     });
     if project.flags.is_empty() {
         return advice(
@@ -46,20 +48,13 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     scrolling().id_salt("flags").show_rows(ui, ROW, project.flags.len(), |ui, rows| {
         for id in project.flags.keys().skip(rows.start).take(rows.len()) {
             ui.horizontal(|ui| {
-                cell(ui, name_width, |ui| flag(ui, editor, frame.as_deref(), id));
+                cell(ui, vec2(name_width, ROW), |ui| flag(ui, editor, frame.as_deref(), id));
                 for (noun, reads) in [("writer", false), ("reader", true)] {
                     let uses = uses.get(&(id, reads)).map_or(&[][..], Vec::as_slice);
-                    cell(ui, width, |ui| _ = ui.push_id((id, reads), |ui| links(ui, editor, noun, uses)));
+                    cell(ui, vec2(width, ROW), |ui| _ = ui.push_id((id, reads), |ui| links(ui, editor, noun, uses)));
                 }
             });
         }
-    });
-}
-
-fn cell(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui)) {
-    ui.allocate_ui_with_layout(vec2(width, ROW), Layout::left_to_right(Align::Center), |ui| {
-        ui.set_width(width);
-        content(ui)
     });
 }
 

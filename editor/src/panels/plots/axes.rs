@@ -3,7 +3,7 @@
 use egui::Ui;
 use egui_plot::{HoverPosition, Plot};
 
-use crate::widgets::clock;
+use crate::widgets::{clock, short};
 
 /// A plot of some unit over the time axis that all of them share.
 pub(super) fn plot<'a>(ui: &Ui, index: usize, unit: &'static str) -> Plot<'a> {
@@ -60,14 +60,4 @@ fn value_steps(smallest: f64) -> [f64; 3] {
         .find(|&step| step >= smallest)
         .unwrap_or(smallest);
     [step, step * 5.0, step * 10.0]
-}
-
-/// `12.5k` for 12,500.
-pub(crate) fn short(value: f64) -> String {
-    if value.abs() >= 1e12 {
-        return format!("{value:.1e}");
-    }
-    let (scale, suffix) =
-        [(1e9, "B"), (1e6, "M"), (1e3, "k")].into_iter().find(|(scale, _)| value.abs() >= *scale).unwrap_or((1.0, ""));
-    format!("{}{suffix}", (value / scale * 100.0).round() / 100.0 + 0.0)
 }

@@ -3,6 +3,8 @@
 use egui::{Color32, FontId, Response, Sense, Shape, Stroke, Ui, vec2};
 use egui_plot::LineStyle;
 
+use crate::widgets::as_button;
+
 const SAMPLE_WIDTH: f32 = 14.0;
 
 /// A sample of a curve's line, and its name.
@@ -11,7 +13,7 @@ pub(super) fn entry(ui: &mut Ui, name: &str, color: Color32, style: LineStyle, i
     let ink = ui.visuals().text_color().gamma_multiply(opacity);
     let text = ui.painter().layout_no_wrap(name.to_owned(), FontId::proportional(11.0), ink);
     let (rect, response) = ui.allocate_exact_size(text.size() + vec2(SAMPLE_WIDTH + 4.0, 0.0), Sense::click());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Curve {name}")));
+    as_button(&response, || format!("Curve {name}"));
     let dash = match style {
         LineStyle::Solid => SAMPLE_WIDTH,
         LineStyle::Dashed { .. } => 5.5,

@@ -15,7 +15,6 @@ use sandtable_sim::{
     history::{Series, Spread},
 };
 
-pub(crate) use axes::short;
 use views::{Curve, View, views};
 
 use crate::{

@@ -11,8 +11,9 @@ use super::table::{Table, brief_title, field, title};
 use crate::{
     actions::Action,
     editor::Editor,
+    focus::context_menu,
     panels::{ROW, grid::Grid},
-    widgets::{counted, named},
+    widgets::{as_button, counted, named},
 };
 
 const CORNER: Vec2 = vec2(130.0, 34.0);
@@ -46,10 +47,11 @@ impl Cells {
             }
         };
         let edit = egui::TextEdit::singleline(&mut self.typed).id(bar).hint_text(hint).desired_width(f32::INFINITY);
-        named(
-            ui.add_enabled(self.selection.is_some(), edit.return_key(None).lock_focus(true)),
-            "New value of the cells",
-        );
+        if named(ui.add(edit.return_key(None).lock_focus(true)), "New value of the cells").has_focus()
+            && !columns.is_empty()
+        {
+            self.selection.get_or_insert([[0, 0]; 2]);
+        }
 
         self.is_dragging &= ui.input(|input| input.pointer.primary_down());
         let width = ((ui.available_width() - CORNER.x - 12.0) / columns.len() as f32)
@@ -108,7 +110,7 @@ impl Cells {
             if let Some(path) =
                 column.and_then(|column| field(&columns[column])).map(|field| path_in(&entry.key, field))
             {
-                response.context_menu(|ui| {
+                context_menu(&response, |ui| {
                     if ui.button("Show in the inspector").clicked() {
                         editor.go_to(&path);
                     }
@@ -232,7 +234,7 @@ fn heading(
     let galley = ui.painter().layout_job(job);
     let left = if column.is_some() { area.right() } else { area.left() };
     ui.painter().galley(egui::pos2(left, area.bottom() - galley.size().y), galley, visuals.text_color());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Sort the table by {name}")));
+    as_button(&response, || format!("Sort the table by {name}"));
     response.on_hover_text(match column {
         Some(Column::Derived(derived)) => format!("{name}\n{}", derived.about()),
         Some(column) => column.header(),

@@ -12,13 +12,19 @@ use sandtable_lab::sheet::{self, Column, Derived, KINDS};
 use crate::{
     editor::Editor,
     files::Question,
+    jobs::Job,
     widgets::{advice, icon_button, named, picker, with_icon},
 };
 use table::{Choice, Table, title};
 
+/// With more rows than this, reading them all takes longer than a frame.
+const MANY_ROWS: usize = 300;
+
 pub(crate) struct Sheet {
     choice: Choice,
     table: Option<Table>,
+    /// Reads every row of a long table for the first time.
+    reading: Job<Table>,
     cells: cells::Cells,
     preview: Option<preview::Preview>,
     /// While the list of columns is open: every field, and what is searched for.
@@ -29,7 +35,7 @@ impl Default for Sheet {
     fn default() -> Self {
         let choice =
             Choice { kind: Kind::Unit, columns: Vec::new(), target: None, filter: String::new(), sort: (None, false) };
-        Self { choice, table: None, cells: cells::Cells::default(), preview: None, menu: None }
+        Self { choice, table: None, reading: Job::default(), cells: cells::Cells::default(), preview: None, menu: None }
     }
 }
 
@@ -64,9 +70,11 @@ impl Sheet {
         if self.table.as_ref().is_some_and(|table| table.choice != self.choice) {
             self.cells = cells::Cells::default();
         }
-        let table = Table::current(self.table.take(), editor, &self.choice);
-        if table.len() > 0 {
-            self.cells.show(ui, editor, &table, &mut self.choice.sort);
+        self.catch_up(editor);
+        if self.table.is_none() {
+            advice(ui, "Working it out…");
+        } else if let Some(table) = self.table.as_ref().filter(|table| table.len() > 0) {
+            self.cells.show(ui, editor, table, &mut self.choice.sort);
         } else if self.choice.filter.is_empty() {
             advice(
                 ui,
@@ -78,12 +86,22 @@ impl Sheet {
         } else {
             advice(ui, "Nothing passes the filter.");
         }
-        self.table = Some(table);
+
         if let Some((name, text)) = editor.lab.table.take() {
             self.preview = Some(preview::Preview::new(name, text));
         }
         if let Some(kind) = self.preview.as_mut().and_then(|preview| preview.show(ui.ctx(), editor)) {
             (self.preview, self.choice.kind) = (None, kind.unwrap_or(self.choice.kind));
+        }
+    }
+
+    fn catch_up(&mut self, editor: &mut Editor) {
+        let (project, rules, choice) = (editor.project(), editor.preview_rules(), self.choice.clone());
+        let last = self.table.take().or(self.reading.poll()).filter(|last| last.has_columns_of(&choice));
+        if last.is_some() || project.ids(choice.kind).len() <= MANY_ROWS {
+            self.table = Some(Table::current(last, project, rules, &choice));
+        } else if !self.reading.is_running() {
+            self.reading = Job::start(&editor.ctx, move || Table::current(None, project, rules, &choice));
         }
     }
 
@@ -191,6 +209,6 @@ impl Sheet {
     }
 
     pub fn is_waiting(&self) -> bool {
-        self.preview.as_ref().is_some_and(preview::Preview::is_waiting)
+        self.reading.is_working() || self.preview.as_ref().is_some_and(preview::Preview::is_waiting)
     }
 }

@@ -4,9 +4,8 @@ use std::{cmp::Ordering, collections::HashMap, sync::Arc};
 
 use sandtable_content::{DefKey, FieldPath, Id, Kind, Project, fields::in_words};
 use sandtable_lab::sheet::{self, Column, cell_text};
+use sandtable_sim::Rules;
 use serde_json::Value;
-
-use crate::editor::Editor;
 
 /// What the designer has chosen to see.
 #[derive(Clone, PartialEq)]
@@ -28,6 +27,8 @@ pub(super) struct Row {
 
 pub(super) struct Table {
     project: Arc<Project>,
+    /// A large project's come a moment after it.
+    rules: Option<Arc<Rules>>,
     pub choice: Choice,
     all: Vec<Row>,
     /// The indices of those that pass the filter. An edit leaves them where they are.
@@ -73,11 +74,20 @@ fn compare(a: Option<&Value>, b: Option<&Value>, is_descending: bool) -> Orderin
 }
 
 impl Table {
-    pub fn current(last: Option<Self>, editor: &mut Editor, choice: &Choice) -> Self {
-        let project = editor.project();
+    /// Whether its rows can be used again for this choice.
+    pub fn has_columns_of(&self, choice: &Choice) -> bool {
+        (self.choice.kind, &self.choice.columns) == (choice.kind, &choice.columns)
+    }
+
+    pub fn current(last: Option<Self>, project: Arc<Project>, rules: Option<Arc<Rules>>, choice: &Choice) -> Self {
+        let is_current = |last: &Self| {
+            Arc::ptr_eq(&last.project, &project)
+                && last.rules.as_ref().map(Arc::as_ptr) == rules.as_ref().map(Arc::as_ptr)
+                && last.choice == *choice
+        };
         let last = match last {
-            Some(last) if Arc::ptr_eq(&last.project, &project) && last.choice == *choice => return last,
-            last => last.filter(|last| (last.choice.kind, &last.choice.columns) == (choice.kind, &choice.columns)),
+            Some(last) if is_current(&last) => return last,
+            last => last.filter(|last| last.has_columns_of(choice)),
         };
         let ids = project.ids(choice.kind);
         let keeps_order = |last: &&Self| last.choice == *choice && last.all.iter().map(|row| &row.key.id).eq(&ids);
@@ -87,7 +97,7 @@ impl Table {
             all.into_iter().filter(move |row| project.shares(&earlier, &row.key))
         });
         let mut known: HashMap<_, _> = unchanged.map(|row| (row.key.id, row.cells)).collect();
-        let (rules, prices) = (editor.preview_rules(), project.prices());
+        let prices = project.prices();
         let row = |id: Id| {
             let key = DefKey::new(choice.kind, id);
             let mut cells = known.remove(&key.id).unwrap_or_else(|| {
@@ -104,7 +114,7 @@ impl Table {
             Row { title: project.title(&key), key, cells }
         };
         let mut table =
-            Self { all: ids.into_iter().map(row).collect(), project, choice: choice.clone(), shown: Vec::new() };
+            Self { all: ids.into_iter().map(row).collect(), project, rules, choice: choice.clone(), shown: Vec::new() };
         table.shown = shown.unwrap_or_else(|| table.arranged());
         table
     }

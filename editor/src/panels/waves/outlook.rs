@@ -9,7 +9,10 @@ use sandtable_sim::{
     rules::{ResolvedWave, WaveGroup},
 };
 
-use crate::{panels::plots::short, theme::color32, widgets::clock};
+use crate::{
+    theme::color32,
+    widgets::{clock, short},
+};
 
 /// How many numbers of a long plan are listed at first, and at most.
 const FIRST_NUMBERS: u32 = 50;

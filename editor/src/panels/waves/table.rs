@@ -7,8 +7,8 @@ use sandtable_content::{DefKey, Kind};
 use super::outlook::{Outlook, Row, color_of};
 use crate::{
     editor::Editor,
-    panels::{ROW, plots::short, scrolling},
-    widgets::{clock, named, with_icon},
+    panels::{ROW, scrolling},
+    widgets::{as_button, clock, named, short, with_icon},
 };
 
 const BUTTON: f32 = 140.0;
@@ -56,7 +56,7 @@ fn number(ui: &mut Ui, editor: &mut Editor, outlook: &Outlook, row: &Row, width:
         short(row.income),
     ];
     let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), Sense::click());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Wave {}", texts.join(" | "))));
+    as_button(&response, || format!("Wave {}", texts.join(" | ")));
     if is_pointed || response.hovered() {
         ui.painter().rect_filled(rect, 2.0, ui.visuals().widgets.hovered.bg_fill);
     }

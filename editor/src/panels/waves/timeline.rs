@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, Rangef, Rect, Sense, Ui, pos2, vec2};
 
 use super::outlook::{Outlook, Row, color_of};
-use crate::{panels::plots::short, widgets::clock};
+use crate::widgets::{clock, short};
 
 /// Room at the left for each row's name and highest value.
 const GUTTER: f32 = 78.0;

@@ -1,0 +1,78 @@
+//! The editor without a mouse.
+
+use egui::{Key, Modifiers};
+use egui_kittest::kittest::{By, NodeT, Queryable};
+
+use crate::{driver::Driver, lab::editor_on_standoff};
+
+/// The name of the control that has the keyboard.
+fn focused(editor: &Driver) -> String {
+    let node = editor.harness.query(By::new().predicate(|node| node.is_focused()));
+    node.and_then(|node| node.accesskit_node().label()).unwrap_or_default()
+}
+
+/// Gives the names of the controls on the way.
+#[track_caller]
+fn press_until(editor: &mut Driver, key: Key, name: &str) -> Vec<String> {
+    let mut passed = Vec::new();
+    while focused(editor) != name {
+        assert!(passed.len() < 90, "`{name}` is not among {passed:?}");
+        editor.harness.key_press(key);
+        editor.harness.run_steps(3);
+        passed.push(focused(editor));
+    }
+    passed
+}
+
+#[test]
+fn one_key_goes_round_the_panels_and_a_long_list_scrolls_with_the_keyboard() {
+    let mut editor = Driver::open("example:tower-defense");
+    let stops = press_until(&mut editor, Key::F4, "Inspector panel");
+    assert_eq!(stops[..6], ["File menu", "Project panel", "Palette panel", "Plots panel", "Map panel", "Map view"]);
+    press_until(&mut editor, Key::F4, "Project panel");
+    assert!(!editor.shows("Swarm (wave)"));
+    press_until(&mut editor, Key::Tab, "Swarm (wave)");
+
+    editor.press_with(Modifiers::SHIFT, Key::F10);
+    press_until(&mut editor, Key::ArrowDown, "Duplicate");
+    editor.press(Key::Enter);
+    assert_eq!(editor.history(), ["Duplicate swarm"]);
+    assert_eq!(focused(&editor), "Swarm (wave)", "a menu gives the keyboard back");
+}
+
+#[test]
+fn the_arrows_and_enter_paint_on_the_map() {
+    let mut editor = Driver::open("example:blank");
+    editor.click("Paint Wall");
+    press_until(&mut editor, Key::F4, "Map view");
+    for key in [Key::ArrowLeft, Key::ArrowUp].repeat(4) {
+        editor.harness.key_press_modifiers(Modifiers::SHIFT, key);
+    }
+    editor.press(Key::ArrowRight);
+    editor.harness.key_down(Key::Enter);
+    [Key::ArrowRight, Key::ArrowDown].into_iter().for_each(|key| editor.press(key));
+    editor.harness.key_up(Key::Enter);
+    editor.press(Key::ArrowRight);
+    assert_eq!(editor.drawing("main", "ground", [4, 2]), ["gwwg", "ggwg"]);
+    assert_eq!(editor.history().len(), 1);
+}
+
+#[test]
+fn a_field_is_pinned_and_a_cell_of_the_table_is_typed_into() {
+    let (_shell, mut editor) = editor_on_standoff();
+    editor.click("Thug (unit)");
+    press_until(&mut editor, Key::F4, "Inspector panel");
+    press_until(&mut editor, Key::Tab, "Health slider");
+    editor.press_with(Modifiers::SHIFT, Key::F10);
+    [Key::ArrowDown, Key::Enter].into_iter().for_each(|key| editor.press(key));
+    assert_eq!(editor.history(), ["Pin Thug › Health"]);
+
+    press_until(&mut editor, Key::F4, "Map panel");
+    press_until(&mut editor, Key::ArrowRight, "Stats panel");
+    editor.press(Key::Enter);
+    press_until(&mut editor, Key::Tab, "New value of the cells");
+    editor.press(Key::ArrowDown);
+    editor.type_text("+5");
+    editor.press(Key::Enter);
+    assert_eq!(editor.get("units.thug.health"), 50);
+}
