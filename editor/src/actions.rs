@@ -183,8 +183,8 @@ actions! {
         Faster "Faster" ICON_FAST_FORWARD [NONE Period];
         Upgrade "Upgrade the selected tower, or the hero" ICON_KEYBOARD_DOUBLE_ARROW_UP [NONE Q];
         Sell "Sell the selected tower" ICON_SELL [SHIFT Q];
-        SaveReplay "Save the playtest as a replay…" ICON_MOVIE [];
         Retreat "Turn back the armies in a circle" ICON_U_TURN_LEFT [NONE H];
+        SaveReplay "Save the playtest as a replay…" ICON_MOVIE [];
         ExportCommands "Export the playtest's commands…" ICON_DESCRIPTION [];
         ToggleMute "Mute" ICON_VOLUME_OFF [CTRL M];
     }
@@ -202,6 +202,36 @@ actions! {
         ShoveRight "Move a cell right" ICON_EAST [SHIFT ArrowRight];
         ShoveUp "Move a cell up" ICON_NORTH [SHIFT ArrowUp];
         ShoveDown "Move a cell down" ICON_SOUTH [SHIFT ArrowDown];
+    }
+}
+
+impl Action {
+    /// Whether its menu has a line above it.
+    pub fn begins_a_group(self) -> bool {
+        use Action::*;
+        matches!(
+            self,
+            Save | Build
+                | Import
+                | ImportCards
+                | Quit
+                | Cut
+                | FlipAcross
+                | SelectAll
+                | Find
+                | ToggleGrid
+                | ToggleTheme
+                | AddLayer
+                | RaiseLayer
+                | HideLayer
+                | BrushTool
+                | UnitTool
+                | ToggleRandom
+                | Slower
+                | Upgrade
+                | SaveReplay
+                | ToggleMute
+        )
     }
 }
 

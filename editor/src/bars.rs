@@ -35,16 +35,28 @@ fn menus(ui: &mut Ui, editor: &mut Editor) {
     for menu in Menu::ALL.into_iter().filter(|&menu| menu != Menu::Nudge) {
         let title = format!("{menu:?}");
         let button = ui.menu_button(&title, |ui| {
-            for &action in Action::ALL.iter().filter(|action| action.describe().menu == menu) {
-                action_item(ui, editor, action);
-                if action == Action::Open {
-                    recent_projects(ui, editor);
-                }
-            }
+            // The longest menus are taller than a small window.
+            let room = ui.ctx().content_rect().height() - 50.0;
+            egui::ScrollArea::vertical()
+                .max_height(room)
+                .min_scrolled_height(room)
+                .show(ui, |ui| items(ui, editor, menu));
         });
         let button = named(button.response, &format!("{title} menu"));
         if menu == Menu::File {
             editor.focus.add_stop(button.id, ui.clip_rect());
+        }
+    }
+}
+
+fn items(ui: &mut Ui, editor: &mut Editor, menu: Menu) {
+    for &action in Action::ALL.iter().filter(|action| action.describe().menu == menu) {
+        if action.begins_a_group() {
+            ui.add(egui::Separator::default().spacing(3.0));
+        }
+        action_item(ui, editor, action);
+        if action == Action::Open {
+            recent_projects(ui, editor);
         }
     }
 }
@@ -123,6 +135,7 @@ pub(crate) fn status(ui: &mut Ui, editor: &mut Editor, frame_seconds: Option<f32
                     editor.wanted_panels.push(Panel::Problems);
                 }
             }
+            ui.add_space(16.0);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add(egui::Label::new(RichText::new(hint(editor)).weak()).truncate())
             });

@@ -45,6 +45,8 @@ pub(crate) enum Selection {
 pub(crate) struct Editor {
     pub ctx: egui::Context,
     pub document: Document,
+    /// Keeps what is folded and scrolled in one project out of the next.
+    pub projects_opened: u32,
     /// The level in the viewport, if the project has it.
     pub level: Id,
     pub selection: Selection,
@@ -83,6 +85,7 @@ impl Editor {
         let mut editor = Self {
             ctx: ctx.clone(),
             document: Document::new(None, Source::default()),
+            projects_opened: 0,
             level: Id::default(),
             selection: Selection::Nothing,
             reveal: None,
@@ -118,7 +121,8 @@ impl Editor {
         let root = |document: &Document| document.folder.as_ref().map(|folder| folder.root().to_owned());
         // A reload stays on the level that was open.
         if root(&document).is_none() || root(&document) != root(&self.document) {
-            self.level = Id::default();
+            (self.level, self.projects_opened) = (Id::default(), self.projects_opened + 1);
+            self.wanted_panels.push(Panel::Map);
         }
         self.document = document;
         self.recovery.let_go();

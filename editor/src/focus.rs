@@ -59,14 +59,14 @@ impl Focus {
 
     /// One ring serves every control, those that paint themselves too.
     pub fn end_frame(&self, ctx: &Context) {
-        let Some(control) = focused(ctx).filter(|_| self.is_by_keys) else { return };
+        let Some(control) = self.is_by_keys.then(|| focused(ctx)).flatten() else { return };
         // egui closes a menu when it is clicked, but not when a key presses one of its buttons.
         if self.was_covered && is_a_final_choice(&control) {
             Popup::close_all(ctx);
         }
         if control.interact_rect.is_positive() {
             let (painter, visuals) = (ctx.layer_painter(control.layer_id), &ctx.global_style().visuals);
-            let rect = control.interact_rect.expand(1.0);
+            let rect = control.interact_rect.expand(2.0);
             painter.rect_stroke(rect, 4, (2.0, visuals.hyperlink_color), StrokeKind::Inside);
         }
     }
@@ -91,6 +91,7 @@ fn is_a_final_choice(control: &Response) -> bool {
         && MenuState::is_deepest_open_sub_menu(ctx, menu)
 }
 
+/// Not for a frame with a click, in which egui would take the keyboard from the control as it is read.
 fn focused(ctx: &Context) -> Option<Response> {
     ctx.read_response(ctx.memory(|memory| memory.focused())?)
 }

@@ -93,7 +93,7 @@ impl Guide {
             Step::Play => editor.play.frame().is_some_and(|frame| frame.rules.seconds(now) >= WATCHED_SECONDS),
             Step::Tune => frame.is_some_and(|frame| frame.earlier.is_some() && !frame.is_catching_up),
             Step::Rewind => now < self.latest,
-            Step::Done => false,
+            Step::Done => editor.play.live().is_none(),
         }
     }
 
@@ -114,10 +114,10 @@ impl Guide {
                 "This is how the changed match ends. Drag the timeline under the map to go back in it.".into()
             }
             Step::Done => format!(
-                "That is the whole loop. {} stops, {} takes back any change, and {} opens the tutorial.",
-                key(Action::Stop),
+                "That is the whole loop. {} takes back any change, {} opens the tutorial, and {} stops.",
                 key(Action::Undo),
-                key(Action::Manual)
+                key(Action::Manual),
+                key(Action::Stop)
             ),
         }
     }
@@ -147,7 +147,7 @@ pub(crate) fn show(ctx: &egui::Context, editor: &mut Editor) {
     egui::Area::new(egui::Id::unique("guide"))
         .default_pos(egui::pos2(4.0, 60.0))
         .show(ctx, |ui| frame.show(ui, content));
-    if ends {
+    if ends || (goes_on && number == last) {
         editor.play.leaves_team_to_bot = false;
     } else if goes_on {
         editor.enter(STEPS[number + 1]);

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use egui::{Align2, RichText};
 use egui_material_icons::icons::{ICON_CLOSE, ICON_ERROR, ICON_INFO};
 
-use crate::widgets::icon_button;
+use crate::widgets::{icon_button, quoted};
 
 const BRIEF: Duration = Duration::from_secs(4);
 const MOST_SHOWN: usize = 3;
@@ -69,7 +69,7 @@ impl Notice {
             ui.label(RichText::new(icon.codepoint).color(color).size(17.0));
             ui.vertical(|ui| {
                 ui.set_width(300.0);
-                ui.add(egui::Label::new(&self.text).wrap().selectable(true));
+                ui.add(egui::Label::new(quoted(&self.text)).wrap().selectable(true));
             });
             !icon_button(ui, ICON_CLOSE, "Dismiss").clicked()
         };

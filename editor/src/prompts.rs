@@ -130,7 +130,7 @@ fn name(
 ) {
     let renamed = if let Naming::Renamed(path) = naming { Some(path) } else { None };
     let noun = Kind::from_plural(collection.last()).map_or(collection.last().trim_end_matches('s'), |kind| kind.noun());
-    ui.heading(renamed.map_or_else(|| format!("New {noun}"), |path| format!("Rename the {noun} `{}`", path.last())));
+    ui.heading(renamed.map_or_else(|| format!("New {noun}"), |path| format!("Rename the {noun} “{}”", path.last())));
     let mut field = egui::TextEdit::singleline(text).hint_text("Name").desired_width(f32::INFINITY).show(ui);
     let response = named(field.response.response.clone(), "Id");
     let is_entered = is_entered(&response);
@@ -151,13 +151,19 @@ fn name(
         () if text.trim().is_empty() || renamed == Some(&path) => {
             ui.weak("Files, paths and scripts know it by this name.")
         }
-        () if !is_free => ui.colored_label(ui.visuals().error_fg_color, format!("There is a {noun} `{id}` already.")),
-        () if renamed.is_some() => ui.weak(format!("Its id becomes `{id}`, here and wherever it is used.")),
-        () => ui.weak(format!("Its id will be `{id}`.")),
+        () if !is_free => ui.colored_label(ui.visuals().error_fg_color, format!("There is a {noun} “{id}” already.")),
+        () if renamed.is_some() => ui.weak(format!("Its id becomes “{id}”, here and wherever it is used.")),
+        () => ui.weak(format!("Its id will be “{id}”.")),
     };
     if renamed.is_none() && *collection == Kind::Unit.plural().into() {
         ui.horizontal(|ui| {
-            Preset::ALL.into_iter().for_each(|choice| _ = ui.radio_value(preset, choice, format!("{choice:?}")))
+            let is_unnamed = text.trim().is_empty() || *text == format!("{preset:?}");
+            for choice in Preset::ALL {
+                let title = format!("{choice:?}");
+                if ui.radio_value(preset, choice, &title).clicked() && is_unnamed {
+                    *text = title;
+                }
+            }
         });
         ui.weak(preset.about());
     }
@@ -180,7 +186,7 @@ fn name(
 }
 
 fn delete(ui: &mut Ui, editor: &mut Editor, path: &FieldPath, usages: &[Usage]) {
-    ui.heading(format!("Delete `{}`?", path.last()));
+    ui.heading(format!("Delete “{}”?", path.last()));
     ui.label(match usages.len() {
         0 => "Its map and everything placed on it go with it.".to_owned(),
         count => format!("It is used in {}. Deleting it removes it there too.", counted(count, "place")),

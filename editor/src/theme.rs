@@ -61,6 +61,14 @@ pub(crate) fn color32(Color([r, g, b, a]): Color) -> Color32 {
     Color32::from_rgba_unmultiplied(r, g, b, a)
 }
 
+/// For a line on a panel. A pale colour is darkened in the light theme, where it would hardly show.
+pub(crate) fn legible(color: Color, visuals: &Visuals) -> Color32 {
+    const PALEST: f32 = 0.55;
+    let color = color32(color);
+    let excess = if visuals.dark_mode { 0.0 } else { 1.0 - PALEST / color.intensity().max(PALEST) };
+    color.lerp_to_gamma(Color32::BLACK, excess)
+}
+
 pub(crate) fn install(ctx: &egui::Context) {
     // Set rather than added, so that the icons are there in the very first frame.
     let mut fonts = egui::FontDefinitions::default();

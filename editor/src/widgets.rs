@@ -138,6 +138,12 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// A message with quotation marks for its backticks, which suit only a terminal.
+pub(crate) fn quoted(message: &str) -> String {
+    let mut marks = ['“', '”'].into_iter().cycle();
+    message.chars().filter_map(|letter| if letter == '`' { marks.next() } else { Some(letter) }).collect()
+}
+
 /// `2:05`.
 pub(crate) fn clock(seconds: f64) -> String {
     format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60)

@@ -83,15 +83,13 @@ impl App {
         let project = self.game.project();
         let held = |id: &str| Some(format!("{id} {:.0}", self.game.resource(&self.team, id)?.floor()));
         let mut parts: Vec<_> = project.resources.keys().filter_map(|id| held(id)).collect();
-        parts.push(match self.game.ending() {
-            Some(Ending::Won(team)) => format!("{team} won (R starts again)"),
-            Some(_) => "nobody won (R starts again)".to_owned(),
-            None => self
-                .card()
-                .map(|card| format!("{card} costs {} (Tab)", project.cards[&*card].cost.0))
-                .unwrap_or_default(),
+        parts.extend(match self.game.ending() {
+            Some(Ending::Won(team)) => Some(format!("{team} won (R starts again)")),
+            Some(_) => Some("nobody won (R starts again)".to_owned()),
+            None => self.card().map(|card| format!("{card} costs {} (Tab)", project.cards[&*card].cost.0)),
         });
-        format!("{}: {}", project.header.name, parts.join(", "))
+        let name = Some(&*project.header.name).filter(|name| !name.is_empty()).unwrap_or("Untitled");
+        format!("{name}: {}", parts.join(", "))
     }
 }
 

@@ -68,7 +68,7 @@ fn what_one_window_copies_another_pastes() {
     other.harness.event(Event::Paste(copied.unwrap()));
     other.settle();
     other.stroke(&[[1.5, 1.0]]);
-    assert!(other.shows("This needs the unit `guard`") && other.history().is_empty());
+    assert!(other.shows("This needs the unit “guard”") && other.history().is_empty());
 
     other.create("unit", "Guard");
     other.stroke(&[[1.5, 1.0]]);

@@ -247,3 +247,14 @@ fn deleting_a_level_asks_first() {
     editor.press_ctrl(Key::Z);
     assert!(editor.files() == start);
 }
+
+#[test]
+fn a_new_unit_is_named_after_its_sort_until_it_is_given_a_name() {
+    let mut editor = Driver::open("example:blank");
+    for control in ["New unit", "Guard", "Hero", "Create", "New unit"] {
+        editor.click(control);
+    }
+    editor.type_text("Imp");
+    ["Chaser", "Create"].into_iter().for_each(|control| editor.click(control));
+    assert_eq!(["hero", "imp"].map(|id| editor.get(&format!("units.{id}.movement.goal"))), ["player", "enemy"]);
+}

@@ -104,3 +104,13 @@ fn a_dropped_json_file_is_opened_if_it_is_a_pack_and_else_imported() {
     assert!(editor.get("units").get("imp").is_some());
     assert_eq!(editor.history(), ["Import meadow.json"]);
 }
+
+#[test]
+fn what_is_typed_before_the_finder_is_first_drawn_is_not_lost() {
+    let mut editor = Driver::open("example:blank");
+    editor.harness.state_mut().ask_for("Find a command…");
+    editor.harness.step();
+    editor.type_text("show deck");
+    editor.press(Key::Enter);
+    assert!(editor.shows("A deck needs a team"));
+}

@@ -149,6 +149,8 @@ fn a_duel_flags_the_extremes_and_a_cell_is_watched() {
             && editor.shows("Whelp beats nothing")
             && editor.shows("Thug beats 1 of 2")
     );
+    editor.click("Thug beats 1 of 2");
+    assert!(editor.shows("units/thug.ron"), "a row's name shows it in the inspector");
     editor.click("Thug against Whelp: 10 wins, 0 lost, 0 drawn, 0 unfinished");
     editor.scrub(1.0);
     assert!(editor.shows("Thug wins"));

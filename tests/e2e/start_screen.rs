@@ -54,9 +54,11 @@ fn each_template_is_shown_as_it_looks_in_play() {
 fn the_start_screen_opens_a_template_or_a_recent_project() {
     let shell = Shell::with_game("dungeon");
     let mut editor = Driver::open(shell.path("game").to_str().unwrap());
+    editor.click("Lab panel");
     editor.press_ctrl(Key::N);
     editor.click("Arena");
     assert_eq!(editor.get("project.id"), "arena");
+    assert!(editor.shows("Map view"), "another project opens on its map");
     editor.press_ctrl(Key::N);
     editor.click("game");
     assert_eq!(editor.get("project.id"), "dungeon");
@@ -86,6 +88,9 @@ fn the_tour_leads_through_painting_placing_playing_tuning_and_rewinding() {
     assert!(editor.app().plotted().iter().any(|(name, _)| name.ends_with("(was)")));
     editor.scrub(0.1);
     assert!(editor.shows("That is the whole loop"));
-    editor.click("End the tour");
+    editor.press(Key::F8);
     assert!(!editor.shows("That is the whole loop"));
+    editor.choose("Help menu", "Guided tour");
+    editor.click("End the tour");
+    assert!(!editor.shows("1 of 5"));
 }

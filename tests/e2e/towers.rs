@@ -53,3 +53,15 @@ fn a_new_tower_comes_with_its_card_in_one_step_and_can_be_built() {
     editor.press_ctrl(Key::Z);
     assert_eq!([editor.get("units"), editor.get("cards")], [json!({}), json!({})]);
 }
+
+#[test]
+fn a_deck_keeps_its_currencies_apart_and_a_heading_of_the_wave_plan_has_its_fields_menu() {
+    let mut editor = Driver::open("example:tower-defense");
+    editor.click("Deck panel");
+    assert!(editor.shows("13 cards, costing 3.0 elixir or 103.6 gold on average"));
+    editor.click("Waves panel");
+    let heading = egui_kittest::kittest::Queryable::get_by_label(&editor.harness, "Reward growth").rect();
+    editor.drag(&[heading.center()], egui::PointerButton::Secondary);
+    editor.click("Pin to the Tuning panel");
+    assert_eq!(editor.history(), ["Pin Two roads › Wave plan › Reward › Growth"]);
+}

@@ -66,10 +66,15 @@ impl Dialog {
 
 /// A field that has the keyboard unless something else has taken it. Says whether Enter was pressed in it.
 fn first_field(ui: &mut Ui, text: &mut String, name: &str, hint: &str) -> bool {
+    let is_untouched = ui.memory(|memory| memory.focused().is_none());
     let field = named(ui.add(egui::TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY)), name);
     let is_entered = is_entered(&field);
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
+        // On a slow machine, several letters come in the frame that opens the dialog.
+        let typed =
+            |event: &egui::Event| if let egui::Event::Text(letters) = event { Some(letters.clone()) } else { None };
+        ui.input(|input| text.extend(input.events.iter().filter_map(typed).filter(|_| is_untouched)));
     }
     is_entered
 }
@@ -101,7 +106,7 @@ fn prefab(ui: &mut Ui, editor: &mut Editor, name: &mut String) {
     let is_free = !editor.document.source().has(&DefKey::new(Kind::Level, id.clone()));
     match is_free {
         true => ui.weak("It joins the Prefabs panel, to be put down in any level."),
-        false => ui.colored_label(ui.visuals().error_fg_color, format!("There is a level or a prefab `{id}` already.")),
+        false => ui.colored_label(ui.visuals().error_fg_color, format!("There is a level or a prefab “{id}” already.")),
     };
     if confirmed(ui, "Save the prefab", is_free && !name.trim().is_empty(), is_entered) {
         editor.save_prefab(&id, name.trim());

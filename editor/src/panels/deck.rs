@@ -1,7 +1,9 @@
 //! A team's deck: every card of the project, with those in the deck first.
 
+use std::collections::BTreeMap;
+
 use egui::{Align2, FontId, Ui, vec2};
-use sandtable_content::{DefKey, Id, Kind};
+use sandtable_content::{DefKey, Id, Kind, Project, defs::CardId};
 use serde_json::json;
 
 use super::scrolling;
@@ -33,10 +35,7 @@ impl Deck {
                 &mut self.team,
                 level.teams.iter().map(|(id, team)| (id, id.title(&team.name))),
             );
-            let costs: Vec<f64> =
-                deck.iter().filter_map(|id| project.cards.get(&**id)).map(|card| card.cost.0).collect();
-            let average = costs.iter().sum::<f64>() / costs.len().max(1) as f64;
-            ui.label(format!("{}, costing {:.1} on average", counted(deck.len(), "card"), average + 0.0));
+            ui.label(counted(deck.len(), "card") + &average_costs(&project, deck));
             named(
                 ui.add(egui::TextEdit::singleline(&mut self.search).hint_text("Find a card").desired_width(120.0)),
                 "Find a card",
@@ -78,6 +77,23 @@ impl Deck {
     }
 }
 
+/// `, costing 3.4 on average`. Costs in different resources are kept apart.
+fn average_costs(project: &Project, deck: &[CardId]) -> String {
+    let mut costs = BTreeMap::<&Id, Vec<f64>>::new();
+    for card in deck.iter().filter_map(|id| project.cards.get(&**id)) {
+        card.resource.iter().for_each(|resource| costs.entry(resource).or_default().push(card.cost.0));
+    }
+    let averages = costs.iter().map(|(&resource, own)| {
+        let average = own.iter().sum::<f64>() / own.len() as f64;
+        let title = project.title(&DefKey::new(Kind::Resource, resource.clone())).to_lowercase();
+        if costs.len() > 1 { format!("{average:.1} {title}") } else { format!("{average:.1}") }
+    });
+    averages
+        .reduce(|all, next| format!("{all} or {next}"))
+        .map(|all| format!(", costing {all} on average"))
+        .unwrap_or_default()
+}
+
 /// Gives the index of the card that was clicked.
 fn cards<'a>(
     ui: &mut Ui,
@@ -100,16 +116,9 @@ fn cards<'a>(
         }
         for (index, id) in ids.enumerate() {
             let price = project.cards.get(id).and_then(|card| Some((card.resource.as_deref()?.clone(), card.cost.0)));
-            let response = Face {
-                card: id,
-                price,
-                verb,
-                is_held: false,
-                is_playable: true,
-                key: None,
-                width: crate::card_face::SIZE.x,
-            }
-            .show(ui, editor);
+            let response =
+                Face { card: id, price, verb, is_held: false, is_playable: true, key: None, width: card_face::SIZE.x }
+                    .show(ui, editor);
             clicked = clicked.or(response.clicked().then_some(index));
             if asks_for_menu(&response) {
                 editor.choose(&DefKey::new(Kind::Card, id.clone()).path());

@@ -248,16 +248,19 @@ fn buttons(ui: &mut Ui, editor: &mut Editor) {
         if ui.add_enabled_ui(action.is_enabled(editor), |ui| icon_button(ui, about.icon, about.label)).inner.clicked() {
             editor.actions.push(action);
         }
-        if action == Action::AddLayer && icon_button(ui, ICON_CASINO, "Add a generated layer").clicked() {
-            editor.add_layer_on_top(
-                "Add a generated layer",
-                "generated",
-                json!({"generated": first_generator(&editor.project())}),
-            );
+        if action == Action::AddLayer {
+            ui.add_enabled_ui(action.is_enabled(editor), |ui| other_sorts_of_layer(ui, editor));
         }
-        if action == Action::AddLayer && icon_button(ui, ICON_ADD_PHOTO_ALTERNATE, "Add an image layer").clicked() {
-            editor.add_layer_on_top("Add an image layer", "image", json!({"image": {}}));
-        }
+    }
+}
+
+fn other_sorts_of_layer(ui: &mut Ui, editor: &mut Editor) {
+    if icon_button(ui, ICON_CASINO, "Add a generated layer").clicked() {
+        let fields = json!({"generated": first_generator(&editor.project())});
+        editor.add_layer_on_top("Add a generated layer", "generated", fields);
+    }
+    if icon_button(ui, ICON_ADD_PHOTO_ALTERNATE, "Add an image layer").clicked() {
+        editor.add_layer_on_top("Add an image layer", "image", json!({"image": {}}));
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{
     files::Question,
     origin::Origin,
     prompts::Prompt,
-    widgets::{advice, counted, icon_button, kind_icon, list_row, named, problem_icon, with_icon},
+    widgets::{advice, counted, icon_button, kind_icon, list_row, named, problem_icon, quoted, with_icon},
 };
 
 impl Editor {
@@ -122,7 +122,7 @@ fn one_mod(ui: &mut Ui, editor: &mut Editor, mods: &[(Id, bool)], place: usize) 
     for problem in problems.filter(|it| it.file.starts_with(&folder) || it.message.contains(&mention)).take(5) {
         ui.horizontal_top(|ui| {
             ui.label(problem_icon(ui, problem));
-            ui.add(egui::Label::new(problem.cause()).wrap());
+            ui.add(egui::Label::new(quoted(&problem.cause())).wrap());
         });
     }
     changes(ui, editor, id, &title);

@@ -200,6 +200,7 @@ impl Palette {
                 _ => Vec::new(),
             };
             editor.take_up_tile(TileRef::Sheet(id.clone(), pressed).into());
+            editor.wanted_panels.push(super::Panel::Inspector);
             self.drag = Some((pressed, kept));
         } else if pointed.is_none() {
             return;

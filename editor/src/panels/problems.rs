@@ -6,7 +6,7 @@ use sandtable_content::{DefKey, Id, Kind, Problem};
 use super::{ROW, scrolling};
 use crate::{
     editor::Editor,
-    widgets::{advice, list_row, named, problem_icon},
+    widgets::{advice, list_row, named, problem_icon, quoted},
 };
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
@@ -22,7 +22,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                 || problem.message.clone(),
                 |path| format!("{}: {}", editor.describe(path), problem.message),
             );
-            let row = named(list_row(ui, false, (problem_icon(ui, problem), place, cause)), &problem.to_string());
+            let row =
+                named(list_row(ui, false, (problem_icon(ui, problem), place, quoted(&cause))), &problem.to_string());
             if row.on_hover_text(problem.to_string()).clicked() {
                 chosen = Some(problem.clone());
             }

@@ -2,6 +2,7 @@
 
 use egui::Ui;
 use egui_material_icons::icons::{ICON_CLOSE, ICON_PUSH_PIN};
+use sandtable_content::{DefKey, Kind};
 
 use super::scrolling;
 use crate::{
@@ -33,7 +34,7 @@ fn present(ui: &mut Ui, editor: &mut Editor) {
         }
         ui.strong(words::ending(&lock(&frame.record)));
         if let Some(spread) = frame.bands.as_ref().and_then(|bands| bands.spread()) {
-            ui.add(egui::Label::new(words::odds(&spread)).truncate());
+            ui.add(egui::Label::new(format!("· {}", words::odds(&spread))).truncate());
         }
     });
 }
@@ -75,7 +76,8 @@ fn pinned(ui: &mut Ui, editor: &mut Editor) {
             }
             let is_kept = !icon_button(ui, ICON_CLOSE, &format!("Unpin {}", run.name)).clicked();
             ui.label(words::ending(&lock(&run.record)));
-            ui.weak(format!("{}, seed {}", run.recipe.start.rules().level, run.recipe.start.seed()));
+            let (rules, seed) = (run.recipe.start.rules(), run.recipe.start.seed());
+            ui.weak(format!("{}, seed {seed}", rules.project.title(&DefKey::new(Kind::Level, rules.level.clone()))));
             is_kept
         };
         ui.horizontal(row).inner

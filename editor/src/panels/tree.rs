@@ -37,7 +37,7 @@ impl Tree {
             }
         }
         ui.spacing_mut().item_spacing.y = ROW_GAP;
-        let mut list = scrolling();
+        let mut list = scrolling().id_salt(editor.projects_opened);
         if let Some(row) = self.newly_selected(editor, &rows).filter(|row| !self.shown.contains(row)) {
             list = list.vertical_scroll_offset((row as f32 * (ROW + ROW_GAP) - ui.available_height() / 2.0).max(0.0));
         }

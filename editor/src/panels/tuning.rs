@@ -3,9 +3,9 @@
 use egui::{RichText, Ui};
 use egui_material_icons::icons::{ICON_CLOSE, ICON_UNDO};
 use sandtable_content::{
-    Change, DefKey, FieldPath, Source,
+    Change, DefKey, FieldPath, Kind, Source,
     defs::{ArtName, SoundName},
-    fields::{EXTENDS, Shape},
+    fields::{EXTENDS, Shape, in_words},
 };
 use serde_json::Value;
 
@@ -57,8 +57,7 @@ fn pinned(ui: &mut Ui, editor: &mut Editor) {
     let (project, source) = (editor.project(), editor.document.source().clone());
     if project.header.pinned.is_empty() {
         ui.add(
-            egui::Label::new(RichText::new("Right-click a field's name in the inspector to pin it here.").weak())
-                .wrap(),
+            egui::Label::new(RichText::new("Right-click a slider, or a field's name, to pin it here.").weak()).wrap(),
         );
     }
     for path in project.header.pinned.iter().map(|path| FieldPath::from(path.as_str())) {
@@ -104,8 +103,18 @@ fn changes(ui: &mut Ui, editor: &mut Editor) {
             Change::Value(path, _) => {
                 (editor.describe(path), format!("{}, was {}", in_brief(source, path), in_brief(&recorded, path)))
             }
-            Change::File(key, _) => (editor.describe(&key.path()), "Made, deleted or replaced".to_owned()),
-            Change::Layer(key, _) => (format!("Layer {} of {}", key.layer, key.level), "Painted".to_owned()),
+            Change::File(key, earlier) => {
+                let verb = match earlier {
+                    None => "Made",
+                    Some(_) if source.has(key) => "Replaced",
+                    Some(_) => "Deleted",
+                };
+                (editor.describe(&key.path()), format!("{verb} this {}", key.kind.noun()))
+            }
+            Change::Layer(key, _) => {
+                let level = editor.describe(&DefKey::new(Kind::Level, key.level.clone()).path());
+                (format!("{level} › {}", in_words(&key.layer)), "Painted".to_owned())
+            }
             Change::Art(ArtName(name), _) | Change::Sound(SoundName(name), _) | Change::Unreadable(name, _) => {
                 (name.clone(), "Added or replaced".to_owned())
             }

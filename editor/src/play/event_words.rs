@@ -56,7 +56,7 @@ pub(crate) fn describe(event: &Event, rules: &Rules) -> String {
         Event::Graph(event) => describe_on_graph(*event, rules),
         Event::Signal(signal) => signal.describe(rules),
         Event::Flag { flag, value } => {
-            format!("Flag {} is {}", rules.flags.id(*flag), if *value { "set" } else { "reset" })
+            format!("Flag “{}” is {}", title(Kind::Flag, rules.flags.id(*flag)), if *value { "set" } else { "reset" })
         }
         Event::Message(block) => format!("“{}”", rules.logic.message(*block)),
         Event::Oscillation(block) => format!("The loop through {} oscillates", rules.describe_block(*block)),

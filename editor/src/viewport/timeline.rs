@@ -11,7 +11,7 @@ use crate::{
     actions::Action,
     editor::Editor,
     play::{Frame, Request, event_words, lock},
-    theme::{HIGHLIGHT, color32},
+    theme::{HIGHLIGHT, legible},
     widgets::{action_button, clock, icon_button, named, row_ending_in},
 };
 
@@ -116,7 +116,7 @@ fn track(ui: &mut Ui, editor: &mut Editor, frame: &Frame) {
     painter.rect_filled(
         Rect::from_center_size(pos2(x(frame.world.tick()), rect.center().y), vec2(4.0, 24.0)),
         2,
-        color32(HIGHLIGHT),
+        legible(HIGHLIGHT, visuals),
     );
 
     if let Some(pointer) = response.hover_pos().filter(|_| !response.dragged()) {

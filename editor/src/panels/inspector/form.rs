@@ -4,7 +4,7 @@ use egui::{Align, RichText, Ui, collapsing_header::CollapsingState, vec2};
 use egui_material_icons::{MaterialIcon, icons::*};
 use sandtable_content::{
     FieldPath, Problem, Source,
-    fields::{Group, Keys, Shape, TextStyle, in_words, variant_of},
+    fields::{EXTENDS, Group, Keys, Shape, TextStyle, in_words, variant_of},
 };
 use serde_json::Value;
 
@@ -13,7 +13,7 @@ use crate::{
     editor::Editor,
     focus::{is_menu_key_in, menu_when},
     prompts::Prompt,
-    widgets::{cell, icon_button, named, problem_icon},
+    widgets::{cell, icon_button, named, problem_icon, quoted},
 };
 
 const BUTTON_WIDTH: f32 = 20.0;
@@ -112,7 +112,10 @@ impl<'a> Form<'a> {
         super::generator::buttons(ui, self.editor, path, &group.name);
         // A mod's folder gives it its id.
         let is_fixed = |name: &str| name == "id" && path.parent() == "mods".into();
-        for field in group.fields.iter().filter(|field| !field.hidden && !is_fixed(&field.name)) {
+        let mut fields: Vec<_> = group.fields.iter().filter(|field| !field.hidden && !is_fixed(&field.name)).collect();
+        // Few definitions extend another. In those that do, it explains all the rest.
+        fields.sort_by_key(|field| field.name == EXTENDS && written.is_none_or(|fields| fields[EXTENDS].is_null()));
+        for field in fields {
             let value = written.and_then(|fields| fields.get(&field.name));
             let is_group = matches!(field.shape, Shape::Record(_));
             let entry = Entry {
@@ -205,7 +208,7 @@ impl<'a> Form<'a> {
     }
 
     /// What a right-click on a field's name or slider offers.
-    pub(super) fn field_menu(&mut self, ui: &mut Ui, path: &FieldPath) {
+    pub fn field_menu(&mut self, ui: &mut Ui, path: &FieldPath) {
         let verb = if self.editor.is_pinned(path) { "Unpin from" } else { "Pin to" };
         if ui.button(format!("{verb} the Tuning panel")).clicked() {
             self.editor.toggle_pin(path);
@@ -264,8 +267,8 @@ impl<'a> Form<'a> {
         let longest = if matches!(shape, Shape::List(item) if matches!(**item, Shape::Record(_))) { 3 } else { 8 };
         let starts_open =
             !entry.value.is_null() && entry.role != Role::MapEntry && count.is_none_or(|count| count <= longest);
-        let mut fold =
-            CollapsingState::load_with_default_open(ui.ctx(), egui::Id::unique(("section", path)), starts_open);
+        let memory = egui::Id::unique(("section", path, self.editor.projects_opened));
+        let mut fold = CollapsingState::load_with_default_open(ui.ctx(), memory, starts_open);
         if self.editor.reveal.as_ref().is_some_and(|wanted| wanted.starts_with(path)) {
             fold.set_open(true);
         }
@@ -379,7 +382,7 @@ impl<'a> Form<'a> {
         for problem in self.problems.iter().filter(|problem| problem.path.as_ref() == Some(path)) {
             ui.horizontal_top(|ui| {
                 ui.label(problem_icon(ui, problem));
-                ui.add(egui::Label::new(RichText::new(in_words(&problem.message)).small()).wrap());
+                ui.add(egui::Label::new(RichText::new(quoted(&in_words(&problem.message))).small()).wrap());
             });
         }
     }

@@ -9,6 +9,7 @@ use sandtable_lab::{
 
 use super::{Click, shade};
 use crate::{
+    editor::Editor,
     panels::grid::Grid,
     widgets::{as_button, counted},
 };
@@ -35,7 +36,7 @@ fn rate(bout: Option<Bout>) -> f64 {
 }
 
 impl View {
-    pub fn show(&mut self, ui: &mut Ui, study: &Study, duel: &Duel) -> Click {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, study: &Study, duel: &Duel) -> Click {
         if !duel.left_out.is_empty() {
             ui.add(
                 egui::Label::new(
@@ -113,7 +114,9 @@ impl View {
                     let beaten = standing
                         .flag()
                         .map_or_else(|| format!("beats {} of {}", standing.beaten, count - 1), str::to_owned);
-                    sense(format!("{} {beaten}", title(own)));
+                    if sense(format!("{} {beaten}", title(own))).clicked() {
+                        editor.choose(&duel.contestants[own].key.path());
+                    }
                 }
                 (Some(own), Some(other)) => {
                     let Some(bout) = duel.bout(tallies, own, other) else { return };

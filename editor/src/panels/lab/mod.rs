@@ -19,7 +19,7 @@ use crate::{
     editor::Editor,
     files::Question,
     lab::Run,
-    widgets::{advice, clock, icon_button, named, picker, with_icon},
+    widgets::{advice, clock, icon_button, named, picker, quoted, with_icon},
 };
 
 #[derive(Default)]
@@ -72,6 +72,7 @@ impl Lab {
         let mut chosen = self.shown.clone();
         ui.scope(|ui| {
             ui.spacing_mut().combo_width = 180.0;
+            ui.set_max_width(180.0);
             picker(ui, "Experiment", &mut chosen, project.experiments.keys().map(|id| (id, title(id))));
         });
         if let Some(id) = chosen
@@ -125,7 +126,7 @@ impl Lab {
             ui.add(egui::Label::new(RichText::new(text).color(ui.visuals().warn_fg_color)).wrap())
         };
         if let Some(error) = &run.error {
-            warn(ui, &with_icon(ICON_ERROR, &in_words(error)));
+            warn(ui, &with_icon(ICON_ERROR, &quoted(&in_words(error))));
         }
         let Some(mut study) = run.study() else { return };
         if run.is_stale(&editor.document, experiment) {
@@ -146,7 +147,7 @@ impl Lab {
 
         let click = match &study.design {
             Design::Sweep(grid) => self.sweep.show(ui, editor, &study, grid),
-            Design::Duel(duel) => self.matrix.show(ui, &study, duel),
+            Design::Duel(duel) => self.matrix.show(ui, editor, &study, duel),
             Design::Effects(effects) => bars::effects(ui, editor, &study, effects),
             Design::Tune(search) => tune::show(ui, editor, &study, search),
         };

@@ -52,6 +52,10 @@ pub(super) fn plot<'a>(ui: &Ui, name: &str, across: String, up: String) -> Plot<
         .show_crosshair(false)
 }
 
+pub(super) fn with_room_for<'a>(plot: Plot<'a>, outcome: &Outcome) -> Plot<'a> {
+    if outcome.is_rate() { plot.include_y(0.0).include_y(100.0) } else { plot }
+}
+
 /// Estimates by their places, with their band.
 pub(super) fn curve(plot: &mut PlotUi, color: egui::Color32, known: &[(f64, Estimate)]) {
     let bounded = || known.iter().filter(|(_, estimate)| estimate.low.is_finite());
@@ -121,9 +125,7 @@ impl View {
                     editor.project().get(&axis.path).ok().and_then(|value| value.as_f64()).filter(|_| is_numeric);
                 let mut plot = plot(ui, "sweep", editor.describe(&axis.path), axis_title(study, &outcome));
                 plot = places.iter().fold(plot, |plot, &place| plot.include_x(place));
-                if outcome.is_rate() {
-                    plot = plot.include_y(0.0).include_y(100.0);
-                }
+                plot = with_room_for(plot, &outcome);
                 if !is_numeric {
                     plot = plot
                         .x_axis_formatter(by_index(axis))

@@ -2,6 +2,7 @@
 
 use egui::{RichText, Ui};
 use egui_plot::{HLine, LineStyle, MarkerShape, Points};
+use sandtable_content::defs::Method;
 use sandtable_lab::{
     Study,
     methods::{Answer, Search},
@@ -10,7 +11,7 @@ use sandtable_lab::{
 use super::{Click, describe, sweep};
 use crate::{
     editor::Editor,
-    theme::{HIGHLIGHT, color32},
+    theme::{HIGHLIGHT, legible},
 };
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, study: &Study, search: &Search) -> Click {
@@ -24,12 +25,18 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, study: &Study, search: &Sea
     let (color, ink) = (ui.visuals().hyperlink_color, ui.visuals().text_color());
     let plot =
         sweep::plot(ui, "tune", editor.describe(&settings[0].0) + others, sweep::axis_title(study, &study.outcome));
+    let bounds = match &study.experiment.method {
+        Method::Tune(tune) => tune.fields.first(),
+        _ => None,
+    };
+    let plot = bounds.into_iter().fold(plot, |plot, field| plot.include_x(field.from.0).include_x(field.to.0));
+    let (plot, highlight) = (sweep::with_room_for(plot, &study.outcome), legible(HIGHLIGHT, ui.visuals()));
     plot.include_y(search.target).show(ui, |plot| {
         plot.hline(HLine::new("", search.target).color(ink).style(LineStyle::dashed_dense()));
         sweep::curve(plot, color, &known);
         if let Some(probe) = answer.and_then(Answer::probe) {
             let point = Points::new("", [place(probe), probe.estimate.value]).shape(MarkerShape::Diamond);
-            plot.points(point.radius(8.0).color(color32(HIGHLIGHT)));
+            plot.points(point.radius(8.0).color(highlight));
         }
     });
     click

@@ -20,7 +20,7 @@ use views::{Curve, View, views};
 use crate::{
     editor::Editor,
     play::{Frame, SharedRecord, lock},
-    theme::{HIGHLIGHT, color32},
+    theme::{HIGHLIGHT, legible},
     widgets::{advice, icon_button, named},
 };
 
@@ -86,7 +86,7 @@ impl Plots {
                 "Press Play (F5). HP, resources, collisions and units are plotted here as the match runs.",
             );
         };
-        let plots = views(&frame, session.watched().as_ref().map(|(unit, _)| *unit), ui.visuals().hyperlink_color);
+        let plots = views(&frame, session.watched().as_ref().map(|(unit, _)| *unit), ui.visuals());
         let columns = [4, 2].into_iter().find(|&count| ui.available_width() >= MIN_WIDTH * count as f32).unwrap_or(1);
         let height = ui.available_height() / (4 / columns) as f32 - ui.spacing().item_spacing.y;
         // A new playtest follows its own curves, however the last one's were zoomed.
@@ -155,8 +155,11 @@ impl Plots {
                 .flat_map(|layer| curves.iter().map(move |&curve| (layer, curve, curve.name.clone() + &layer.suffix)))
         };
         let spread = frame.bands.as_ref().and_then(|bands| bands.spread());
-        let (plot, columns, ink) =
-            (axes::plot(ui, index, view.unit), ui.available_width() as usize, ui.visuals().text_color());
+        let (plot, columns, inks) = (
+            axes::plot(ui, index, view.unit),
+            ui.available_width() as usize,
+            [ui.visuals().text_color(), legible(HIGHLIGHT, ui.visuals())],
+        );
         ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(11.0));
         let shown = if is_new { plot.reset() } else { plot }.show(ui, |plot| {
             let seconds = if plot.auto_bounds().x { 0.0..=f64::from(u32::MAX) } else { plot.plot_bounds().range_x() };
@@ -172,7 +175,7 @@ impl Plots {
                 plot.line(line.style(layer.style.unwrap_or(curve.style)).width(width));
                 self.drawn.push((format!("{}: {name}", view.title), points));
             }
-            moments(plot, frame, ink);
+            moments(plot, frame, inks);
             plot.pointer_coordinate()
         });
         let rate = f64::from(frame.rules.tick_rate);
@@ -206,12 +209,12 @@ fn band(plot: &mut PlotUi, frame: &Frame, spread: &Spread, curve: &Curve) {
 }
 
 /// Marks where the run parts from the earlier one, and the moment that the map shows.
-fn moments(plot: &mut PlotUi, frame: &Frame, ink: Color32) {
+fn moments(plot: &mut PlotUi, frame: &Frame, [ink, highlight]: [Color32; 2]) {
     let line = |tick: Ticks| VLine::new("", frame.rules.seconds(tick)).allow_hover(false);
     if let Some(tick) = frame.earlier.as_ref().and_then(|earlier| earlier.first_difference) {
         plot.vline(line(tick).color(ink).style(LineStyle::dashed_dense()));
     }
     if frame.is_in_the_past() {
-        plot.vline(line(frame.world.tick()).color(color32(HIGHLIGHT)));
+        plot.vline(line(frame.world.tick()).color(highlight));
     }
 }

@@ -1,13 +1,13 @@
 //! What each of the four plots can show.
 
-use egui::Color32;
+use egui::{Color32, Visuals};
 use egui_plot::LineStyle;
 use sandtable_content::{DefKey, Kind, defs::Color};
 use sandtable_sim::{Metric, Stage, Team, UnitId};
 
 use crate::{
     play::Frame,
-    theme::{HIGHLIGHT, color32},
+    theme::{HIGHLIGHT, color32, legible},
 };
 
 /// Curves that share a unit.
@@ -26,7 +26,7 @@ pub(super) struct Curve {
     pub metric: Option<String>,
 }
 
-pub(super) fn views(frame: &Frame, watched: Option<UnitId>, plain: Color32) -> [Vec<View>; 4] {
+pub(super) fn views(frame: &Frame, watched: Option<UnitId>, visuals: &Visuals) -> [Vec<View>; 4] {
     let (rules, metrics) = (&*frame.rules, Metric::all(&frame.rules));
     let curve = |metric: Metric, name: String, color, style| {
         metrics.contains(&metric).then(|| Curve { name, color, style, metric: Some(metric.name(rules)) })
@@ -38,7 +38,7 @@ pub(super) fn views(frame: &Frame, watched: Option<UnitId>, plain: Color32) -> [
             curve(
                 metric(team),
                 rules.team_title(team) + suffix,
-                color32(rules.teams[team].color),
+                legible(rules.teams[team].color, visuals),
                 style.unwrap_or(dashes[team.index() % 3]),
             )
         };
@@ -50,7 +50,7 @@ pub(super) fn views(frame: &Frame, watched: Option<UnitId>, plain: Color32) -> [
 
     let watched = watched.map(|id| Curve {
         name: format!("Unit {}", id.0),
-        color: color32(HIGHLIGHT),
+        color: legible(HIGHLIGHT, visuals),
         style: LineStyle::Solid,
         metric: None,
     });
@@ -74,7 +74,8 @@ pub(super) fn views(frame: &Frame, watched: Option<UnitId>, plain: Color32) -> [
     resources.retain(|view| !view.curves.is_empty());
     let collisions = |title: &str, unit, metrics: &[(&str, Metric)]| {
         let curves = metrics.iter().zip(dashes);
-        let curves = curves.filter_map(|(&(name, metric), style)| curve(metric, name.to_owned(), plain, style));
+        let curves = curves
+            .filter_map(|(&(name, metric), style)| curve(metric, name.to_owned(), visuals.hyperlink_color, style));
         view(&format!("Collisions: {title}"), unit, curves.collect())
     };
     let stages = Stage::ALL.map(|stage| Curve {

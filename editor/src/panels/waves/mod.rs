@@ -12,7 +12,7 @@ use sandtable_content::Kind;
 
 use crate::{
     editor::Editor,
-    widgets::{advice, problem_icon},
+    widgets::{advice, problem_icon, quoted},
 };
 use outlook::Outlook;
 
@@ -74,7 +74,7 @@ fn first_problem(ui: &mut Ui, editor: &Editor) {
     if let Some((problem, path)) = problems.find(|(_, path)| places.iter().any(|place| path.starts_with(place))) {
         ui.horizontal(|ui| {
             ui.label(problem_icon(ui, problem));
-            ui.add(egui::Label::new(format!("{}: {}", editor.describe(path), problem.message)).truncate());
+            ui.add(egui::Label::new(format!("{}: {}", editor.describe(path), quoted(&problem.message))).truncate());
         });
     }
 }

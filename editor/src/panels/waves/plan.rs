@@ -7,6 +7,7 @@ use sandtable_content::{DefKey, FieldPath, Kind, defs::WavePlan};
 use crate::{
     definitions::schedule_wave,
     editor::Editor,
+    focus::context_menu,
     panels::inspector::Form,
     prompts::Prompt,
     widgets::{cell, icon_button, named, with_icon},
@@ -48,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, plan: &WavePlan) {
         ui.add_space(2.0);
         ui.horizontal(|ui| {
             cell(ui, vec2(PICKER, 14.0), |ui| add_menu(ui, form.editor));
-            SCHEDULE.iter().chain(&WAVE).for_each(|(title, _)| heading(ui, title, NUMBER));
+            SCHEDULE.iter().chain(&WAVE).for_each(|(title, _)| _ = heading(ui, title, NUMBER));
         });
         let rows = egui::ScrollArea::vertical().id_salt("schedule").max_height(height).auto_shrink([false, true]);
         rows.show_rows(ui, ui.spacing().interact_size.y, plan.waves.len(), |ui, rows| {
@@ -60,8 +61,9 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, plan: &WavePlan) {
     });
 }
 
-fn heading(ui: &mut Ui, title: &str, width: f32) {
-    cell(ui, vec2(width, 14.0), |ui| ui.label(RichText::new(title).small().weak()));
+fn heading(ui: &mut Ui, title: &str, width: f32) -> egui::Response {
+    let label = egui::Label::new(RichText::new(title).small().weak()).sense(egui::Sense::CLICK);
+    cell(ui, vec2(width, 14.0), |ui| ui.add(label)).inner
 }
 
 fn growth(ui: &mut Ui, form: &mut Form, path: &FieldPath, plan: &WavePlan) {
@@ -70,7 +72,7 @@ fn growth(ui: &mut Ui, form: &mut Form, path: &FieldPath, plan: &WavePlan) {
     ui.horizontal_top(|ui| {
         for (title, path) in PLAN.iter().map(|(title, field)| (title, path.join(field))).chain(reward) {
             ui.vertical(|ui| {
-                heading(ui, title, PLAN_NUMBER);
+                context_menu(&heading(ui, title, PLAN_NUMBER), |ui| form.field_menu(ui, &path));
                 form.cell(ui, &path, PLAN_NUMBER);
             });
         }
