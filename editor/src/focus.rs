@@ -5,6 +5,8 @@ use egui::{
     containers::menu::MenuState, output::OutputEvent,
 };
 
+use crate::keys::pressed_in;
+
 /// Stands for a right-click on the control that has the keyboard.
 pub(crate) const MENU_KEY: KeyboardShortcut = KeyboardShortcut::new(Modifiers::SHIFT, Key::F10);
 
@@ -28,7 +30,9 @@ impl Focus {
     pub fn step(&mut self, ctx: &Context, is_forward: bool) {
         self.stops.sort_by_key(|(_, area)| (area.left() as i32, area.top() as i32));
         let (count, focused) = (self.stops.len(), focused(ctx));
-        let present = focused.and_then(|it| self.stops.iter().rposition(|(_, area)| area.contains(it.rect.center())));
+        // A splitter lies between two stops, and the map's lies within its panel's.
+        let nearest = |at| (0..count).rev().min_by_key(|&index| self.stops[index].1.distance_to_pos(at) as u32);
+        let present = focused.and_then(|control| nearest(control.rect.center()));
         let next = match present {
             Some(index) => (index + if is_forward { 1 } else { count - 1 }) % count,
             None if is_forward => 0,
@@ -107,7 +111,7 @@ pub(crate) fn keep_in_view(control: &Response) {
 
 /// Whether the key for a right-click was pressed on a control within `area`.
 pub(crate) fn is_menu_key_in(area: &Response) -> bool {
-    area.ctx.input(|input| input.modifiers.shift && input.key_pressed(MENU_KEY.logical_key))
+    area.ctx.input(|input| input.events.iter().any(|event| pressed_in(event) == Some(MENU_KEY)))
         && focused(&area.ctx).is_some_and(|it| it.layer_id == area.layer_id && area.rect.contains(it.rect.center()))
 }
 

@@ -77,10 +77,18 @@ pub(crate) fn action_item(ui: &mut Ui, editor: &mut Editor, action: Action) {
 
 /// A row of a list, as wide as the list, whose text is cut short rather than wrapped.
 pub(crate) fn list_row<'a>(ui: &mut Ui, is_selected: bool, content: impl egui::IntoAtoms<'a>) -> Response {
-    let button = Button::selectable(is_selected, content).right_text("").truncate();
+    let button = Button::selectable(is_selected, giving_way(content)).right_text("").truncate();
     let row = ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0)));
     keep_in_view(&row);
     row
+}
+
+/// Makes the longest text the one that is cut short. egui would cut the first, though that be an icon or a time.
+pub(crate) fn giving_way<'a>(content: impl egui::IntoAtoms<'a>) -> egui::Atoms<'a> {
+    let mut atoms = egui::Atoms::new(content);
+    let length = |atom: &egui::Atom| if let egui::AtomKind::Text(text) = &atom.kind { text.text().len() } else { 0 };
+    atoms.iter_mut().max_by_key(|atom| length(atom)).into_iter().for_each(|atom| atom.shrink = true);
+    atoms
 }
 
 /// A row whose `end` is laid out first, from the right, so that `rest` knows how much room it has.

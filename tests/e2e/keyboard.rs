@@ -62,10 +62,12 @@ fn a_field_is_pinned_and_a_cell_of_the_table_is_typed_into() {
     let (_shell, mut editor) = editor_on_standoff();
     editor.click("Thug (unit)");
     press_until(&mut editor, Key::F4, "Inspector panel");
-    press_until(&mut editor, Key::Tab, "Health slider");
+    press_until(&mut editor, Key::Tab, "Shield");
+    editor.press(Key::ArrowDown);
+    assert!(!editor.shows("out of range"));
     editor.press_with(Modifiers::SHIFT, Key::F10);
     [Key::ArrowDown, Key::Enter].into_iter().for_each(|key| editor.press(key));
-    assert_eq!(editor.history(), ["Pin Thug › Health"]);
+    assert_eq!(editor.history(), ["Pin Thug › Shield"]);
 
     press_until(&mut editor, Key::F4, "Map panel");
     press_until(&mut editor, Key::ArrowRight, "Stats panel");
@@ -75,4 +77,24 @@ fn a_field_is_pinned_and_a_cell_of_the_table_is_typed_into() {
     editor.type_text("+5");
     editor.press(Key::Enter);
     assert_eq!(editor.get("units.thug.health"), 50);
+}
+
+#[test]
+fn the_manual_is_read_a_page_at_a_time() {
+    let mut editor = Driver::open("example:blank");
+    editor.press(Key::F1);
+    let top = |editor: &Driver| editor.harness.get_by_label("Make a card").rect().top();
+    let before = top(&editor);
+    editor.press(Key::PageDown);
+    assert!(top(&editor) < before - 100.0);
+}
+
+#[test]
+fn a_card_is_played_at_the_cursor() {
+    let mut editor = Driver::open("example:tower-defense");
+    press_until(&mut editor, Key::F4, "Map view");
+    editor.step(1);
+    [Key::Num2, Key::ArrowLeft, Key::Enter].into_iter().for_each(|key| editor.press(key));
+    editor.step(22);
+    assert!(editor.places_of("blue", "bolt_tower").contains(&[13.5, 8.5]));
 }

@@ -3,7 +3,11 @@
 use egui::{Key, Modifiers, RichText, Ui};
 
 use super::findings::Finding;
-use crate::{editor::Editor, jobs::Job, widgets::named};
+use crate::{
+    editor::Editor,
+    jobs::Job,
+    widgets::{giving_way, named},
+};
 
 const ROWS: usize = 14;
 const ROW: f32 = 22.0;
@@ -130,7 +134,7 @@ fn show_row(ui: &mut Ui, finding: &Finding, is_chosen: bool) -> bool {
     let mut detail: String =
         finding.detail.chars().take(MOST_LETTERS).map(|it| if it == '\n' { ' ' } else { it }).collect();
     detail.extend(finding.detail.chars().nth(MOST_LETTERS).map(|_| '…'));
-    let button = egui::Button::selectable(is_chosen, (finding.icon.codepoint, finding.title.as_str()));
+    let button = egui::Button::selectable(is_chosen, giving_way((finding.icon.codepoint, finding.title.as_str())));
     let button = button
         .right_text(RichText::new(detail).weak())
         .truncate()

@@ -109,6 +109,11 @@ impl Manual {
             self.follow(&link);
         }
         scrolling().id_salt(self.page).show(ui, |ui| {
+            let pages = |key| ui.input_mut(|input| input.count_and_consume_key(egui::Modifiers::NONE, key)) as f32;
+            let turned = pages(egui::Key::PageUp) - pages(egui::Key::PageDown);
+            if turned != 0.0 {
+                ui.scroll_with_delta(egui::Vec2::Y * turned * ui.clip_rect().height() * 0.9);
+            }
             ui.set_max_width(ui.available_width().min(760.0) - 12.0);
             let text = self.text.as_deref().unwrap_or_default();
             CommonMarkViewer::new().enable_scroll_to_heading(true).show(ui, &mut self.cache, text);

@@ -14,7 +14,7 @@ use crate::{
     editor::Editor,
     play::lock,
     theme::color32,
-    widgets::{advice, named, short},
+    widgets::{advice, giving_way, named, short},
 };
 
 const COLUMNS: [(&str, &str); 8] = [
@@ -129,7 +129,7 @@ impl Totals {
                 ui.horizontal(|ui| {
                     let dot = RichText::new(egui_material_icons::icons::ICON_SQUARE.codepoint)
                         .color(color32(rules.teams[row.team].color));
-                    let button = egui::Button::new((dot, &name)).frame_when_inactive(false).truncate();
+                    let button = egui::Button::new(giving_way((dot, &name))).frame_when_inactive(false).truncate();
                     if named(cell(ui, NAME_WIDTH, |ui| ui.add(button)), &format!("{name}: {}", numbers.join(", ")))
                         .clicked()
                     {

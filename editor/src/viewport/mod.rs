@@ -250,9 +250,9 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor) {
     if let Some(frame) = editor.play.frame() {
         hand::show(ui, editor, &frame, bar.fill(ui.visuals().panel_fill));
     }
-    let (rect, response) =
-        ui.allocate_exact_size(ui.available_size().max(egui::Vec2::splat(8.0)), Sense::click_and_drag());
-    let response = named(response, "Map view");
+    let (_, rect) = ui.allocate_space(ui.available_size().max(egui::Vec2::splat(8.0)));
+    // With an id of its own, it keeps the keyboard as the bars around it come and go.
+    let response = named(ui.interact(rect, egui::Id::unique("map view"), Sense::click_and_drag()), "Map view");
     let size = UVec2::from(level.cells()).as_vec2();
     editor.viewport.rect = rect;
     editor.focus.add_stop(response.id, rect);

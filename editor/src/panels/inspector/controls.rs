@@ -230,7 +230,10 @@ fn number_box(ui: &mut Ui, name: &str, number: &Number, value: &mut f64, width: 
         .clip_text(true);
     let field = field.custom_formatter(|value, _| value.to_string()).suffix(egui::RichText::new(unit).weak().small());
     let field = if number.integer { field.max_decimals(0) } else { field };
-    named(ui.add_sized([width, ui.spacing().interact_size.y], field), name);
+    // The arrow keys would step past the range.
+    if named(ui.add_sized([width, ui.spacing().interact_size.y], field), name).changed() {
+        *value = value.clamp(number.min, number.max);
+    }
 }
 
 /// A slider grows to hold a value that is past its end, and keeps its length while it is dragged.

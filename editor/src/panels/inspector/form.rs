@@ -13,7 +13,7 @@ use crate::{
     editor::Editor,
     focus::{is_menu_key_in, menu_when},
     prompts::Prompt,
-    widgets::{cell, icon_button, named, problem_icon, quoted},
+    widgets::{cell, giving_way, icon_button, named, problem_icon, quoted},
 };
 
 const BUTTON_WIDTH: f32 = 20.0;
@@ -280,11 +280,14 @@ impl<'a> Form<'a> {
             let summary =
                 count.map_or_else(String::new, |count| if count == 0 { "none".to_owned() } else { count.to_string() });
             let buttons = if matches!(entry.role, Role::Field { .. }) { 1.0 } else { 2.0 };
-            let title =
-                egui::Button::new((arrow, RichText::new(&entry.label).strong(), RichText::new(summary).weak().small()))
-                    .right_text("")
-                    .truncate()
-                    .frame(false);
+            let title = egui::Button::new(giving_way((
+                arrow,
+                RichText::new(&entry.label).strong(),
+                RichText::new(summary).weak().small(),
+            )))
+            .right_text("")
+            .truncate()
+            .frame(false);
             let title = ui.add_sized(
                 [ui.available_width() - buttons * (BUTTON_WIDTH + 2.0), ui.spacing().interact_size.y],
                 title,
