@@ -75,6 +75,8 @@ pub(crate) struct Editor {
     pub actions: Vec<Action>,
     /// Panels to bring to the front after this frame.
     pub wanted_panels: Vec<Panel>,
+    /// With the revision that it is of.
+    snapshot: Option<(u64, Arc<Source>)>,
     previewed: Option<Arc<Rules>>,
     pub previewing: Job<Option<Rules>>,
     pub listed_things: crate::tools::ListedThings,
@@ -109,6 +111,7 @@ impl Editor {
             thumbnails: Thumbnails::default(),
             actions: Vec::new(),
             wanted_panels: Vec::new(),
+            snapshot: None,
             previewed: None,
             previewing: Job::default(),
             listed_things: Default::default(),
@@ -126,7 +129,7 @@ impl Editor {
         }
         self.document = document;
         self.recovery.let_go();
-        (self.reload, self.previewed, self.previewing) = Default::default();
+        (self.reload, self.snapshot, self.previewed, self.previewing) = Default::default();
         (self.selection, self.tools, self.play, self.lab, self.notices, self.guide) = Default::default();
         self.viewport.forget_level();
         if self.document.resolved().errors().next().is_some() {
@@ -139,6 +142,13 @@ impl Editor {
 
     pub fn project(&self) -> Arc<Project> {
         self.document.project().clone()
+    }
+
+    /// The source as it is now, for a panel that reads it while it edits. Copying a large one in each frame would be slow.
+    pub fn snapshot(&mut self) -> Arc<Source> {
+        let (revision, source) = (self.document.revision(), self.document.source());
+        self.snapshot.take_if(|(of, copy)| *of != revision || copy.edited_mod() != source.edited_mod());
+        self.snapshot.get_or_insert_with(|| (revision, source.clone().into())).1.clone()
     }
 
     pub fn level(&self) -> Option<Arc<Level>> {

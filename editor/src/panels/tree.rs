@@ -2,7 +2,7 @@
 
 use egui::{Align, Layout, RichText, Ui};
 use egui_material_icons::icons::{ICON_ADD, ICON_CHEVRON_RIGHT, ICON_EXPAND_MORE};
-use sandtable_content::{DefKey, Kind, fields::in_words};
+use sandtable_content::{DefKey, Id, Kind, fields::in_words};
 
 use super::{ROW, scrolling};
 use crate::{
@@ -15,9 +15,10 @@ use crate::{
 
 const ROW_GAP: f32 = 1.0;
 
-enum Row {
-    Heading(Kind),
-    Definition(DefKey),
+enum Row<'a> {
+    /// With the number of definitions under it.
+    Heading(Kind, usize),
+    Definition(Kind, &'a Id),
 }
 
 #[derive(Default)]
@@ -29,11 +30,14 @@ pub(super) struct Tree {
 
 impl Tree {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        let mut rows = vec![Row::Definition(DefKey::header())];
+        let (source, project, header) = (editor.snapshot(), editor.project(), DefKey::header());
+        let mut rows = vec![Row::Definition(header.kind, &header.id)];
         for &kind in Kind::DEFINITIONS {
-            rows.push(Row::Heading(kind));
+            // A placed unit's own values are a definition too, but are edited on the map.
+            let ids: Vec<_> = source.ids(kind).filter(|&id| kind != Kind::Unit || project.kind_of(id) == id).collect();
+            rows.push(Row::Heading(kind, ids.len()));
             if is_open(ui, kind) {
-                rows.extend(listed(editor, kind).map(Row::Definition));
+                rows.extend(ids.into_iter().map(|id| Row::Definition(kind, id)));
             }
         }
         ui.spacing_mut().item_spacing.y = ROW_GAP;
@@ -44,9 +48,9 @@ impl Tree {
         list.show_rows(ui, ROW, rows.len(), |ui, shown| {
             self.shown = shown.clone();
             for row in &rows[shown] {
-                ui.horizontal(|ui| match row {
-                    Row::Heading(kind) => heading(ui, editor, *kind),
-                    Row::Definition(key) => definition(ui, editor, key),
+                ui.horizontal(|ui| match *row {
+                    Row::Heading(kind, count) => heading(ui, editor, kind, count),
+                    Row::Definition(kind, id) => definition(ui, editor, &DefKey::new(kind, id.clone())),
                 });
             }
         });
@@ -59,15 +63,9 @@ impl Tree {
         }
         self.selection = editor.selection.clone();
         let selected = editor.selected_definition()?;
-        rows.iter().position(|row| matches!(row, Row::Definition(key) if *key == selected))
+        rows.iter()
+            .position(|row| matches!(*row, Row::Definition(kind, id) if (kind, id) == (selected.kind, &selected.id)))
     }
-}
-
-/// A placed unit's own values are a definition too, but are edited on the map.
-fn listed(editor: &Editor, kind: Kind) -> impl Iterator<Item = DefKey> {
-    let ids = editor.document.source().ids(kind);
-    ids.filter(move |&id| kind != Kind::Unit || editor.document.project().kind_of(id) == id)
-        .map(move |id| DefKey::new(kind, id.clone()))
 }
 
 fn fold_id(kind: Kind) -> egui::Id {
@@ -79,7 +77,7 @@ fn is_open(ui: &Ui, kind: Kind) -> bool {
         .unwrap_or(matches!(kind, Kind::Unit | Kind::Card | Kind::Wave | Kind::Building | Kind::Level))
 }
 
-fn heading(ui: &mut Ui, editor: &mut Editor, kind: Kind) {
+fn heading(ui: &mut Ui, editor: &mut Editor, kind: Kind, count: usize) {
     let (title, was_open) = (in_words(kind.plural()), is_open(ui, kind));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         // Clear of the scroll bar, which floats over the list's edge.
@@ -89,7 +87,7 @@ fn heading(ui: &mut Ui, editor: &mut Editor, kind: Kind) {
             editor.prompt = Some(Prompt::create(kind.plural().into()));
         }
         let arrow = if was_open { ICON_EXPAND_MORE } else { ICON_CHEVRON_RIGHT };
-        let count = RichText::new(listed(editor, kind).count().to_string()).weak().small();
+        let count = RichText::new(count.to_string()).weak().small();
         let row = ui
             .with_layout(Layout::left_to_right(Align::Center), |ui| {
                 list_row(ui, false, (arrow.codepoint, RichText::new(&title).strong(), count))

@@ -54,7 +54,7 @@ fn heading(ui: &mut Ui, name: &str, icon: egui_material_icons::MaterialIcon, ver
 }
 
 fn pinned(ui: &mut Ui, editor: &mut Editor) {
-    let (project, source) = (editor.project(), editor.document.source().clone());
+    let (project, source) = (editor.project(), editor.snapshot());
     if project.header.pinned.is_empty() {
         ui.add(
             egui::Label::new(RichText::new("Right-click a slider, or a field's name, to pin it here.").weak()).wrap(),

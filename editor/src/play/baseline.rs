@@ -17,8 +17,8 @@ pub(crate) struct Baseline {
 }
 
 impl Baseline {
-    pub fn new(source: Source) -> Self {
-        Self { source: source.into(), reverts: Arc::default(), revision: None, job: Job::default() }
+    pub fn new(source: Arc<Source>) -> Self {
+        Self { source, reverts: Arc::default(), revision: None, job: Job::default() }
     }
 
     pub fn poll(&mut self) {

@@ -217,7 +217,7 @@ impl Editor {
     /// Makes the present run the one that later changes are compared with.
     pub fn keep_run(&mut self) {
         if let Some(session) = &mut self.play.session {
-            session.recorded = Baseline::new(self.document.source().clone());
+            session.recorded = Baseline::new(self.document.source().clone().into());
             session.send(Request::CompareWith(None));
         }
     }
@@ -227,7 +227,7 @@ impl Editor {
         self.show_level(&recipe.start.rules().level.clone());
         self.play.team = self.level().and_then(|level| level.home_team().cloned());
         self.play.seed = recipe.start.seed().try_into().unwrap_or(self.play.seed);
-        let began_as = recipe.start.source().clone();
+        let began_as = Arc::new(recipe.start.source().clone());
         let mut session = Session::start(self, || recipe);
         (session.recorded, session.began_as) = (Baseline::new(began_as.clone()), began_as);
         self.play.session = Some(session);

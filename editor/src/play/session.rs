@@ -52,7 +52,7 @@ pub(crate) struct Session {
     /// What the designer chose. See [`Self::reruns`].
     changes_from_start: bool,
     /// The project at the run's first tick.
-    pub(super) began_as: Source,
+    pub(super) began_as: Arc<Source>,
     began_with: Arc<Project>,
     /// Nothing until the level has been compiled.
     pub frame: Option<Arc<Frame>>,
@@ -66,7 +66,7 @@ pub(crate) struct Session {
     /// Nothing while paused.
     speed: Option<Speed>,
     /// The project as the playtest was last told it is, and the document's revision then.
-    told: (Source, Option<u64>),
+    told: (Arc<Source>, Option<u64>),
     watched: Option<UnitId>,
     flashes: Vec<(Instant, Flash)>,
 }
@@ -75,6 +75,7 @@ impl Session {
     /// The document must have no errors. The playtest begins paused.
     pub(super) fn start(editor: &Editor, recipe: impl FnOnce() -> Recipe + Send + 'static) -> Self {
         let (Editor { document, level, .. }, settings) = (editor, editor.play.settings);
+        let source = Arc::new(document.source().clone());
         let (requests, inbox) = channel();
         let shared = Arc::<Shared>::default();
         let (ctx, outbox, home) = (editor.ctx.clone(), shared.clone(), editor.recovery.home.clone());
@@ -86,9 +87,9 @@ impl Session {
         Self {
             level: level.clone(),
             trial: None,
-            recorded: Baseline::new(document.source().clone()),
+            recorded: Baseline::new(source.clone()),
             changes_from_start: false,
-            began_as: document.source().clone(),
+            began_as: source.clone(),
             began_with: document.project().clone(),
             frame: None,
             is_stopped: false,
@@ -98,7 +99,7 @@ impl Session {
             shared,
             fault,
             speed: None,
-            told: (document.source().clone(), Some(document.revision())),
+            told: (source, Some(document.revision())),
             watched: None,
             flashes: Vec::new(),
         }
@@ -153,7 +154,8 @@ impl Session {
             if !changes.is_empty() && document.project().levels.contains_key(&self.level) {
                 self.send(Request::WhatIf(Box::new((document.source().clone(), document.resolved().clone()))));
                 (self.changes_from_start, self.began_with) = (true, document.project().clone());
-                (self.told.0, self.began_as) = (document.source().clone(), document.source().clone());
+                self.began_as = document.source().clone().into();
+                self.told.0 = self.began_as.clone();
             }
             self.told.1 = Some(document.revision());
             return Followed::Fully;
@@ -182,7 +184,7 @@ impl Session {
             }
             setting.into_iter().for_each(|(path, value)| self.send(Request::Command(Command::tune(path, value))));
         }
-        self.told = (document.source().clone(), Some(document.revision()));
+        self.told = (document.source().clone().into(), Some(document.revision()));
         followed
     }
 

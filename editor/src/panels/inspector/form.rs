@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, path: &FieldPath) {
 /// The same, with the first `root_depth` steps of each path left out of its control's name.
 pub(super) fn show_from(ui: &mut Ui, editor: &mut Editor, path: &FieldPath, root_depth: usize) {
     let Ok(Shape::Record(group)) = path.shape() else { return };
-    let source = editor.document.source().clone();
+    let source = editor.snapshot();
     let is_within = |problem: &&Problem| problem.path.as_ref().is_some_and(|at| at.starts_with(path));
     let problems = editor.document.resolved().problems().iter().filter(is_within).cloned().collect();
     let mut form = Form { editor, source: &source, problems, root_depth };

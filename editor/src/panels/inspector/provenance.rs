@@ -28,7 +28,7 @@ fn note(ui: &mut Ui, icon: MaterialIcon, text: &str, button: Option<(MaterialIco
 
 /// Above a definition's fields.
 pub(super) fn summary(ui: &mut Ui, editor: &mut Editor, key: &DefKey) {
-    let source = editor.document.source().clone();
+    let source = editor.snapshot();
     if let Some((file, _)) = source.nested_in(key) {
         let text = format!("Written inside the {} {}", file.kind.noun(), editor.document.project().title(file));
         if note(ui, ICON_SUBDIRECTORY_ARROW_RIGHT, &text, Some((ICON_OUTPUT, "Extract to a file of its own"))) {

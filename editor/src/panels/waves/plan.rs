@@ -40,7 +40,7 @@ const WAVE: [(&str, &str); 6] = [
 ];
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, plan: &WavePlan) {
-    let (source, path) = (editor.document.source().clone(), editor.level_path().join("wave_plan"));
+    let (source, path) = (editor.snapshot(), editor.level_path().join("wave_plan"));
     let form = &mut Form::loose(editor, &source);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
