@@ -47,11 +47,15 @@ impl Focus {
             let is_typed = input.events.iter().any(|event| matches!(event, Event::Key { pressed: true, .. }));
             (self.is_by_keys || is_typed) && !input.pointer.any_pressed()
         });
-        let (mut now, is_typing) = (ctx.memory(|memory| memory.focused()), ctx.text_edit_focused());
         if std::mem::replace(&mut self.was_covered, is_covered) && !is_covered && self.is_by_keys {
-            now = self.underneath.or(now);
+            // What has closed keeps the keyboard for a frame, and would leave its ring behind.
+            focused(ctx)
+                .filter(|it| it.layer_id.order == egui::Order::Foreground)
+                .iter()
+                .for_each(Response::surrender_focus);
             self.underneath.into_iter().for_each(|id| ctx.memory_mut(|memory| memory.request_focus(id)));
         }
+        let (now, is_typing) = (ctx.memory(|memory| memory.focused()), ctx.text_edit_focused());
         if !is_covered {
             self.underneath = now.filter(|_| !is_typing);
         }
