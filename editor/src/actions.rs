@@ -122,6 +122,8 @@ actions! {
         LargerText "Larger panels and text" ICON_TEXT_INCREASE [];
         SmallerText "Smaller panels and text" ICON_TEXT_DECREASE [];
         ToggleSidePanels "Hide or show the side panels" ICON_FULLSCREEN [NONE F11];
+        NextPanel "Go to the next panel" ICON_KEYBOARD_TAB [NONE F4, CTRL Tab];
+        PreviousPanel "Go to the previous panel" ICON_KEYBOARD_TAB_RTL [SHIFT F4, CTRL_SHIFT Tab];
         ResetLayout "Reset the panels" ICON_DASHBOARD [];
     }
     Level {
@@ -181,8 +183,8 @@ actions! {
         Faster "Faster" ICON_FAST_FORWARD [NONE Period];
         Upgrade "Upgrade the selected tower, or the hero" ICON_KEYBOARD_DOUBLE_ARROW_UP [NONE Q];
         Sell "Sell the selected tower" ICON_SELL [SHIFT Q];
-        SaveReplay "Save the playtest as a replay…" ICON_MOVIE [];
         Retreat "Turn back the armies in a circle" ICON_U_TURN_LEFT [NONE H];
+        SaveReplay "Save the playtest as a replay…" ICON_MOVIE [];
         ExportCommands "Export the playtest's commands…" ICON_DESCRIPTION [];
         ToggleMute "Mute" ICON_VOLUME_OFF [CTRL M];
     }
@@ -200,6 +202,36 @@ actions! {
         ShoveRight "Move a cell right" ICON_EAST [SHIFT ArrowRight];
         ShoveUp "Move a cell up" ICON_NORTH [SHIFT ArrowUp];
         ShoveDown "Move a cell down" ICON_SOUTH [SHIFT ArrowDown];
+    }
+}
+
+impl Action {
+    /// Whether its menu has a line above it.
+    pub fn begins_a_group(self) -> bool {
+        use Action::*;
+        matches!(
+            self,
+            Save | Build
+                | Import
+                | ImportCards
+                | Quit
+                | Cut
+                | FlipAcross
+                | SelectAll
+                | Find
+                | ToggleGrid
+                | ToggleTheme
+                | AddLayer
+                | RaiseLayer
+                | HideLayer
+                | BrushTool
+                | UnitTool
+                | ToggleRandom
+                | Slower
+                | Upgrade
+                | SaveReplay
+                | ToggleMute
+        )
     }
 }
 

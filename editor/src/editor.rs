@@ -13,6 +13,7 @@ use crate::{
     document::Document,
     echo::Echo,
     files::{Dialogs, Files, recovery::Recovery, reload::Reload},
+    focus::Focus,
     jobs::Job,
     lab::Lab,
     notices::Notices,
@@ -44,6 +45,8 @@ pub(crate) enum Selection {
 pub(crate) struct Editor {
     pub ctx: egui::Context,
     pub document: Document,
+    /// Keeps what is folded and scrolled in one project out of the next.
+    pub projects_opened: u32,
     /// The level in the viewport, if the project has it.
     pub level: Id,
     pub selection: Selection,
@@ -56,6 +59,7 @@ pub(crate) struct Editor {
     pub echo: Echo,
     pub preferences: Preferences,
     pub viewport: Viewport,
+    pub focus: Focus,
     pub play: Play,
     pub lab: Lab,
     pub files: Files,
@@ -71,6 +75,8 @@ pub(crate) struct Editor {
     pub actions: Vec<Action>,
     /// Panels to bring to the front after this frame.
     pub wanted_panels: Vec<Panel>,
+    /// With the revision that it is of.
+    snapshot: Option<(u64, Arc<Source>)>,
     previewed: Option<Arc<Rules>>,
     pub previewing: Job<Option<Rules>>,
     pub listed_things: crate::tools::ListedThings,
@@ -81,6 +87,7 @@ impl Editor {
         let mut editor = Self {
             ctx: ctx.clone(),
             document: Document::new(None, Source::default()),
+            projects_opened: 0,
             level: Id::default(),
             selection: Selection::Nothing,
             reveal: None,
@@ -90,6 +97,7 @@ impl Editor {
             echo: Echo::default(),
             preferences: Preferences::default(),
             viewport: Viewport::default(),
+            focus: Focus::default(),
             play: Play::default(),
             lab: Lab::default(),
             files: Files::new(dialogs),
@@ -103,6 +111,7 @@ impl Editor {
             thumbnails: Thumbnails::default(),
             actions: Vec::new(),
             wanted_panels: Vec::new(),
+            snapshot: None,
             previewed: None,
             previewing: Job::default(),
             listed_things: Default::default(),
@@ -115,11 +124,12 @@ impl Editor {
         let root = |document: &Document| document.folder.as_ref().map(|folder| folder.root().to_owned());
         // A reload stays on the level that was open.
         if root(&document).is_none() || root(&document) != root(&self.document) {
-            self.level = Id::default();
+            (self.level, self.projects_opened) = (Id::default(), self.projects_opened + 1);
+            self.wanted_panels.push(Panel::Map);
         }
         self.document = document;
         self.recovery.let_go();
-        (self.reload, self.previewed, self.previewing) = Default::default();
+        (self.reload, self.snapshot, self.previewed, self.previewing) = Default::default();
         (self.selection, self.tools, self.play, self.lab, self.notices, self.guide) = Default::default();
         self.viewport.forget_level();
         if self.document.resolved().errors().next().is_some() {
@@ -132,6 +142,13 @@ impl Editor {
 
     pub fn project(&self) -> Arc<Project> {
         self.document.project().clone()
+    }
+
+    /// The source as it is now, for a panel that reads it while it edits. Copying a large one in each frame would be slow.
+    pub fn snapshot(&mut self) -> Arc<Source> {
+        let (revision, source) = (self.document.revision(), self.document.source());
+        self.snapshot.take_if(|(of, copy)| *of != revision || copy.edited_mod() != source.edited_mod());
+        self.snapshot.get_or_insert_with(|| (revision, source.clone().into())).1.clone()
     }
 
     pub fn level(&self) -> Option<Arc<Level>> {

@@ -54,8 +54,19 @@ const LIGHT: Palette = Palette {
 /// Marks what is selected on the map, in either theme.
 pub(crate) const HIGHLIGHT: Color = Color::rgb(0xffd37a);
 
+/// Marks what is refused, closed or cut off.
+pub(crate) const ALARM: Color = Color::rgb(0xff5a4f);
+
 pub(crate) fn color32(Color([r, g, b, a]): Color) -> Color32 {
     Color32::from_rgba_unmultiplied(r, g, b, a)
+}
+
+/// For a line on a panel. A pale colour is darkened in the light theme, where it would hardly show.
+pub(crate) fn legible(color: Color, visuals: &Visuals) -> Color32 {
+    const PALEST: f32 = 0.55;
+    let color = color32(color);
+    let excess = if visuals.dark_mode { 0.0 } else { 1.0 - PALEST / color.intensity().max(PALEST) };
+    color.lerp_to_gamma(Color32::BLACK, excess)
 }
 
 pub(crate) fn install(ctx: &egui::Context) {

@@ -149,6 +149,8 @@ fn a_duel_flags_the_extremes_and_a_cell_is_watched() {
             && editor.shows("Whelp beats nothing")
             && editor.shows("Thug beats 1 of 2")
     );
+    editor.click("Thug beats 1 of 2");
+    assert!(editor.shows("units/thug.ron"), "a row's name shows it in the inspector");
     editor.click("Thug against Whelp: 10 wins, 0 lost, 0 drawn, 0 unfinished");
     editor.scrub(1.0);
     assert!(editor.shows("Thug wins"));
@@ -167,4 +169,22 @@ fn an_expectation_is_made_checked_and_saved_in_the_editor() {
     assert!(editor.shows("Holds: Win rate of blue"));
     editor.press_ctrl(Key::S);
     assert!(shell.ok("expect game").starts_with("ok"));
+}
+
+#[test]
+fn a_sweep_in_the_editor_gives_the_page_that_the_command_line_gives() {
+    let (shell, mut editor) = editor_on_standoff();
+    shell.write(
+        "game/experiments/few.ron",
+        r#"(seeds: 3, method: sweep(vary: [(path: "units.thug.health", from: 40, to: 70)]))"#,
+    );
+    editor.press_ctrl(Key::R);
+    editor.click("Lab panel");
+    editor.click("Run the experiment");
+    editor.will_pick(shell.path("editor.html"));
+    editor.click("Save a report as a web page");
+
+    shell.ok("sweep game --experiment few -o rows.csv");
+    shell.ok("report rows.csv -o rows.html");
+    assert!(shell.read("editor.html") == shell.read("rows.html") && shell.read("rows.html").contains("21 matches"));
 }

@@ -14,7 +14,7 @@ use crate::{
     editor::{Editor, Selection},
     files::Question,
     theme::{HIGHLIGHT, color32},
-    widgets::{advice, icon_button, named},
+    widgets::{advice, as_button, icon_button, named},
 };
 
 const SWATCH: f32 = 32.0;
@@ -200,6 +200,7 @@ impl Palette {
                 _ => Vec::new(),
             };
             editor.take_up_tile(TileRef::Sheet(id.clone(), pressed).into());
+            editor.wanted_panels.push(super::Panel::Inspector);
             self.drag = Some((pressed, kept));
         } else if pointed.is_none() {
             return;
@@ -261,7 +262,7 @@ fn decorate(
         TileRef::Tile(_) => format!("Paint {}", project.title(&tile.definition())),
         TileRef::Sheet(_, cell) => format!("Paint picture {cell}"),
     };
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name()));
+    as_button(&response, name);
     response.on_hover_ui(|ui| {
         ui.label(name());
         if is_auto_tiled {

@@ -2,21 +2,23 @@
 
 use egui::{Align, Layout, RichText, Ui};
 use egui_material_icons::icons::{ICON_ADD, ICON_CHEVRON_RIGHT, ICON_EXPAND_MORE};
-use sandtable_content::{DefKey, Kind, fields::in_words};
+use sandtable_content::{DefKey, Id, Kind, fields::in_words};
 
 use super::{ROW, scrolling};
 use crate::{
     actions::Action,
     editor::{Editor, Selection},
+    focus::{asks_for_menu, context_menu},
     prompts::Prompt,
     widgets::{action_item, icon_button, kind_icon, list_row, named, problem_icon},
 };
 
 const ROW_GAP: f32 = 1.0;
 
-enum Row {
-    Heading(Kind),
-    Definition(DefKey),
+enum Row<'a> {
+    /// With the number of definitions under it.
+    Heading(Kind, usize),
+    Definition(Kind, &'a Id),
 }
 
 #[derive(Default)]
@@ -28,24 +30,27 @@ pub(super) struct Tree {
 
 impl Tree {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        let mut rows = vec![Row::Definition(DefKey::header())];
+        let (source, project, header) = (editor.snapshot(), editor.project(), DefKey::header());
+        let mut rows = vec![Row::Definition(header.kind, &header.id)];
         for &kind in Kind::DEFINITIONS {
-            rows.push(Row::Heading(kind));
+            // A placed unit's own values are a definition too, but are edited on the map.
+            let ids: Vec<_> = source.ids(kind).filter(|&id| kind != Kind::Unit || project.kind_of(id) == id).collect();
+            rows.push(Row::Heading(kind, ids.len()));
             if is_open(ui, kind) {
-                rows.extend(listed(editor, kind).map(Row::Definition));
+                rows.extend(ids.into_iter().map(|id| Row::Definition(kind, id)));
             }
         }
         ui.spacing_mut().item_spacing.y = ROW_GAP;
-        let mut list = scrolling();
+        let mut list = scrolling().id_salt(editor.projects_opened);
         if let Some(row) = self.newly_selected(editor, &rows).filter(|row| !self.shown.contains(row)) {
             list = list.vertical_scroll_offset((row as f32 * (ROW + ROW_GAP) - ui.available_height() / 2.0).max(0.0));
         }
         list.show_rows(ui, ROW, rows.len(), |ui, shown| {
             self.shown = shown.clone();
             for row in &rows[shown] {
-                ui.horizontal(|ui| match row {
-                    Row::Heading(kind) => heading(ui, editor, *kind),
-                    Row::Definition(key) => definition(ui, editor, key),
+                ui.horizontal(|ui| match *row {
+                    Row::Heading(kind, count) => heading(ui, editor, kind, count),
+                    Row::Definition(kind, id) => definition(ui, editor, &DefKey::new(kind, id.clone())),
                 });
             }
         });
@@ -58,15 +63,9 @@ impl Tree {
         }
         self.selection = editor.selection.clone();
         let selected = editor.selected_definition()?;
-        rows.iter().position(|row| matches!(row, Row::Definition(key) if *key == selected))
+        rows.iter()
+            .position(|row| matches!(*row, Row::Definition(kind, id) if (kind, id) == (selected.kind, &selected.id)))
     }
-}
-
-/// A placed unit's own values are a definition too, but are edited on the map.
-fn listed(editor: &Editor, kind: Kind) -> impl Iterator<Item = DefKey> {
-    let ids = editor.document.source().ids(kind);
-    ids.filter(move |&id| kind != Kind::Unit || editor.document.project().kind_of(id) == id)
-        .map(move |id| DefKey::new(kind, id.clone()))
 }
 
 fn fold_id(kind: Kind) -> egui::Id {
@@ -78,7 +77,7 @@ fn is_open(ui: &Ui, kind: Kind) -> bool {
         .unwrap_or(matches!(kind, Kind::Unit | Kind::Card | Kind::Wave | Kind::Building | Kind::Level))
 }
 
-fn heading(ui: &mut Ui, editor: &mut Editor, kind: Kind) {
+fn heading(ui: &mut Ui, editor: &mut Editor, kind: Kind, count: usize) {
     let (title, was_open) = (in_words(kind.plural()), is_open(ui, kind));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         // Clear of the scroll bar, which floats over the list's edge.
@@ -88,7 +87,7 @@ fn heading(ui: &mut Ui, editor: &mut Editor, kind: Kind) {
             editor.prompt = Some(Prompt::create(kind.plural().into()));
         }
         let arrow = if was_open { ICON_EXPAND_MORE } else { ICON_CHEVRON_RIGHT };
-        let count = RichText::new(listed(editor, kind).count().to_string()).weak().small();
+        let count = RichText::new(count.to_string()).weak().small();
         let row = ui
             .with_layout(Layout::left_to_right(Align::Center), |ui| {
                 list_row(ui, false, (arrow.codepoint, RichText::new(&title).strong(), count))
@@ -127,10 +126,10 @@ fn definition(ui: &mut Ui, editor: &mut Editor, key: &DefKey) {
         list_row(ui, editor.selection == Selection::Value(path.clone()), content),
         &format!("{title} ({})", key.kind.noun()),
     );
-    if row.clicked() || row.secondary_clicked() {
+    if row.clicked() || asks_for_menu(&row) {
         editor.choose(&path);
     }
-    row.context_menu(|ui| {
+    context_menu(&row, |ui| {
         [Action::Rename, Action::Duplicate, Action::Delete]
             .into_iter()
             .for_each(|action| action_item(ui, editor, action))

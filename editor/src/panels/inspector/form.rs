@@ -4,15 +4,16 @@ use egui::{Align, RichText, Ui, collapsing_header::CollapsingState, vec2};
 use egui_material_icons::{MaterialIcon, icons::*};
 use sandtable_content::{
     FieldPath, Problem, Source,
-    fields::{Group, Keys, Shape, TextStyle, in_words, variant_of},
+    fields::{EXTENDS, Group, Keys, Shape, TextStyle, in_words, variant_of},
 };
 use serde_json::Value;
 
 use crate::{
-    definitions::steps_in_words,
+    definitions::{field_at, steps_in_words},
     editor::Editor,
+    focus::{is_menu_key_in, menu_when},
     prompts::Prompt,
-    widgets::{cell, icon_button, named, problem_icon},
+    widgets::{cell, giving_way, icon_button, named, problem_icon, quoted},
 };
 
 const BUTTON_WIDTH: f32 = 20.0;
@@ -25,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, path: &FieldPath) {
 /// The same, with the first `root_depth` steps of each path left out of its control's name.
 pub(super) fn show_from(ui: &mut Ui, editor: &mut Editor, path: &FieldPath, root_depth: usize) {
     let Ok(Shape::Record(group)) = path.shape() else { return };
-    let source = editor.document.source().clone();
+    let source = editor.snapshot();
     let is_within = |problem: &&Problem| problem.path.as_ref().is_some_and(|at| at.starts_with(path));
     let problems = editor.document.resolved().problems().iter().filter(is_within).cloned().collect();
     let mut form = Form { editor, source: &source, problems, root_depth };
@@ -68,7 +69,7 @@ impl<'a> Form<'a> {
 
     /// One field's control without its label, which shows on hover.
     pub fn cell(&mut self, ui: &mut Ui, path: &FieldPath, width: f32) {
-        let Some(field) = path.parent().shape().ok().and_then(|shape| shape.field(path.last())) else { return };
+        let Some(field) = field_at(path) else { return };
         let written = self.source.written(path);
         let entry = Entry {
             path: path.clone(),
@@ -111,7 +112,10 @@ impl<'a> Form<'a> {
         super::generator::buttons(ui, self.editor, path, &group.name);
         // A mod's folder gives it its id.
         let is_fixed = |name: &str| name == "id" && path.parent() == "mods".into();
-        for field in group.fields.iter().filter(|field| !field.hidden && !is_fixed(&field.name)) {
+        let mut fields: Vec<_> = group.fields.iter().filter(|field| !field.hidden && !is_fixed(&field.name)).collect();
+        // Few definitions extend another. In those that do, it explains all the rest.
+        fields.sort_by_key(|field| field.name == EXTENDS && written.is_none_or(|fields| fields[EXTENDS].is_null()));
+        for field in fields {
             let value = written.and_then(|fields| fields.get(&field.name));
             let is_group = matches!(field.shape, Shape::Record(_));
             let entry = Entry {
@@ -168,6 +172,9 @@ impl<'a> Form<'a> {
         };
         ui.horizontal(|ui| {
             let height = ui.spacing().interact_size.y;
+            // A number's control has the menu too.
+            let has_key = !matches!(entry.shape.present(), Shape::Number(_))
+                && is_menu_key_in(&ui.response().with_new_rect(ui.available_rect_before_wrap()));
             if let Role::Field { .. } = entry.role {
                 let width = (ui.available_width() * 0.34).clamp(64.0, 140.0);
                 cell(ui, vec2(width, height), |ui| {
@@ -178,7 +185,7 @@ impl<'a> Form<'a> {
                         explain(ui, entry);
                         parent.iter().for_each(|parent| _ = ui.weak(format!("Inherited from {parent}")));
                     });
-                    label.context_menu(|ui| self.field_menu(ui, &entry.path));
+                    menu_when(label.secondary_clicked() || has_key, &label, |ui| self.field_menu(ui, &entry.path));
                 });
             }
             let buttons = if matches!(entry.role, Role::Item { .. }) { 2.0 } else { 1.0 };
@@ -201,7 +208,7 @@ impl<'a> Form<'a> {
     }
 
     /// What a right-click on a field's name or slider offers.
-    pub(super) fn field_menu(&mut self, ui: &mut Ui, path: &FieldPath) {
+    pub fn field_menu(&mut self, ui: &mut Ui, path: &FieldPath) {
         let verb = if self.editor.is_pinned(path) { "Unpin from" } else { "Pin to" };
         if ui.button(format!("{verb} the Tuning panel")).clicked() {
             self.editor.toggle_pin(path);
@@ -260,8 +267,8 @@ impl<'a> Form<'a> {
         let longest = if matches!(shape, Shape::List(item) if matches!(**item, Shape::Record(_))) { 3 } else { 8 };
         let starts_open =
             !entry.value.is_null() && entry.role != Role::MapEntry && count.is_none_or(|count| count <= longest);
-        let mut fold =
-            CollapsingState::load_with_default_open(ui.ctx(), egui::Id::unique(("section", path)), starts_open);
+        let memory = egui::Id::unique(("section", path, self.editor.projects_opened));
+        let mut fold = CollapsingState::load_with_default_open(ui.ctx(), memory, starts_open);
         if self.editor.reveal.as_ref().is_some_and(|wanted| wanted.starts_with(path)) {
             fold.set_open(true);
         }
@@ -273,11 +280,14 @@ impl<'a> Form<'a> {
             let summary =
                 count.map_or_else(String::new, |count| if count == 0 { "none".to_owned() } else { count.to_string() });
             let buttons = if matches!(entry.role, Role::Field { .. }) { 1.0 } else { 2.0 };
-            let title =
-                egui::Button::new((arrow, RichText::new(&entry.label).strong(), RichText::new(summary).weak().small()))
-                    .right_text("")
-                    .truncate()
-                    .frame(false);
+            let title = egui::Button::new(giving_way((
+                arrow,
+                RichText::new(&entry.label).strong(),
+                RichText::new(summary).weak().small(),
+            )))
+            .right_text("")
+            .truncate()
+            .frame(false);
             let title = ui.add_sized(
                 [ui.available_width() - buttons * (BUTTON_WIDTH + 2.0), ui.spacing().interact_size.y],
                 title,
@@ -375,7 +385,7 @@ impl<'a> Form<'a> {
         for problem in self.problems.iter().filter(|problem| problem.path.as_ref() == Some(path)) {
             ui.horizontal_top(|ui| {
                 ui.label(problem_icon(ui, problem));
-                ui.add(egui::Label::new(RichText::new(in_words(&problem.message)).small()).wrap());
+                ui.add(egui::Label::new(RichText::new(quoted(&in_words(&problem.message))).small()).wrap());
             });
         }
     }

@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::form::{Entry, Form};
 use crate::{
+    definitions::field_at,
     editor::Editor,
     widgets::{icon_button, row_ending_in},
 };
@@ -27,7 +28,7 @@ fn note(ui: &mut Ui, icon: MaterialIcon, text: &str, button: Option<(MaterialIco
 
 /// Above a definition's fields.
 pub(super) fn summary(ui: &mut Ui, editor: &mut Editor, key: &DefKey) {
-    let source = editor.document.source().clone();
+    let source = editor.snapshot();
     if let Some((file, _)) = source.nested_in(key) {
         let text = format!("Written inside the {} {}", file.kind.noun(), editor.document.project().title(file));
         if note(ui, ICON_SUBDIRECTORY_ARROW_RIGHT, &text, Some((ICON_OUTPUT, "Extract to a file of its own"))) {
@@ -92,7 +93,7 @@ impl Form<'_> {
         let Some((written, (key, _))) = overriding(self.source, path).zip(DefKey::split(path)) else { return };
         let holder = written.inherited_from.as_ref().unwrap_or(&key);
         let is_patch = written.file.owner() != holder.owner();
-        let default = || Some(&path.parent().shape().ok()?.field(path.last())?.default);
+        let default = || Some(&field_at(path)?.default);
         let before = match written.overrides.as_ref().filter(|before| !before.is_null()).or_else(default) {
             None | Some(Value::Null) => "none".to_owned(),
             Some(Value::Array(items)) if !matches!(path.shape(), Ok(Shape::Pair(_))) => items.len().to_string(),

@@ -8,7 +8,11 @@ use sandtable_lab::{
 };
 
 use super::{Click, shade};
-use crate::{panels::grid::Grid, widgets::counted};
+use crate::{
+    editor::Editor,
+    panels::grid::Grid,
+    widgets::{as_button, counted},
+};
 
 const CELL: Vec2 = vec2(28.0, 20.0);
 const CORNER: Vec2 = vec2(190.0, 78.0);
@@ -32,7 +36,7 @@ fn rate(bout: Option<Bout>) -> f64 {
 }
 
 impl View {
-    pub fn show(&mut self, ui: &mut Ui, study: &Study, duel: &Duel) -> Click {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, study: &Study, duel: &Duel) -> Click {
         if !duel.left_out.is_empty() {
             ui.add(
                 egui::Label::new(
@@ -61,7 +65,7 @@ impl View {
             let (visuals, painter) = (ui.visuals().clone(), ui.painter().clone());
             let sense = |name: String| {
                 let response = ui.interact(rect, ui.scope_id().with((row, column)), Sense::click());
-                response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &name));
+                as_button(&response, || name.clone());
                 if response.hovered() {
                     painter.rect_stroke(rect, 0, visuals.widgets.hovered.fg_stroke, egui::StrokeKind::Inside);
                 }
@@ -110,7 +114,9 @@ impl View {
                     let beaten = standing
                         .flag()
                         .map_or_else(|| format!("beats {} of {}", standing.beaten, count - 1), str::to_owned);
-                    sense(format!("{} {beaten}", title(own)));
+                    if sense(format!("{} {beaten}", title(own))).clicked() {
+                        editor.choose(&duel.contestants[own].key.path());
+                    }
                 }
                 (Some(own), Some(other)) => {
                     let Some(bout) = duel.bout(tallies, own, other) else { return };

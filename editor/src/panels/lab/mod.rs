@@ -19,7 +19,7 @@ use crate::{
     editor::Editor,
     files::Question,
     lab::Run,
-    widgets::{advice, clock, icon_button, named, picker, with_icon},
+    widgets::{advice, clock, icon_button, named, picker, quoted, with_icon},
 };
 
 #[derive(Default)]
@@ -72,6 +72,7 @@ impl Lab {
         let mut chosen = self.shown.clone();
         ui.scope(|ui| {
             ui.spacing_mut().combo_width = 180.0;
+            ui.set_max_width(180.0);
             picker(ui, "Experiment", &mut chosen, project.experiments.keys().map(|id| (id, title(id))));
         });
         if let Some(id) = chosen
@@ -87,7 +88,7 @@ impl Lab {
             named(ui.add(Button::new(with_icon(icon, name))), &format!("{name} the experiment"))
         };
         let can_resume = |run: &Run| {
-            let is_current = run.error.is_none() && !run.is_stale(editor.document.source(), &project.experiments[id]);
+            let is_current = run.error.is_none() && !run.is_stale(&editor.document, &project.experiments[id]);
             is_current && run.study().is_some_and(|study| !study.is_finished())
         };
         if editor.lab.is_running() {
@@ -105,8 +106,13 @@ impl Lab {
             expectations_menu(ui, editor);
             let Some((run, study)) = editor.lab.runs.get(id).and_then(|run| Some((run, run.study()?))) else { return };
             let table = icon_button(ui, ICON_DOWNLOAD, "Save the results as CSV").clicked().then(|| study.to_csv());
-            progress(ui, run, &study);
             drop(study);
+            let report =
+                run.report().filter(|_| icon_button(ui, ICON_ARTICLE, "Save a report as a web page").clicked());
+            run.study().into_iter().for_each(|study| progress(ui, run, &study));
+            if let Some(write) = report {
+                editor.ask_to_write(Question::FileToWrite("report.html"), |path| write(path).map(|()| None));
+            }
             if let Some(table) = table {
                 editor.ask_to_write(Question::FileToWrite("results.csv"), |path| {
                     Ok(sandtable_content::replace_file(path, table?.as_ref()).map(|()| None)?)
@@ -120,10 +126,10 @@ impl Lab {
             ui.add(egui::Label::new(RichText::new(text).color(ui.visuals().warn_fg_color)).wrap())
         };
         if let Some(error) = &run.error {
-            warn(ui, &with_icon(ICON_ERROR, &in_words(error)));
+            warn(ui, &with_icon(ICON_ERROR, &quoted(&in_words(error))));
         }
         let Some(mut study) = run.study() else { return };
-        if run.is_stale(editor.document.source(), experiment) {
+        if run.is_stale(&editor.document, experiment) {
             warn(ui, &with_icon(ICON_HISTORY, "These results are from before your last change. Run it again."));
         }
         study.experiment.expectations.clone_from(&experiment.expectations);
@@ -141,7 +147,7 @@ impl Lab {
 
         let click = match &study.design {
             Design::Sweep(grid) => self.sweep.show(ui, editor, &study, grid),
-            Design::Duel(duel) => self.matrix.show(ui, &study, duel),
+            Design::Duel(duel) => self.matrix.show(ui, editor, &study, duel),
             Design::Effects(effects) => bars::effects(ui, editor, &study, effects),
             Design::Tune(search) => tune::show(ui, editor, &study, search),
         };
@@ -225,7 +231,7 @@ fn expectations_menu(ui: &mut Ui, editor: &mut Editor) {
         }
         ui.separator();
         for (id, experiment) in expecting {
-            let run = editor.lab.runs.get(id).filter(|run| !run.is_stale(editor.document.source(), experiment));
+            let run = editor.lab.runs.get(id).filter(|run| !run.is_stale(&editor.document, experiment));
             let is_met = run.and_then(|run| match run.study() {
                 _ if run.error.is_some() => Some(false),
                 Some(mut study) if study.is_finished() => {

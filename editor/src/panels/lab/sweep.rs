@@ -9,7 +9,10 @@ use sandtable_lab::{
 };
 
 use super::{Click, bars, describe, shade};
-use crate::{editor::Editor, panels::short, widgets::named};
+use crate::{
+    editor::Editor,
+    widgets::{named, short},
+};
 
 /// With more cells than this, a heatmap's are drawn as dots without numbers.
 const MOST_SQUARES: usize = 2500;
@@ -47,6 +50,10 @@ pub(super) fn plot<'a>(ui: &Ui, name: &str, across: String, up: String) -> Plot<
         .show_x(false)
         .show_y(false)
         .show_crosshair(false)
+}
+
+pub(super) fn with_room_for<'a>(plot: Plot<'a>, outcome: &Outcome) -> Plot<'a> {
+    if outcome.is_rate() { plot.include_y(0.0).include_y(100.0) } else { plot }
 }
 
 /// Estimates by their places, with their band.
@@ -118,9 +125,7 @@ impl View {
                     editor.project().get(&axis.path).ok().and_then(|value| value.as_f64()).filter(|_| is_numeric);
                 let mut plot = plot(ui, "sweep", editor.describe(&axis.path), axis_title(study, &outcome));
                 plot = places.iter().fold(plot, |plot, &place| plot.include_x(place));
-                if outcome.is_rate() {
-                    plot = plot.include_y(0.0).include_y(100.0);
-                }
+                plot = with_room_for(plot, &outcome);
                 if !is_numeric {
                     plot = plot
                         .x_axis_formatter(by_index(axis))
