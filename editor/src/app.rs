@@ -139,7 +139,8 @@ impl eframe::App for App {
         let revision = editor.document.revision();
 
         bars::top(ui, editor);
-        bars::status(ui, editor, frame.info().cpu_usage);
+        let shows_map = panels::is_in_front(self.middle.as_ref().unwrap_or(&self.layout), Panel::Map);
+        bars::status(ui, editor, shows_map, frame.info().cpu_usage);
         let style = theme::dock_style(ui.style());
         let dock = DockArea::new(self.middle.as_mut().unwrap_or(&mut self.layout))
             .style(style)

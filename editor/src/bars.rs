@@ -115,7 +115,7 @@ fn transport(ui: &mut Ui, editor: &mut Editor) {
     );
 }
 
-pub(crate) fn status(ui: &mut Ui, editor: &mut Editor, frame_seconds: Option<f32>) {
+pub(crate) fn status(ui: &mut Ui, editor: &mut Editor, shows_map: bool, frame_seconds: Option<f32>) {
     egui::Panel::bottom("status bar").show(ui, |ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let mut facts = Vec::new();
@@ -137,13 +137,16 @@ pub(crate) fn status(ui: &mut Ui, editor: &mut Editor, frame_seconds: Option<f32
             }
             ui.add_space(16.0);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(egui::Label::new(RichText::new(hint(editor)).weak()).truncate())
+                ui.add(egui::Label::new(RichText::new(hint(editor, shows_map)).weak()).truncate())
             });
         });
     });
 }
 
-fn hint(editor: &Editor) -> String {
+fn hint(editor: &Editor, shows_map: bool) -> String {
+    if !shows_map {
+        return "Rest the pointer on a control to see what it does".to_owned();
+    }
     let keys = editor.viewport.key_cursor().map(|_| "The arrows move the cursor, and Enter is its button · ");
     keys.unwrap_or_default().to_owned() + &editor.tool_hint()
 }

@@ -20,6 +20,12 @@ pub(crate) fn open(project: Option<Origin>) -> Result<()> {
     // There is no gradient to dither, and a software driver pays for it in every pixel.
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let create: eframe::AppCreator = Box::new(|context| {
+        // The size is cut to the screen's, which leaves no room for a title bar, and that would push out the status bar.
+        if let Some(window) = context.winit_window()
+            && window.current_monitor().is_some_and(|screen| window.inner_size().height >= screen.size().height)
+        {
+            window.set_maximized(true);
+        }
         let app = App::new(context, document, system_dialogs()).at_home(eframe::storage_dir(APP_ID));
         Ok(Box::new(if project.is_some() { app } else { app.on_start_screen() }))
     });

@@ -80,6 +80,15 @@ fn a_field_is_pinned_and_a_cell_of_the_table_is_typed_into() {
 }
 
 #[test]
+fn the_table_is_sorted_by_the_selected_column() {
+    let mut editor = Driver::open("example:arena");
+    editor.click("Stats panel");
+    editor.click("Health of Angler: 520");
+    editor.press_with(Modifiers::ALT, Key::ArrowDown);
+    assert_eq!(editor.texts("Health of ")[..2], ["Health of Keep: 1800", "Health of Ogre: 1600"]);
+}
+
+#[test]
 fn the_manual_is_read_a_page_at_a_time() {
     let mut editor = Driver::open("example:blank");
     editor.press(Key::F1);
@@ -97,4 +106,35 @@ fn a_card_is_played_at_the_cursor() {
     [Key::Num2, Key::ArrowLeft, Key::Enter].into_iter().for_each(|key| editor.press(key));
     editor.step(22);
     assert!(editor.places_of("blue", "bolt_tower").contains(&[13.5, 8.5]));
+}
+
+#[test]
+fn whatever_can_be_clicked_in_any_panel_has_a_name_and_can_take_the_keyboard() {
+    use egui::accesskit::Action;
+    let mut editor = Driver::open("example:siege");
+    editor.step(2);
+    let panels = editor.texts(" panel");
+    assert!(panels.len() >= 20, "{panels:?}");
+    let mut faults = std::collections::BTreeSet::new();
+    for panel in panels {
+        editor.click(&panel);
+        assert_eq!(editor.unnamed_controls(), 0, "in the {panel}");
+        let needs_a_mouse = By::new().predicate(|node| {
+            let has = |action| node.data().supports_action(action);
+            has(Action::Click) && !has(Action::Focus) && !node.is_disabled() && node.label().is_some()
+        });
+        // The cells and headings of the table are worked from the field above them.
+        if panel != "Stats panel" {
+            faults.extend(editor.harness.query_all(needs_a_mouse).map(|node| node.accesskit_node().label()));
+        }
+    }
+    assert!(faults.is_empty(), "{faults:?}");
+}
+
+#[test]
+fn the_status_bar_tells_of_the_map_only_while_that_is_in_front() {
+    let mut editor = Driver::open("example:blank");
+    assert!(editor.shows("Wheel zooms"));
+    editor.click("Lab panel");
+    assert!(!editor.shows("Wheel zooms"));
 }

@@ -108,6 +108,10 @@ pub(crate) fn middle_of(layout: &DockState<Panel>) -> DockState<Panel> {
     middle
 }
 
+pub(crate) fn is_in_front(layout: &DockState<Panel>, panel: Panel) -> bool {
+    layout.iter_leaves().any(|(_, leaf)| leaf.tabs.get(leaf.active.0) == Some(&panel))
+}
+
 pub(crate) fn bring_to_front(layout: &mut DockState<Panel>, panel: Panel) {
     if let Some(tab) = layout.find_tab(&panel) {
         _ = layout.set_active_tab(tab);

@@ -79,7 +79,8 @@ fn row(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team) {
 
 fn cards(ui: &mut Ui, editor: &mut Editor, frame: &Frame, team: Team, width: f32) {
     let state = frame.world.team(team);
-    if state.hand().is_empty() && editor.hero().is_none() && frame.rules.graph.is_none() {
+    let is_from_the_lab = editor.play.live().is_some_and(|session| session.trial.is_some());
+    if state.hand().is_empty() && !is_from_the_lab && editor.hero().is_none() && frame.rules.graph.is_none() {
         ui.weak("This team has no cards. Give it some in the Deck panel.");
     }
     for (slot, &kind) in state.hand().iter().enumerate() {

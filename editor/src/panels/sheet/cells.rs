@@ -37,7 +37,7 @@ impl Cells {
         let (columns, bar) = (&table.choice.columns, ui.scope_id().with("typed"));
         self.selection.take_if(|ends| ends.iter().any(|&[row, column]| row >= table.len() || column >= columns.len()));
         if self.selection.is_some() && ui.memory(|memory| memory.has_focus(bar)) {
-            self.keys(ui, editor, table);
+            self.keys(ui, editor, table, sort);
         }
         let [rows, chosen] = self.ranges();
         let hint = match rows.len() * chosen.len() {
@@ -124,7 +124,7 @@ impl Cells {
     }
 
     /// Takes the keys that are the table's before the field sees them. While something is typed, only Enter is.
-    fn keys(&mut self, ui: &mut Ui, editor: &mut Editor, table: &Table) {
+    fn keys(&mut self, ui: &mut Ui, editor: &mut Editor, table: &Table, sort: &mut (Option<Column>, bool)) {
         let ([rows, columns], last) = (self.ranges(), [table.len() - 1, table.choice.columns.len() - 1]);
         let mut events = ui.input_mut(|input| std::mem::take(&mut input.events));
         let mut is_typing = !self.typed.is_empty();
@@ -151,6 +151,12 @@ impl Cells {
                         _ => return true,
                     }
                 }
+                &Event::Key {
+                    key: key @ (Key::ArrowUp | Key::ArrowDown),
+                    pressed: true,
+                    modifiers: Modifiers { alt: true, .. },
+                    ..
+                } => *sort = (Some(table.choice.columns[columns.start].clone()), key == Key::ArrowDown),
                 &Event::Key { key, pressed: true, modifiers, .. } if let Some([start, end]) = &mut self.selection => {
                     let (axis, step) = match key {
                         Key::ArrowUp => (0, -1),
