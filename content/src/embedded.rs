@@ -1,6 +1,9 @@
 //! A project's files inside one JSON file, as packs and replays hold them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
@@ -48,7 +51,11 @@ impl EmbeddedFiles {
                 Ok(Some(FileRole::Art(_) | FileRole::Sound(_))) => {
                     files.base64.insert(path, BASE64_STANDARD.encode(bytes))
                 }
-                _ => files.text.insert(path, String::from_utf8_lossy(&bytes).into_owned()),
+                _ => {
+                    let text =
+                        String::from_utf8(bytes).unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into());
+                    files.text.insert(path, text)
+                }
             };
         }
         files
@@ -59,32 +66,46 @@ impl EmbeddedFiles {
         self.added_to(Source::default())
     }
 
+    /// Fails where [`Self::source`] would, without reading the files.
+    pub(crate) fn require_loadable(&self) -> Result<(), String> {
+        self.take_each(|_, _, _| Ok(()))
+    }
+
     pub(crate) fn added_to(&self, mut source: Source) -> Result<Source, String> {
-        let texts = self.text.iter().map(|(path, text)| (path, Ok(text.clone().into_bytes())));
-        let decoded = self.base64.iter().map(|(path, text)| (path, BASE64_STANDARD.decode(text)));
+        self.take_each(|path, role, bytes| match role {
+            FileRole::Definition(key) if source.defs.contains_key(&key) => Err("this is given twice".into()),
+            _ => {
+                source.add_file(path, Ok(bytes.into()));
+                Ok(())
+            }
+        })?;
+        source.finish_reading();
+        Ok(source)
+    }
+
+    fn take_each(&self, mut take: impl FnMut(&str, FileRole, &[u8]) -> Result<(), String>) -> Result<(), String> {
+        let texts = self.text.iter().map(|(path, text)| (path, Ok(Cow::from(text.as_bytes()))));
+        let decoded = self.base64.iter().map(|(path, text)| (path, BASE64_STANDARD.decode(text).map(Cow::from)));
         let mut seen = BTreeSet::new();
         for (path, bytes) in texts.chain(decoded) {
-            let add = || {
+            let check = || {
                 require_safe_path(path)?;
                 let bytes = bytes.map_err(|error| format!("this is not Base64: {error}"))?;
-                match FileRole::of(path)?.ok_or("a project has no such file")? {
+                let role = FileRole::of(path)?.ok_or("a project has no such file")?;
+                match &role {
                     // Some file systems take names that differ in letter case to be one file.
                     _ if !seen.insert(path.to_lowercase()) => return Err("this is given twice".to_owned()),
-                    FileRole::Definition(key) if source.defs.contains_key(&key) => {
-                        return Err("this is given twice".into());
-                    }
-                    FileRole::Art(name) => checks::require_image_within_limit(&name, &bytes)?,
+                    FileRole::Art(name) => checks::require_image_within_limit(name, &bytes)?,
                     FileRole::Sound(_) if let Err(SoundError::TooLarge(cause)) = sound::length(&bytes) => {
                         return Err(cause);
                     }
                     _ => {}
                 }
-                source.add_file(path, Ok(bytes.into()));
-                Ok(())
+                take(path, role, &bytes)
             };
-            add().map_err(|cause: String| format!("{}: {cause}", path.escape_debug().take(300).collect::<String>()))?;
+            check()
+                .map_err(|cause: String| format!("{}: {cause}", path.escape_debug().take(300).collect::<String>()))?;
         }
-        source.finish_reading();
-        Ok(source)
+        Ok(())
     }
 }

@@ -28,7 +28,16 @@ impl Id {
 
     /// The same for the id of a definition, which may be a mod's.
     pub fn qualified(text: &str) -> Result<Self, String> {
-        text.splitn(2, ':').try_for_each(Self::check).map(|()| Self(text.into()))
+        Self::of_step(&text.into())
+    }
+
+    /// The same, sharing the text with a path.
+    pub(crate) fn of_step(step: &Arc<str>) -> Result<Self, String> {
+        step.splitn(2, ':').try_for_each(Self::check).map(|()| Self(step.clone()))
+    }
+
+    pub(crate) fn as_step(&self) -> Arc<str> {
+        self.0.clone()
     }
 
     /// The same for the id of a mod.
@@ -41,8 +50,8 @@ impl Id {
     }
 
     pub(crate) fn check(text: &str) -> Result<(), String> {
-        let allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
-        if text.is_empty() || !text.chars().all(allowed) {
+        let allowed = |c: u8| c.is_ascii_lowercase() || c.is_ascii_digit() || c == b'_';
+        if text.is_empty() || !text.bytes().all(allowed) {
             let example = Self::from_name(text);
             Err(format!("`{text}` cannot be an id: use only a-z, 0-9 and _, as in `{example}`"))
         } else if text.len() > limits::ID_LENGTH {

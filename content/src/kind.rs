@@ -117,7 +117,7 @@ impl DefKey {
             Kind::Project => Some((Self::header(), rest)),
             kind => {
                 let (id, rest) = rest.split_first()?;
-                Some((Self::new(kind, Id::qualified(id).ok()?), rest))
+                Some((Self::new(kind, Id::of_step(id).ok()?), rest))
             }
         }
     }
@@ -126,7 +126,7 @@ impl DefKey {
         match self.kind {
             Kind::Project if self.id.is_empty() => self.kind.plural().into(),
             Kind::Project => FieldPath::from(MODS).join(&self.id),
-            kind => FieldPath::from(kind.plural()).join(&self.id),
+            kind => FieldPath::from(kind.plural()).entry(&self.id),
         }
     }
 

@@ -30,6 +30,7 @@ pub mod layout;
 pub mod limits;
 mod locator;
 mod pack;
+mod parallel;
 mod path;
 mod problem;
 mod project;

@@ -23,9 +23,17 @@ impl FieldPath {
     }
 
     pub fn join(&self, step: impl fmt::Display) -> Self {
-        let mut path = self.clone();
-        path.0.push(step.to_string().into());
-        path
+        self.with_step(step.to_string().into())
+    }
+
+    /// The same as [`Self::join`], but shares the id's text.
+    #[doc(hidden)]
+    pub fn entry(&self, id: &crate::Id) -> Self {
+        self.with_step(id.as_step())
+    }
+
+    fn with_step(&self, step: Arc<str>) -> Self {
+        Self(self.0.iter().cloned().chain([step]).collect())
     }
 
     /// This path with more steps.

@@ -50,20 +50,9 @@ macro_rules! declare_project {
         }
 
         impl Project {
-    /// A wave, then each of its children with theirs. It stops just past the limit, so a cycle ends too.
-    pub fn wave_family<'a>(&'a self, id: &'a Id) -> impl Iterator<Item = (&'a Id, &'a crate::defs::Wave)> {
-        let mut waiting = vec![id];
-        let next = move || {
-            let (id, wave) = std::iter::from_fn(|| waiting.pop()).find_map(|id| self.waves.get_key_value(id))?;
-            waiting.extend(wave.children.iter().rev().map(|child| &child.0));
-            Some((id, &**wave))
-        };
-        std::iter::from_fn(next).take(crate::limits::WAVE_FAMILY + 1)
-    }
-
             /// Takes a value that has passed validation, or removes the definition.
             pub(crate) fn put(&mut self, key: &DefKey, value: Option<&Value>) {
- match (key.kind, value) {
+                match (key.kind, value) {
                     (Kind::Project, value) if key.id.is_empty() => self.header = value.map(typed).unwrap_or_default(),
                     (Kind::Project, Some(value)) => _ = self.mods.insert(key.id.clone(), typed(value)),
                     (Kind::Project, None) => _ = self.mods.remove(&key.id),
@@ -169,6 +158,17 @@ impl Project {
             };
         }
         Ok(value)
+    }
+
+    /// A wave, then each of its children with theirs. It stops just past the limit, so a cycle ends too.
+    pub fn wave_family<'a>(&'a self, id: &'a Id) -> impl Iterator<Item = (&'a Id, &'a defs::Wave)> {
+        let mut waiting = vec![id];
+        let next = move || {
+            let (id, wave) = std::iter::from_fn(|| waiting.pop()).find_map(|id| self.waves.get_key_value(id))?;
+            waiting.extend(wave.children.iter().rev().map(|child| &child.0));
+            Some((id, &**wave))
+        };
+        std::iter::from_fn(next).take(crate::limits::WAVE_FAMILY + 1)
     }
 
     /// The level to open first: of the last mod that has one, `main` if there is one, and a prefab only if there is nothing else.

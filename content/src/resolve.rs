@@ -1,6 +1,9 @@
 //! Turns a source into a typed project and its problems, redoing only the files that changed.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::{Arc, OnceLock},
+};
 
 use serde_json::Value;
 
@@ -8,7 +11,7 @@ use crate::{
     DefKey, FieldPath, Id, Kind, LayerKey, Problem, Project, Source, checks,
     defs::{ArtName, SoundName},
     did_you_mean,
-    fields::{EXTENDS, Findings, Reference, Shape, Target, validate},
+    fields::{EXTENDS, Findings, Reference, Shape, Target, references_in, validate},
     generation, graph,
     id::split_owner,
     locator::{Locator, Parsed},
@@ -20,13 +23,43 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub struct Resolved {
     project: Arc<Project>,
-    problems: Vec<Problem>,
-    /// For each file, the value that was last validated.
-    validated: BTreeMap<DefKey, (Arc<Value>, Arc<Findings>)>,
+    problems: Arc<[Problem]>,
+    validated: BTreeMap<DefKey, Arc<Validated>>,
+    /// The files that had mistakes when they were last checked, or have changed since. With `None`, any may have some.
+    suspects: Option<BTreeSet<DefKey>>,
     unusable_assets: Vec<Problem>,
     found_elsewhere: Vec<Problem>,
     parsed: Parsed,
     is_sketch: bool,
+}
+
+/// The value that a file had when it was last validated.
+#[derive(Debug)]
+struct Validated {
+    value: Arc<Value>,
+    /// Of its references, these hold only those to flags.
+    findings: Findings,
+    /// A sketch does without them.
+    references: OnceLock<Vec<Reference>>,
+}
+
+impl Validated {
+    fn references(&self, key: &DefKey) -> &[Reference] {
+        self.references.get_or_init(|| references_in(key.kind.shape(), &self.value, &key.path(), &|_, _| true))
+    }
+
+    /// Its wrong values, and its references to what is not there.
+    fn mistakes<'a>(
+        &'a self,
+        key: &DefKey,
+        source: &'a Source,
+        is_mod: bool,
+    ) -> impl Iterator<Item = Problem> + use<'a> {
+        // What a mod names, or leaves to be inherited, may be its game's.
+        let is_its_own = move |it: &&Reference| !is_mod || (it.name.is_empty() && self.value.get(EXTENDS).is_none());
+        let references = self.references(key).iter().filter(is_its_own);
+        self.findings.problems.iter().cloned().chain(references.filter_map(|it| dangling(it, source)))
+    }
 }
 
 /// A project with more values than this takes a good part of a frame to check.
@@ -84,6 +117,24 @@ impl Resolved {
         self.is_sketch
     }
 
+    /// Does that, if it is a sketch of `source`.
+    pub fn complete(&mut self, source: &Source) {
+        if self.is_sketch {
+            self.update(source);
+        }
+    }
+
+    /// Gives a sketch the problems and the generated tiles of a state that was completed later than its own were.
+    pub fn learn_from(&mut self, complete: &Self) {
+        (self.problems, self.parsed) = (complete.problems.clone(), complete.parsed.clone());
+        let project = Arc::make_mut(&mut self.project);
+        project.generated.clone_from(&complete.project.generated);
+        project.generated.retain(|key, _| {
+            let mut layers = project.levels.get(&key.level).into_iter().flat_map(|level| &level.layers);
+            layers.any(|layer| layer.id == key.layer && layer.generated.is_some())
+        });
+    }
+
     fn catch_up(&mut self, source: &Source, is_hurried: bool) {
         self.validate_definitions(source);
         self.take_assets(source);
@@ -97,30 +148,17 @@ impl Resolved {
         let is_generated =
             generation::update(project, most_cells).map_err(|problem| problems.push(problem)) != Ok(false);
         graph::update(project, &mut problems);
-        let values = || self.validated.values().map(|(_, findings)| findings.values).sum::<usize>();
+        let values = || self.validated.values().map(|file| file.findings.values).sum::<usize>();
         self.is_sketch = !is_generated || (is_hurried && values() > MANY_VALUES);
         if self.is_sketch {
             return;
         }
-        let is_mod = source.is_mod();
-        for (key, (value, findings)) in &self.validated {
-            // What a mod names, or leaves to be inherited, may be its game's.
-            let references =
-                findings.references.iter().filter(|it| !is_mod || (it.name.is_empty() && value.get(EXTENDS).is_none()));
-            let found = findings.problems.iter().cloned().chain(references.filter_map(|it| dangling(it, source)));
-            // A mistake is listed where it is written, and not again for each heir.
-            let is_repeated = |path: &FieldPath| {
-                let heir = source.provenance(path).and_then(|written| written.inherited_from);
-                heir.is_some()
-                    && !matches!(path.shape().map(Shape::present), Ok(Shape::Reference(it)) if it.is_in_level())
-            };
-            let is_loaded = key.kind != Kind::Project || key.id.is_empty() || project.load_order.contains(&key.id);
-            problems.extend(found.filter(|problem| is_loaded && !problem.path.as_ref().is_some_and(is_repeated)));
-        }
+        self.add_mistakes(source, &mut problems);
+        let project = &self.project;
         problems.extend(self.unusable_assets.iter().cloned());
         let is_current = |problem: &&Problem| problem.path.as_ref().is_none_or(|path| source.written(path).is_some());
         problems.extend(self.found_elsewhere.iter().filter(is_current).cloned());
-        if is_mod {
+        if source.is_mod() {
             problems.push(needs_its_game(project));
         } else {
             checks::run(source, project, &mut problems);
@@ -129,38 +167,63 @@ impl Resolved {
         problems.iter_mut().for_each(|problem| locator.place_value(problem));
         problems.extend(source.composition().problems.iter().map(|problem| locator.placed_as_written(problem)));
         problems.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
-        (self.problems, self.parsed) = (problems, locator.parsed);
+        (self.problems, self.parsed) = (problems.into(), locator.parsed);
+    }
+
+    fn add_mistakes(&mut self, source: &Source, problems: &mut Vec<Problem>) {
+        // A mistake is listed where it is written, and not again for each heir.
+        let is_repeated = |path: &FieldPath| {
+            let heir = source.provenance(path).and_then(|written| written.inherited_from);
+            heir.is_some()
+                && !matches!(path.shape().map(Shape::present), Ok(Shape::Reference(it)) if it.map_of_level().is_some())
+        };
+        let is_loaded =
+            |key: &DefKey| key.kind != Kind::Project || key.id.is_empty() || self.project.load_order.contains(&key.id);
+        let files: Vec<_> = match &self.suspects {
+            Some(suspects) => suspects.iter().filter_map(|key| self.validated.get_key_value(key)).collect(),
+            None => self.validated.iter().collect(),
+        };
+        let (is_mod, mut suspects) = (source.is_mod(), BTreeSet::new());
+        for (key, file) in files.into_iter().filter(|(key, _)| is_loaded(key)) {
+            let mut mistakes = file.mistakes(key, source, is_mod).peekable();
+            suspects.extend(mistakes.peek().map(|_| key.clone()));
+            problems.extend(mistakes.filter(|problem| !problem.path.as_ref().is_some_and(is_repeated)));
+        }
+        // A file that cannot be read may be named, and could go without being missed here.
+        self.suspects = source.unreadable.is_empty().then_some(suspects);
     }
 
     fn validate_definitions(&mut self, source: &Source) {
         let mut changed = Vec::new();
         for (key, known, value) in side_by_side(&self.validated, source.definitions()) {
-            if known.map(|(known, _)| Arc::as_ptr(known)) != value.map(Arc::as_ptr) {
+            if known.map(|known| Arc::as_ptr(&known.value)) != value.map(Arc::as_ptr) {
                 changed.push((key.clone(), value.cloned()));
             }
         }
+        // A sound file stays so unless something that it could name has gone.
+        self.suspects.take_if(|_| changed.iter().any(|(key, value)| value.is_none() || key.kind == Kind::Project));
+        self.suspects.iter_mut().for_each(|suspects| suspects.extend(changed.iter().map(|(key, _)| key.clone())));
         let project = Arc::make_mut(&mut self.project);
-        let names_a_flag = |(_, findings): &(_, Arc<Findings>)| {
-            findings.references.iter().any(|reference| reference.target == Target::Definition(Kind::Flag))
-        };
         let mut flags_changed = false;
         let prices_changed = changed.iter().any(|(key, _)| matches!(key.kind, Kind::Unit | Kind::Card));
         for (key, value) in changed {
-            flags_changed |= self.validated.remove(&key).as_ref().is_some_and(names_a_flag);
+            flags_changed |= self.validated.remove(&key).is_some_and(|file| !file.findings.references.is_empty());
             let Some(value) = value else {
                 project.put(&key, None);
                 continue;
             };
-            let (sound, findings) = validate(key.kind.shape(), &value, &key.path());
+            let is_flag = |target, _: &str| target == Target::Definition(Kind::Flag);
+            let (sound, findings) = validate(key.kind.shape(), &value, &key.path(), &is_flag);
             project.put(&key, sound.as_deref());
             drop(sound);
-            flags_changed |= names_a_flag(self.validated.entry(key).or_insert((value, findings.into())));
+            flags_changed |= !findings.references.is_empty();
+            self.validated.insert(key, Validated { value, findings, references: OnceLock::new() }.into());
         }
         if prices_changed {
             project.known_prices = project.prices().into();
         }
         if flags_changed {
-            let references = self.validated.values().flat_map(|(_, findings)| &findings.references);
+            let references = self.validated.values().flat_map(|file| &file.findings.references);
             project.flag_uses = references.filter_map(crate::FlagUse::of).collect();
         }
     }
@@ -175,7 +238,7 @@ impl Resolved {
             let images = art.iter().filter_map(|(name, bytes)| checks::unreadable_image(name, bytes));
             let unplayable = sounds.iter().filter_map(|(name, bytes)| checks::unplayable_sound(name, bytes));
             self.unusable_assets = images.chain(unplayable).collect();
-            (project.art, project.sounds) = (art, sounds);
+            (project.art, project.sounds, self.suspects) = (art, sounds, None);
         }
     }
 
@@ -189,7 +252,7 @@ impl Resolved {
 
     /// Everything that refers to the definition or map entry at `path`.
     pub fn usages(&self, path: &FieldPath) -> Vec<Usage> {
-        let references = self.validated.values().flat_map(|(_, findings)| &findings.references);
+        let references = self.validated.iter().flat_map(|(key, file)| file.references(key));
         let fields = references.filter(|reference| reference.names(path) && !reference.from.starts_with(path));
         let painted = self.project.layers.iter().filter_map(|(key, layer)| {
             Some(Usage::Painted(key.clone(), layer.find(|tile| tile.definition().path() == *path)?))

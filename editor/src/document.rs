@@ -11,6 +11,8 @@ use crate::jobs::Job;
 pub struct Step {
     label: String,
     changes: Vec<Change>,
+    /// It is recorded once it has been made, so the history's first call to make it is idle.
+    is_new: bool,
 }
 
 impl undo::Edit for Step {
@@ -18,7 +20,9 @@ impl undo::Edit for Step {
     type Output = ();
 
     fn edit(&mut self, source: &mut Source) {
-        self.changes.iter_mut().for_each(|change| source.swap(change));
+        if !std::mem::take(&mut self.is_new) {
+            self.changes.iter_mut().for_each(|change| source.swap(change));
+        }
     }
 
     fn undo(&mut self, source: &mut Source) {
@@ -46,8 +50,8 @@ pub struct Document {
     record: Record<Step>,
     gesture: Option<Gesture>,
     revision: u64,
-    /// Completes a sketch on another thread. It tells whether the project has changed since it began.
-    completing: (Job<Resolved>, bool),
+    /// Completes a sketch on another thread, and gives that with the sketch's project.
+    completing: Job<(Arc<Project>, Resolved)>,
     /// Nothing until the project is first saved.
     pub folder: Option<Folder>,
     /// What to tell the designer, and the match to show them, as it opens.
@@ -63,7 +67,7 @@ impl Document {
             record: Record::new(),
             gesture: None,
             revision: 0,
-            completing: Default::default(),
+            completing: Job::default(),
             folder,
             greeting: None,
             recording: None,
@@ -153,11 +157,12 @@ impl Document {
 
     /// Records the step in progress, unless it ended where it began.
     pub fn end_gesture(&mut self) {
-        let Some(Gesture { label, mut before, .. }) = self.gesture.take() else { return };
-        let changes = before.changes_to(&self.source);
+        let Some(Gesture { label, before, .. }) = self.gesture.take() else { return };
+        let changes = self.source.changes_to(&before);
         if !changes.is_empty() {
-            self.record.edit(&mut before, Step { label, changes });
+            self.record.edit(&mut self.source, Step { label, changes, is_new: true });
         }
+        self.let_go(before);
     }
 
     pub fn cancel_gesture(&mut self) {
@@ -238,39 +243,49 @@ impl Document {
 
     /// Has the checks of a large project catch up in the background. It is called in each frame.
     pub(crate) fn tend(&mut self, ctx: &egui::Context) {
-        let (job, is_outdated) = &mut self.completing;
-        if let Some(mut complete) = job.poll().filter(|_| self.resolved.is_sketch()) {
-            if *is_outdated {
-                complete.update_quickly(&self.source);
+        if let Some((sketched, mut complete)) = self.completing.poll() {
+            match self.resolved.is_sketch() {
+                true if Arc::ptr_eq(&sketched, self.project()) => std::mem::swap(&mut self.resolved, &mut complete),
+                true => self.resolved.learn_from(&complete),
+                false => {}
             }
-            self.resolved = complete;
+            drop_elsewhere((sketched, complete));
             ctx.request_repaint();
         }
-        if self.resolved.is_sketch() && !job.is_running() {
-            let (mut resolved, source) = (self.resolved.clone(), self.source.clone());
-            let complete = move || {
+        if self.resolved.is_sketch() && !self.completing.is_running() {
+            let (sketched, mut resolved, source) = (self.project().clone(), self.resolved.clone(), self.source.clone());
+            self.completing = Job::start(ctx, move || {
                 resolved.update(&source);
-                resolved
-            };
-            self.completing = (Job::start(ctx, complete), false);
+                (sketched, resolved)
+            });
         }
     }
 
     /// Waits for the checks, for work that must not begin on a project with errors.
     pub fn checked(&mut self) -> &Resolved {
-        if self.resolved.is_sketch() {
-            self.resolved.update(&self.source);
-        }
+        self.resolved.complete(&self.source);
         &self.resolved
     }
 
     fn resolve(&mut self) {
+        let earlier = self.resolved.clone();
         self.resolved.update_quickly(&self.source);
-        self.completing.1 = true;
+        self.let_go(earlier);
+    }
+
+    /// An earlier state of a large project takes a good part of a frame to free.
+    fn let_go(&self, state: impl Send + 'static) {
+        if self.resolved.is_sketch() {
+            drop_elsewhere(state);
+        }
     }
 
     fn refresh(&mut self) {
         self.revision += 1;
         self.resolve();
     }
+}
+
+fn drop_elsewhere(value: impl Send + 'static) {
+    std::thread::spawn(move || drop(value));
 }

@@ -1,7 +1,7 @@
 //! Checks on a level's graph.
 
 use crate::{
-    DefKey, FieldPath, Id, Kind, Problem, Project,
+    FieldPath, Id, Problem, Project,
     defs::{Coordinate, Level},
     graph::Layout,
 };
@@ -11,7 +11,7 @@ const METRICS: [&str; 3] = ["troops", "nodes", "production"];
 
 pub(super) fn run(project: &Project, id: &Id, level: &Level, problems: &mut Vec<Problem>) {
     let Some(layout) = project.graph_of(id) else { return };
-    let path = DefKey::new(Kind::Level, id.clone()).path();
+    let path = FieldPath::of_level(id);
     let at = |within: String| FieldPath::from(format!("{path}.{within}"));
     let (mut errors, mut warnings) = (Vec::new(), Vec::new());
     if level.graph.generated.is_none() {

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    DefKey, FieldPath, Id, Kind, Problem, Project,
+    FieldPath, Id, Problem, Project,
     defs::{Condition, Goal, Level, Point},
     limits,
 };
 
 pub(super) fn run(project: &Project, id: &Id, level: &Level, problems: &mut Vec<Problem>) {
-    let mut check = LevelCheck { project, id, level, path: DefKey::new(Kind::Level, id.clone()).path(), problems };
+    let mut check = LevelCheck { project, id, level, path: FieldPath::of_level(id), problems };
     check.layers_and_teams();
     check.generators();
     check.placed_things();

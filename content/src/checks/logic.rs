@@ -5,13 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use petgraph::{algo::kosaraju_scc, graphmap::DiGraphMap};
 
 use crate::{
-    DefKey, FlagRole, Id, Kind, Problem, Project,
+    FieldPath, FlagRole, Id, Problem, Project,
     defs::{Block, Function, Level, Output},
     fields::in_words,
 };
 
 pub(super) fn run(project: &Project, id: &Id, level: &Level, problems: &mut Vec<Problem>) {
-    let path = DefKey::new(Kind::Level, id.clone()).path();
+    if level.blocks.is_empty() {
+        return;
+    }
+    let path = FieldPath::of_level(id);
     let mut warn = |within: String, message: &str| {
         problems.push(Problem::warning(format!("{path}.{within}").into(), message));
     };

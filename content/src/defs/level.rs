@@ -103,9 +103,9 @@ record! {
         #[default(true)]
         pub visible: bool,
         /// It came from the map that the level was imported from, so importing that again replaces it.
-#[schemars(extend("x-hidden" = true))]
-pub imported: bool,
-/// Keeps the tools from changing its tiles.
+        #[schemars(extend("x-hidden" = true))]
+        pub imported: bool,
+        /// Keeps the tools from changing its tiles.
         pub locked: bool,
         /// At 0 it is clear, and at 1 it hides what is below.
         #[default(Share(1.0))]

@@ -14,7 +14,7 @@ record! {
         /// The picture's column and row.
         pub picture: [u16; 2],
         /// Where its top left corner is, before it is turned.
-#[schemars(extend("x-place" = true))]
+        #[schemars(extend("x-place" = true))]
         pub at: Point,
         /// Its width and height.
         #[default([Tiles(1.0); 2])]
@@ -46,7 +46,7 @@ record! {
         /// The picture.
         pub image: Option<ArtName>,
         /// Where its top left corner is.
-#[schemars(extend("x-place" = true))]
+        #[schemars(extend("x-place" = true))]
         pub at: Point,
         /// Its width and height. Without this it has its own size, against the level's cell pixels.
         #[schemars(extend("x-starter" = [32, 18]))]

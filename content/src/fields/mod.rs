@@ -14,7 +14,7 @@ use serde_json::{Map, Value};
 
 pub(crate) use overlay::{ADDED, TAKEN};
 pub use reference_page::reference_page;
-pub(crate) use validate::{Findings, Reference, validate};
+pub(crate) use validate::{Findings, Reference, complaint, references_in, require_sound, validate};
 
 use crate::{FieldPath, Id, Kind, did_you_mean, tiles::SheetCell};
 
@@ -166,22 +166,28 @@ impl Target {
         }
     }
 
-    /// Whether it names something of the level that the reference is in.
-    pub(crate) fn is_in_level(self) -> bool {
-        !matches!(self, Self::Definition(_) | Self::Art | Self::Sound | Self::Mod)
+    /// Those that name something of the level that the reference is in.
+    pub(crate) const IN_LEVEL: [Self; 4] = [Self::Team, Self::Placed, Self::Block, Self::Region];
+
+    /// The map of that level which such a reference looks in.
+    pub(crate) fn map_of_level(self) -> Option<&'static str> {
+        match self {
+            Self::Team => Some("teams"),
+            Self::Placed => Some("units"),
+            Self::Block => Some("blocks"),
+            Self::Region => Some("regions"),
+            Self::Definition(_) | Self::Art | Self::Sound | Self::Mod => None,
+        }
     }
 
     /// The collection that a reference standing at `from` looks in.
     pub fn collection(self, from: &FieldPath) -> FieldPath {
         match self {
+            _ if let Some(map) = self.map_of_level() => from.prefix(2).join(map),
             Self::Definition(kind) => kind.plural().into(),
-            Self::Team => from.prefix(2).join("teams"),
-            Self::Placed => from.prefix(2).join("units"),
-            Self::Block => from.prefix(2).join("blocks"),
-            Self::Region => from.prefix(2).join("regions"),
             Self::Art => "art".into(),
             Self::Sound => "sounds".into(),
-            Self::Mod => crate::kind::MODS.into(),
+            _ => crate::kind::MODS.into(),
         }
     }
 }
@@ -291,23 +297,22 @@ impl Shape {
     }
 
     /// `value` with every field left out that is `null` or has its default.
-    pub(crate) fn without_defaults(&self, value: Value) -> Value {
-        let inner = |step: &str, value: Value| match self.child(step) {
-            Ok(shape) => shape.without_defaults(value),
-            Err(_) => value,
-        };
+    pub(crate) fn without_defaults(&self, mut value: Value) -> Value {
+        self.drop_defaults(&mut value);
+        value
+    }
+
+    fn drop_defaults(&self, value: &mut Value) {
+        let inner = |step: &str, value: &mut Value| self.child(step).into_iter().for_each(|it| it.drop_defaults(value));
+        // A nested definition may extend another, and then its defaults matter.
+        let is_nested = matches!(self.present(), Self::Reference(_));
         match value {
-            // A nested definition may extend another, and then its defaults matter.
-            _ if matches!(self.present(), Self::Reference(_)) => tidy(value),
-            Value::Array(items) => items.into_iter().map(|item| inner("0", item)).collect(),
-            Value::Object(entries) => {
-                let entries = entries.into_iter().map(|(key, value)| (inner(&key, value), key));
-                entries
-                    .filter(|(value, key)| !value.is_null() && !self.has_default(key, value))
-                    .map(|(value, key)| (key, value))
-                    .collect()
-            }
-            scalar => tidy(scalar),
+            Value::Array(items) if !is_nested => items.iter_mut().for_each(|item| inner("0", item)),
+            Value::Object(entries) if !is_nested => entries.retain(|key, value| {
+                inner(key, value);
+                !value.is_null() && !self.has_default(key, value)
+            }),
+            whole => tidy_in_place(whole),
         }
     }
 
@@ -367,18 +372,22 @@ pub fn variant_of(value: &Value) -> Option<(&str, Option<&Value>)> {
 
 /// Writes whole numbers as integers throughout, so that `5.0` equals `5`.
 pub fn tidy(mut value: Value) -> Value {
+    tidy_in_place(&mut value);
+    value
+}
+
+fn tidy_in_place(value: &mut Value) {
     const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
-    match &mut value {
+    match value {
         Value::Number(number) => {
             if let Some(whole) = number.as_f64().filter(|n| n.fract() == 0.0 && n.abs() < EXACT_INTEGERS) {
                 *number = (whole as i64).into();
             }
         }
-        Value::Array(items) => items.iter_mut().for_each(|item| *item = tidy(item.take())),
-        Value::Object(entries) => entries.values_mut().for_each(|item| *item = tidy(item.take())),
+        Value::Array(items) => items.iter_mut().for_each(tidy_in_place),
+        Value::Object(entries) => entries.values_mut().for_each(tidy_in_place),
         _ => {}
     }
-    value
 }
 
 /// `route_cost` becomes `Route cost`.

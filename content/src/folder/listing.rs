@@ -4,15 +4,13 @@ use std::{
     collections::BTreeMap,
     io,
     path::{Path, PathBuf},
-    sync::atomic::{AtomicUsize, Ordering},
-    thread,
 };
 
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{FileError, Folder, transaction::Transaction};
-use crate::{DefKey, Kind, Source, defs::FORMAT, kind::MODS, limits, read_bytes, source::FileRole};
+use crate::{DefKey, Kind, Source, defs::FORMAT, kind::MODS, limits, parallel, read_bytes, source::FileRole};
 
 /// A project's files, which no save changes while this lives.
 pub(super) struct Listing<'a> {
@@ -91,28 +89,20 @@ impl<'a> Listing<'a> {
             };
             groups.entry(group).or_default().push(name);
         }
-        let (groups, next) = (Vec::from_iter(groups.into_values()), AtomicUsize::new(0));
-        let read = || {
-            let mut part = Folder { root: root.clone(), saved: Source::default(), hashes: BTreeMap::new() };
-            for &name in std::iter::from_fn(|| groups.get(next.fetch_add(1, Ordering::Relaxed))).flatten() {
+        let read = |names: &Vec<&str>| {
+            let (mut hashes, mut part) = (Vec::new(), Source::default());
+            for &name in names {
                 let bytes = self.bytes(name);
-                part.hashes.insert(name.to_owned(), hash(&bytes));
-                part.saved.add_file(name, bytes.map(Into::into));
+                hashes.push((name.to_owned(), hash(&bytes)));
+                part.add_file(name, bytes.map(Into::into));
             }
-            part
+            (hashes, part)
         };
-        let mut folder = thread::scope(|scope| {
-            let threads = thread::available_parallelism().map_or(1, usize::from).min(groups.len());
-            let others: Vec<_> = (1..threads).map(|_| scope.spawn(read)).collect();
-            others.into_iter().map(|other| other.join().expect("reading does not panic")).fold(
-                read(),
-                |mut all, mut part| {
-                    all.hashes.append(&mut part.hashes);
-                    all.saved.add_files_of(part.saved);
-                    all
-                },
-            )
-        });
+        let mut folder = Folder { root: root.clone(), saved: Source::default(), hashes: BTreeMap::new() };
+        for (hashes, part) in parallel::map(&Vec::from_iter(groups.into_values()), 1, read) {
+            folder.hashes.extend(hashes);
+            folder.saved.add_files_of(part);
+        }
         folder.saved.finish_reading();
         let header = DefKey::header();
         match folder.saved.written(&header.path().join("format")).and_then(|format| format.as_u64()) {

@@ -91,11 +91,12 @@ impl<'a> Transaction<'a> {
 
     /// A disk that is asked for many at once flushes them together, many times quicker than one by one.
     fn sync(&mut self, files: &[(File, PathBuf)]) -> Result<(), FileError> {
+        files.iter().try_for_each(|(_, shown)| self.act(shown, || Ok(())))?;
         std::thread::scope(|scope| {
             let syncs: Vec<_> = files.iter().map(|(file, shown)| (scope.spawn(|| file.sync_all()), shown)).collect();
-            syncs
-                .into_iter()
-                .try_for_each(|(sync, shown)| self.act(shown, || sync.join().expect("syncing never panics")))
+            syncs.into_iter().try_for_each(|(sync, shown)| {
+                sync.join().expect("syncing never panics").map_err(|error| FileError::new(shown, error))
+            })
         })
     }
 

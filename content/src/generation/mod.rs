@@ -7,7 +7,7 @@ mod recipe;
 
 use std::sync::Arc;
 
-use crate::{DefKey, Kind, LayerKey, Problem, Project, limits, tiles::TileLayer};
+use crate::{FieldPath, LayerKey, Problem, Project, limits, tiles::TileLayer};
 use recipe::Recipe;
 
 #[derive(Debug)]
@@ -30,7 +30,7 @@ pub(crate) fn update(project: &mut Project, most_cells: u64) -> Result<bool, Pro
     for (id, level, index, _) in layers.clone() {
         cells += level.cells().map(u64::from).iter().product::<u64>();
         if cells > limits::GENERATED_CELLS {
-            let path = DefKey::new(Kind::Level, id.clone()).path().join("layers").join(index).join("generated");
+            let path = FieldPath::of_level(id).join("layers").join(index).join("generated");
             let message = format!(
                 "a project generates at most {} cells; make a level smaller, or turn a layer into painted tiles",
                 limits::GENERATED_CELLS

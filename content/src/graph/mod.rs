@@ -18,7 +18,7 @@ use recipe::Recipe;
 pub use recipe::size_for;
 
 use crate::{
-    DefKey, Id, Kind, Problem, Project,
+    FieldPath, Id, Problem, Project,
     defs::{Level, NodeId},
 };
 
@@ -48,7 +48,7 @@ pub(crate) fn update(project: &mut Project, problems: &mut Vec<Problem>) {
         match lay_out(project, level, earlier.remove(id).as_deref()) {
             Ok(layout) => project.graphs.extend(layout.map(|layout| (id.clone(), Arc::new(layout)))),
             Err(recipe::Unmet(field, message)) => {
-                let generator = DefKey::new(Kind::Level, id.clone()).path().join("graph").join("generated");
+                let generator = FieldPath::of_level(id).join("graph").join("generated");
                 problems.push(Problem::error(generator.join(field), message));
             }
         }

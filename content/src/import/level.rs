@@ -143,7 +143,7 @@ impl Importer<'_> {
         }
         // Such as an end condition that names a unit which is placed in `main`.
         let value = self.source.written(path).cloned().unwrap_or_default();
-        let references = crate::fields::validate(Kind::Level.shape(), &value, path).1.references;
+        let references = crate::fields::references_in(Kind::Level.shape(), &value, path, &|_, _| true);
         let named = references.iter().map(|reference| reference.named());
         self.source.remove_uses(named.filter(|named| named.starts_with(path) && !self.source.holds(named)).collect())
     }

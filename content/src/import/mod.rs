@@ -16,7 +16,7 @@ use std::{
 pub(crate) use level::IMPORTED_PREFIX;
 pub(crate) use tilesets::MEANING_FIELDS;
 
-use crate::{DefKey, FileError, Id, Kind, Source};
+use crate::{FieldPath, FileError, Id, Source};
 
 /// The kinds of map that can be imported.
 pub const MAP_EXTENSIONS: [&str; 4] = ["tmx", "tmj", "json", "ldtk"];
@@ -65,7 +65,7 @@ pub fn import_as_project(path: &Path) -> Result<(Imported, Source), FileError> {
     let placeholder = Id::new("_").map_err(|cause| FileError::new(path, cause))?;
     source.rename(&"levels.main".into(), &placeholder).map_err(|error| FileError::new(path, error))?;
     let imported = import_map(path, &mut source, Some(placeholder.clone()))?;
-    source.remove(&DefKey::new(Kind::Level, placeholder).path()).map_err(|error| FileError::new(path, error))?;
+    source.remove(&FieldPath::of_level(&placeholder)).map_err(|error| FileError::new(path, error))?;
     Ok((imported, source))
 }
 

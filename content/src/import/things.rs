@@ -7,7 +7,7 @@ use super::{Importer, level::IMPORTED_PREFIX};
 use crate::{
     DefKey, EditError, FieldPath, Id, Kind,
     defs::{Coordinate, Decoration, Note, Point, Properties, Property, TextProperty, Tiles},
-    fields::{Target, validate},
+    fields::{Target, require_sound, validate},
 };
 
 const COLLECTIONS: [&str; 6] = ["units", "spawnpoints", "exits", "regions", "notes", "decorations"];
@@ -130,7 +130,8 @@ impl Importer<'_> {
         value["properties"] = json!(thing.properties);
         let shape = path.shape().map_err(EditError)?;
         let value = shape.without_defaults(value);
-        validate(shape, &value, path).1.problems.first().map_or(Ok(value), |problem| Err(EditError(problem.cause())))
+        require_sound(shape, &value, path).map_err(EditError)?;
+        Ok(value)
     }
 
     /// The team that is named, or else the level's first. It is made if the level lacks it.
@@ -149,7 +150,7 @@ impl Importer<'_> {
         let (shape, value) = (path.shape().ok()?, plain(property));
         let parsed = value.as_str().and_then(|text| serde_json::from_str(text).ok());
         parsed.into_iter().chain([value.clone(), json!([value])]).find(|value| {
-            let findings = validate(shape, value, path).1;
+            let findings = validate(shape, value, path, &|_, _| true).1;
             findings.problems.is_empty()
                 && findings.references.iter().all(|reference| self.source.holds(&reference.named()))
         })

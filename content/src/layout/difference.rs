@@ -56,6 +56,7 @@ impl Source {
         let is_map = matches!(path.shape().map(Shape::present), Ok(Shape::Map(..)));
         old.keys().chain(new.keys().filter(|key| !old.contains_key(*key))).try_for_each(|key| {
             match [old, new].map(|entries| entries.get(key).unwrap_or(&Value::Null)) {
+                [old, new] if old == new => Ok(()),
                 [old, new] if is_map && (old.is_null() || new.is_null()) => self.set(&path.join(key), new.clone()),
                 [old, new] => self.repeat_change(&path.join(key), old, new),
             }

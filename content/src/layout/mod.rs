@@ -3,6 +3,7 @@
 mod difference;
 mod piece;
 mod places;
+mod prefab;
 mod resize;
 mod symmetry;
 mod things;

@@ -1,37 +1,34 @@
 //! A part of a level that has been taken up, with its tiles and things: the clipboard, a prefab, a copy of a room.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{collections::BTreeSet, sync::Arc};
 
+use foldhash::{HashMap, HashSet};
 use glam::{IVec2, UVec2};
 use serde_json::{Value, json};
 
 use super::{
-    resize::{around_both, cells_around},
-    things::{Key, NewIds, Placed, collection_of},
+    resize::cells_around,
+    things::{Key, NewIds, Placed},
 };
 use crate::{
-    DefKey, EditError, FieldPath, Id, Kind, LayerKey, Project, Resolved, Source,
+    DefKey, EditError, FieldPath, Id, LayerKey, Project, Source,
     defs::{Layer, Level},
     fields::Target,
-    tiles::{CellSet, Motion, Stamp, TileLayer},
+    tiles::{CellSet, Motion, Slot, Stamp, TileLayer, TileRef, around_both},
 };
-
-/// What the text of a piece begins with.
-const HEADING: &str = "Sandtable piece\n";
 
 /// It shares its tiles with the level that it came from, and keeps that level's coordinates.
 #[derive(Clone, Debug)]
 pub struct Piece {
     origin: Id,
-    level: Arc<Level>,
+    pub(super) level: Arc<Level>,
     /// Those where any of its layers has a tile.
     cells: CellSet,
     /// From the bottom up.
     layers: Vec<(Layer, TileLayer)>,
     things: Vec<Placed>,
+    /// Whatever the things name.
+    named: BTreeSet<(Target, String)>,
     bounds: [IVec2; 2],
 }
 
@@ -54,28 +51,30 @@ impl Piece {
         things: &[FieldPath],
     ) -> Option<Self> {
         let level = project.levels.get(id)?.clone();
-        let (chosen, blocks) = (BTreeSet::from_iter(things), FieldPath::of_level(id).join("blocks"));
-        let mobs = level.mobs.iter().filter(|(_, mob)| chosen.contains(&blocks.join(&*mob.fight)));
-        let mobs =
-            mobs.map(|(mob, _)| FieldPath::of_level(id).join("mobs").join(mob)).filter(|mob| !chosen.contains(mob));
+        let [blocks, all_mobs] = ["blocks", "mobs"].map(|map| FieldPath::of_level(id).join(map));
+        let chosen: HashSet<_> = things.iter().filter(|_| !level.mobs.is_empty()).collect();
+        let mobs = level.mobs.iter().filter(|(_, mob)| chosen.contains(&blocks.entry(&mob.fight)));
+        let mobs = mobs.map(|(mob, _)| all_mobs.entry(mob)).filter(|mob| !chosen.contains(mob));
         let things = things.iter().cloned().chain(mobs).filter_map(|path| Placed::at(source, &path, &level));
-        let things: Vec<Placed> = things.collect();
+        let mut things: Vec<Placed> = things.collect();
+        let named = things.iter_mut().flat_map(Placed::references).collect();
 
         let tiles = |layer: &Layer| project.tiles_of(&LayerKey { level: id.clone(), layer: layer.id.clone() }).cloned();
         let layers = level.layers.iter().filter(|layer| layers.contains(&layer.id));
         let layers: Vec<_> = layers.map(|layer| (layer.clone(), tiles(layer).unwrap_or_default())).collect();
-        let mut painted = CellSet::none(cells.size());
-        layers.iter().for_each(|(_, tiles)| painted.add(&tiles.painted_among(cells)));
+        let bare = layers.iter().fold(cells.clone(), |bare, (_, tiles)| tiles.cells_holding(Slot::EMPTY, &bare));
+        let mut painted = cells.clone();
+        painted.subtract(&bare);
         let areas = things.iter().map(|thing| cells_around(thing.area()));
         let bounds = painted.bounds().into_iter().chain(areas).reduce(around_both)?;
-        Some(Self { origin: id.clone(), level, cells: painted, layers, things, bounds })
+        Some(Self { origin: id.clone(), level, cells: painted, layers, things, named, bounds })
     }
 
     /// All of a level, as of a prefab.
     pub fn whole(source: &Source, project: &Project, id: &Id) -> Option<Self> {
         let level = project.levels.get(id)?;
         let layers: Vec<Id> = level.layers.iter().map(|layer| layer.id.clone()).collect();
-        let things: Vec<FieldPath> = Placed::all(source, id, level).iter().map(|thing| thing.path(id)).collect();
+        let things: Vec<FieldPath> = Placed::each(source, id, level).map(|thing| thing.path(id)).collect();
         Self::take((source, project), id, (&CellSet::all(level.cells()), &layers), &things)
     }
 
@@ -105,12 +104,13 @@ impl Piece {
 
     /// A definition that it needs and that a project lacks.
     pub fn lacking_in(&self, source: &Source) -> Option<DefKey> {
-        let tiles = self.layers.iter().flat_map(|(_, tiles)| tiles.tiles_in(&self.cells)).map(|tile| tile.definition());
-        let named = self.things.iter().flat_map(Placed::references).filter_map(|(target, name)| match target {
-            Target::Definition(kind) => Some(DefKey::new(kind, Id::qualified(&name).ok()?)),
+        let is_lacking = |tile: &TileRef| !source.has(&tile.definition());
+        let tiles = self.layers.iter().flat_map(|(_, tiles)| tiles.tiles_in(&self.cells, is_lacking));
+        let named = self.named.iter().filter_map(|(target, name)| match target {
+            Target::Definition(kind) => Some(DefKey::new(*kind, Id::qualified(name).ok()?)),
             _ => None,
         });
-        tiles.chain(named).find(|key| !source.has(key))
+        tiles.map(TileRef::definition).chain(named).find(|key| !source.has(key))
     }
 
     /// Gives the new things, and what the designer should know of how the piece was made to fit.
@@ -133,19 +133,20 @@ impl Piece {
         remarks: &mut Vec<String>,
     ) -> Result<(), EditError> {
         let (size, list) = (UVec2::from(level.cells()), FieldPath::of_level(landing.level).join("layers"));
-        let chosen = landing.layer.filter(|_| self.layers.len() == 1);
+        let (chosen, covered) =
+            (landing.layer.filter(|_| self.layers.len() == 1), self.cells.moved(landing.motion, size));
         for (from, tiles) in &self.layers {
             let title = from.id.title(&from.name);
             let same = level.layers.iter().find(|layer| Some(&layer.id) == chosen).or_else(|| namesake(level, from));
-            let has_tiles = tiles.tiles_in(&self.cells).next().is_some();
+            let has_tiles = || tiles.bounds_of_painted(&self.cells).is_some();
             let layer = match same {
                 Some(layer) if layer.locked => {
                     let title = layer.id.title(&layer.name);
-                    remarks.extend(has_tiles.then(|| format!("{title} is locked, so its tiles were left out.")));
+                    remarks.extend(has_tiles().then(|| format!("{title} is locked, so its tiles were left out.")));
                     continue;
                 }
                 Some(layer) => layer.id.clone(),
-                None if has_tiles => {
+                None if has_tiles() => {
                     let count = source.written(&list).and_then(Value::as_array).map_or(0, Vec::len);
                     source
                         .set(&list.join(count), json!({"id": from.id, "name": from.name, "opacity": from.opacity}))?;
@@ -156,7 +157,7 @@ impl Piece {
             };
             let target = source.layer_mut(&LayerKey { level: landing.level.clone(), layer })?;
             target.copy(tiles, &self.cells, landing.motion, size)?;
-            target.reflect(&self.cells.moved(landing.motion, size), landing.images)?;
+            target.reflect(&covered, landing.images)?;
         }
         Ok(())
     }
@@ -174,29 +175,27 @@ impl Piece {
         };
         let mut things: Vec<_> =
             self.things.iter().map(|thing| thing.moved(landing.motion, level)).filter(fits).collect();
-        let mut names: BTreeMap<_, _> = things.iter().map(|thing| (thing.key(), ids.next(thing.collection))).collect();
+        let mut names: HashMap<_, _> = things.iter().map(|thing| (thing.key(), ids.next(thing.collection))).collect();
         names.extend(self.stand_ins(source, level, &path, remarks)?);
         let renamed = |collection, name: &str| names.get(&(collection, name.to_owned())).cloned();
 
-        let (mut copy_of, mut copies, mut missing) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
+        let origin = FieldPath::of_level(&self.origin);
+        let originals: Vec<_> = things.iter().map(|thing| origin.join(thing.collection).join(&thing.id)).collect();
         for thing in &mut things {
-            let original = thing.path(&self.origin);
             if let Some(roads) = thing.value.get_mut("roads").and_then(Value::as_array_mut) {
                 roads.retain(|to| renamed("nodes", &to.to_string()).is_some());
             }
             thing.redirect(&renamed);
             thing.id = names[&thing.key()].clone();
-            let named = thing.references().into_iter();
-            missing.extend(named.filter_map(|(target, name)| Some(path.join(collection_of(target)?).join(name))));
-            copies.push(thing.path(landing.level));
-            copy_of.extend(source.holds(&original).then(|| (original, thing.path(landing.level))));
         }
-        source.add_things(landing.level, &things)?;
+        let copied: Vec<_> = originals.into_iter().zip(source.add_things(landing.level, things)?).collect();
         // A wire from a block that stayed behind in another level, say.
-        missing.retain(|named| !source.holds(named));
-        source.remove_uses(missing.into_iter().collect())?;
-        source.rewire_copies(copy_of)?;
-        copies.retain(|copy| source.holds(copy));
+        let named = self.named.iter().filter_map(|(target, name)| Some((target.map_of_level()?, name)));
+        let left_behind = named.filter(|(map, name)| renamed(map, name).is_none());
+        let missing = left_behind.map(|(map, name)| path.join(map).join(name)).filter(|named| !source.holds(named));
+        source.remove_uses(missing.collect())?;
+        let copies: Vec<_> = copied.iter().map(|(_, copy)| copy).filter(|copy| source.holds(copy)).cloned().collect();
+        source.copy_own_flags(&Vec::from_iter(copied.into_iter().filter(|(original, _)| source.holds(original))))?;
         if copies.len() < self.things.len() {
             let (count, all) = (self.things.len() - copies.len(), self.things.len());
             remarks.push(format!(
@@ -214,8 +213,8 @@ impl Piece {
         path: &FieldPath,
         remarks: &mut Vec<String>,
     ) -> Result<Vec<(Key, String)>, EditError> {
-        let named = self.things.iter().flat_map(Placed::references);
-        let used: BTreeSet<String> = named.filter(|(target, _)| *target == Target::Team).map(|(_, it)| it).collect();
+        let teams = self.named.iter().filter(|(target, _)| *target == Target::Team);
+        let used: BTreeSet<&str> = teams.map(|(_, name)| name.as_str()).collect();
         let mut spare: Vec<_> = level.teams.iter().filter(|(id, _)| !used.contains(id.as_str())).collect();
         let mut stand_ins = Vec::new();
         for (id, team) in self.level.teams.iter().filter(|(id, _)| used.contains(id.as_str())) {
@@ -233,35 +232,6 @@ impl Piece {
             }
         }
         Ok(stand_ins)
-    }
-
-    /// Makes a level that holds only this, and is a prefab.
-    pub fn save_as(&self, source: &mut Source, id: &Id) -> Result<(), EditError> {
-        let ([low, high], from) = (self.bounds, &self.level);
-        let settings = json!({
-            "prefab": true, "size": high - low, "graph": {"scale": from.graph.scale},
-            "background": from.background, "cell_pixels": from.cell_pixels,
-        });
-        source.create(&FieldPath::of_level(id))?;
-        source.set(&FieldPath::of_level(id), settings.clone())?;
-        let level: Level = serde_json::from_value(settings).map_err(|error| EditError(error.to_string()))?;
-        self.put(source, &level, &Landing { level: id, motion: Motion::by(-low), layer: None, images: &[] }).map(drop)
-    }
-
-    /// For the system's clipboard: the files of a prefab.
-    pub fn to_text(&self) -> Result<String, EditError> {
-        let mut source = Source::default();
-        self.save_as(&mut source, &Id::from_name("piece"))?;
-        let files = source.files().into_iter().map(|(path, bytes)| (path, String::from_utf8_lossy(&bytes).into()));
-        Ok(format!("{HEADING}{:#}", Value::Object(files.collect())))
-    }
-
-    /// Gives nothing for text that is no piece.
-    pub fn from_text(text: &str) -> Option<Self> {
-        let files: BTreeMap<String, String> = serde_json::from_str(text.strip_prefix(HEADING.trim_end())?).ok()?;
-        let source = Source::from_files(files.into_iter().map(|(path, text)| (path, text.into_bytes())));
-        let id = source.ids(Kind::Level).next().filter(|_| source.unreadable.is_empty())?;
-        Self::whole(&source, Resolved::new(&source).project(), id)
     }
 }
 

@@ -1,12 +1,16 @@
 //! Keeps a level symmetric while it is edited. Nothing is stored: a thing's twin is whatever stands at its image.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
-use glam::{DVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2};
+use serde_json::Value;
 
 use super::things::{Key, NewIds, Placed};
 use crate::{
-    EditError, FieldPath, Id, Source,
+    DefKey, EditError, FieldPath, Id, Kind, Source,
     defs::Level,
     tiles::{Flips, Motion},
 };
@@ -75,8 +79,9 @@ impl Symmetry {
 
     /// Does to their twins what an edit has done to placed things: new ones get twins, and twins change and go alike.
     pub fn follow(self, id: &Id, level: &Level, before: &Source, after: &mut Source) -> Result<(), EditError> {
-        let is_same = |path: FieldPath| before.unfolded(&path) == after.unfolded(&path);
-        if self == Self::Off || is_same(FieldPath::of_level(id)) || !is_same(FieldPath::of_level(id).join("size")) {
+        let (key, size) = (DefKey::new(Kind::Level, id.clone()), FieldPath::of_level(id).join("size"));
+        let is_untouched = || before.value_of(&key).map(Arc::as_ptr) == after.value_of(&key).map(Arc::as_ptr);
+        if self == Self::Off || is_untouched() || before.written(&size) != after.written(&size) {
             return Ok(());
         }
         let by_key = |source| Placed::all(source, id, level).into_iter().map(|thing| (thing.key(), thing)).collect();
@@ -120,10 +125,11 @@ struct Echo<'a> {
 impl Echo<'_> {
     fn reflect(&mut self, source: &mut Source, side: &Side) -> Result<(), EditError> {
         let (old, new, level) = (self.old, self.new, self.level);
+        let (stood, stand) = (ByCell::of(old.values()), ByCell::of(new.values().chain(&self.added)));
         let (mut ids, mut twins, mut added) = (NewIds::new(source, self.id), BTreeMap::new(), Vec::new());
         for (key, thing) in new.iter().filter(|(key, _)| !old.contains_key(*key)) {
             let mut image = thing.moved(side.motion, level);
-            if let Some(standing) = twin_among(new.values().chain(&self.added), &image) {
+            if let Some(standing) = stand.twin_of(&image) {
                 twins.insert(key.clone(), standing.id.clone());
             } else if image.is_within(level.cells().into()) {
                 image.id = ids.next(thing.collection);
@@ -131,14 +137,15 @@ impl Echo<'_> {
                 added.push(image);
             }
         }
-        let twin_of = |thing: &Placed| twin_among(old.values(), &thing.moved(side.motion, level));
+        let twin_of = |thing: &Placed| stood.twin_of(&thing.moved(side.motion, level));
         let renamed = |collection, name: &str| match (collection, (collection, name.to_owned())) {
             ("teams", _) => side.teams.get(name).map(Id::to_string),
             (_, key) => twins.get(&key).cloned().or_else(|| Some(twin_of(old.get(&key)?)?.id.clone())),
         };
         added.iter_mut().for_each(|image| image.redirect(&renamed));
-        source.add_things(self.id, &added)?;
+        source.add_things(self.id, added.clone())?;
         self.added.append(&mut added);
+        let mut repeats = Vec::new();
         for (was, is) in old.iter().map(|(key, was)| (was, new.get(key))) {
             let is_changed = is.is_none_or(|is| is.value != was.value);
             let Some(twin) = is_changed.then(|| twin_of(was)).flatten() else { continue };
@@ -147,13 +154,23 @@ impl Echo<'_> {
                 Some(is) if new.contains_key(&twin.key()) && self.settled.insert(twin.key()) => {
                     let mut images = [was, is].map(|thing| thing.moved(side.motion, level));
                     images.iter_mut().for_each(|image| image.redirect(&renamed));
-                    // A twin that has been made different may have no place for the change.
-                    _ = source.repeat_change(&twin.path(self.id), &images[0].value, &images[1].value);
+                    repeats.push((twin.path(self.id), images.map(|image| image.value)));
                 }
                 Some(_) => {}
             }
         }
-        Ok(())
+        // A twin that has been made different may have no place for the change.
+        let repeat = |source: &mut Source, (twin, [was, is]): (FieldPath, [Value; 2])| {
+            _ = source.repeat_change(&twin, &was, &is);
+        };
+        // What a unit has of its own is a definition apart from the level.
+        let (of_levels, of_units): (Vec<_>, _) =
+            repeats.into_iter().partition(|(_, [was, is])| was["unit"] == is["unit"]);
+        of_units.into_iter().for_each(|change| repeat(source, change));
+        source.in_one_go(&FieldPath::of_level(self.id), |source| {
+            of_levels.into_iter().for_each(|change| repeat(source, change));
+            Ok(())
+        })
     }
 
     fn finish(self, source: &mut Source) -> Result<(), EditError> {
@@ -167,14 +184,29 @@ impl Echo<'_> {
     }
 }
 
-/// Something of the same kind that stands where `image` does: if possible, another than the image's original.
-fn twin_among<'a>(things: impl Iterator<Item = &'a Placed>, image: &Placed) -> Option<&'a Placed> {
-    let kind = |thing: &Placed| {
-        let does = crate::fields::variant_of(&thing.value["does"]).map(|(name, _)| name.to_owned());
-        (thing.unit().map(str::to_owned), does)
-    };
-    let area = image.area();
-    let is_there = |thing: &&Placed| thing.area().iter().zip(area).all(|(a, b)| a.abs_diff_eq(b, TOLERANCE));
-    let alike = things.filter(|thing| thing.collection == image.collection).filter(is_there);
-    alike.filter(|thing| kind(thing) == kind(image)).min_by_key(|thing| thing.id == image.id)
+/// Things by the cell of their top left corner, each with its number among them.
+struct ByCell<'a>(foldhash::HashMap<IVec2, Vec<(usize, &'a Placed)>>);
+
+impl<'a> ByCell<'a> {
+    fn of(things: impl Iterator<Item = &'a Placed>) -> Self {
+        let mut cells = Self(Default::default());
+        for (number, thing) in things.enumerate() {
+            cells.0.entry(thing.area()[0].floor().as_ivec2()).or_default().push((number, thing));
+        }
+        cells
+    }
+
+    /// Something of the same kind that stands where `image` does: if possible, another than the image's original.
+    fn twin_of(&self, image: &Placed) -> Option<&'a Placed> {
+        fn kind(thing: &Placed) -> (&str, Option<&str>, Option<&str>) {
+            (thing.collection, thing.unit(), crate::fields::variant_of(&thing.value["does"]).map(|(name, _)| name))
+        }
+        let area = image.area();
+        let [low, high] = [-TOLERANCE, TOLERANCE].map(|slack| (area[0] + slack).floor().as_ivec2());
+        let cells = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));
+        let is_there = |thing: &Placed| thing.area().iter().zip(area).all(|(a, b)| a.abs_diff_eq(b, TOLERANCE));
+        let near = cells.filter_map(|cell| self.0.get(&cell)).flatten();
+        let alike = near.filter(|(_, thing)| is_there(thing) && kind(thing) == kind(image));
+        alike.min_by_key(|(number, thing)| (thing.id == image.id, *number)).map(|(_, thing)| *thing)
+    }
 }

@@ -62,7 +62,12 @@ impl Pack {
     ///
     /// A mod keeps its patches and its `extends`, since they depend on what it is loaded over.
     pub fn build(source: &Source) -> Result<Self, PackError> {
-        let resolved = Resolved::new(source);
+        Self::of_resolved(source, &Resolved::new(source))
+    }
+
+    /// The same, for a caller who has resolved the source in full.
+    #[doc(hidden)]
+    pub fn of_resolved(source: &Source, resolved: &Resolved) -> Result<Self, PackError> {
         let errors: Vec<_> = resolved.problems_of_its_own().filter(|problem| problem.is_error()).cloned().collect();
         if !errors.is_empty() {
             return Err(PackError::Problems(errors));
@@ -71,7 +76,7 @@ impl Pack {
         let definitions = std::mem::take(&mut content.defs);
         let files = EmbeddedFiles::of(&content);
         // What could not be loaded is not shipped.
-        files.source().map_err(PackError::Refused)?;
+        files.require_loadable().map_err(PackError::Refused)?;
         let [mut whole, mut overlays] = [Tables::new(), Tables::new()];
         let (mut project, mut mods) = (Value::Null, BTreeMap::new());
         for (key, file) in definitions {

@@ -8,5 +8,5 @@ mod patch;
 mod print;
 
 pub(crate) use parse::{Node, parse};
-pub(crate) use patch::patch;
+pub(crate) use patch::Text;
 pub(crate) use print::{ordered, print};

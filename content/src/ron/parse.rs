@@ -1,6 +1,6 @@
 //! Reads RON into a tree that knows where each value stands in the text.
 
-use std::{collections::HashSet, ops::Range, sync::Arc};
+use std::{ops::Range, sync::Arc};
 
 use heck::ToSnakeCase;
 use ron2::ast::{Expr, StructBody, StructField};
@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::fields::{Shape, tidy};
 
+#[derive(Debug)]
 pub(crate) struct SyntaxError {
     pub line: usize,
     pub message: String,
@@ -35,6 +36,15 @@ pub(crate) struct Group {
     /// From after the opening bracket to before the closing one.
     pub inside: Range<usize>,
     pub entries: Vec<Entry>,
+    /// The numbers of the entries, in the order of their keys.
+    by_key: Box<[u32]>,
+}
+
+impl Group {
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        let entry = |index: &u32| &self.entries[*index as usize];
+        self.by_key.binary_search_by_key(&key, |index| &entry(index).key).ok().map(|at| entry(&self.by_key[at]))
+    }
 }
 
 #[derive(Debug)]
@@ -52,6 +62,11 @@ pub(crate) struct Entry {
 /// `shape` settles what RON leaves open, such as whether a name is a struct's or a variant's.
 pub(crate) fn parse(text: &str, shape: &Shape) -> Result<Node, SyntaxError> {
     require_shallow(text)?;
+    parse_shallow(text, shape)
+}
+
+/// For text that has been parsed before.
+pub(super) fn parse_shallow(text: &str, shape: &Shape) -> Result<Node, SyntaxError> {
     let document = ron2::ast::parse_document(text)
         .map_err(|error| SyntaxError { line: error.span().start.line.max(1), message: error.kind().to_string() })?;
     let empty = || SyntaxError { line: 1, message: "the file is empty; it should hold fields in ( )".into() };
@@ -61,6 +76,9 @@ pub(crate) fn parse(text: &str, shape: &Shape) -> Result<Node, SyntaxError> {
 /// Past its own limit of 128, `ron2` can loop until the memory is full, so it must never get there.
 fn require_shallow(text: &str) -> Result<(), SyntaxError> {
     const DEEPEST: usize = 100;
+    if text.bytes().filter(|byte| matches!(byte, b'(' | b'[' | b'{')).count() <= DEEPEST {
+        return Ok(());
+    }
     let (mut open, mut last) = (Vec::new(), "");
     for token in ron2::__internal::Lexer::new(text).with_trivia(false) {
         match token.text {
@@ -172,11 +190,14 @@ fn keyed(
     entries: impl Iterator<Item = Result<Entry, SyntaxError>>,
 ) -> Result<Content, SyntaxError> {
     let entries: Vec<Entry> = entries.collect::<Result<_, _>>()?;
-    let mut seen = HashSet::new();
-    if let Some(again) = entries.iter().find(|entry| !seen.insert(&entry.key)) {
+    let mut by_key = Vec::from_iter(0..entries.len() as u32);
+    let key = |index: &u32| &entries[*index as usize].key;
+    by_key.sort_by_key(key);
+    if let Some(again) = by_key.windows(2).filter(|pair| key(&pair[0]) == key(&pair[1])).map(|pair| pair[1]).min() {
+        let again = &entries[again as usize];
         return Err(SyntaxError { line: again.node.line, message: format!("`{}` is given twice", again.key) });
     }
-    Ok(Content::Group(Group { keyed: true, inside, entries }))
+    Ok(Content::Group(Group { keyed: true, inside, entries, by_key: by_key.into() }))
 }
 
 fn items<'a>(
@@ -185,7 +206,7 @@ fn items<'a>(
     shape: Option<&Shape>,
 ) -> Result<Content, SyntaxError> {
     let entries = items.map(|(item, comma)| entry("", item.span().start_offset, item, comma, shape));
-    Ok(Content::Group(Group { keyed: false, inside, entries: entries.collect::<Result<_, _>>()? }))
+    Ok(Content::Group(Group { keyed: false, inside, entries: entries.collect::<Result<_, _>>()?, by_key: [].into() }))
 }
 
 impl Node {
@@ -200,15 +221,30 @@ impl Node {
         }
     }
 
+    /// Whether `value` is its [`Self::value`].
+    pub fn holds(&self, value: &Value) -> bool {
+        match (&self.content, value) {
+            (Content::Scalar(own), _) => own == value,
+            (Content::Variant(name, held), Value::Object(entries)) => {
+                entries.len() == 1 && entries.get(name).is_some_and(|value| held.holds(value))
+            }
+            (Content::Group(group), Value::Object(entries)) if group.keyed && group.entries.len() == entries.len() => {
+                entries.iter().all(|(key, value)| group.entry(key).is_some_and(|entry| entry.node.holds(value)))
+            }
+            (Content::Group(group), Value::Array(items)) if !group.keyed && group.entries.len() == items.len() => {
+                group.entries.iter().zip(items).all(|(entry, item)| entry.node.holds(item))
+            }
+            _ => false,
+        }
+    }
+
     /// The line of the value at `steps`, or of the nearest one around it that is written out.
     pub fn line_of(&self, steps: &[Arc<str>]) -> usize {
         let Some((step, rest)) = steps.split_first() else { return self.line };
         let child = match &self.content {
             Content::Scalar(_) => None,
             Content::Variant(_, held) => Some(&**held),
-            Content::Group(group) if group.keyed => {
-                group.entries.iter().find(|entry| entry.key == **step).map(|entry| &entry.node)
-            }
+            Content::Group(group) if group.keyed => group.entry(step).map(|entry| &entry.node),
             Content::Group(group) => {
                 step.parse().ok().and_then(|index: usize| group.entries.get(index)).map(|entry| &entry.node)
             }

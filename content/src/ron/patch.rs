@@ -1,17 +1,46 @@
 //! Changes RON text to hold a new value, leaving alone every comment and line that can stay.
 
+use std::sync::OnceLock;
+
 use serde_json::{Map, Value};
 
 use super::{
-    parse::{Content, Entry, Group, Node},
+    parse::{Content, Entry, Group, Node, SyntaxError, parse, parse_shallow},
     print::{INDENT, child, ordered, print, print_entry, rank},
 };
 use crate::fields::{Shape, variant_of};
 
-/// `root` is what `text` parses to.
-pub(crate) fn patch(text: &str, root: &Node, value: &Value, shape: &Shape) -> String {
-    let patcher = Patcher { text, newline: if text.contains("\r\n") { "\r\n" } else { "\n" } };
-    format!("{}{}{}", &text[..root.span.start], patcher.node(root, value, Some(shape), 0), &text[root.span.end..])
+/// A file as it was read, which is known to parse.
+#[derive(Debug)]
+pub(crate) struct Text {
+    text: String,
+    /// Most files are never edited, so it is kept only from the first time that it is needed.
+    root: OnceLock<Node>,
+}
+
+impl PartialEq for Text {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.text == other.text
+    }
+}
+
+impl Text {
+    /// Gives what it parses to as well.
+    pub fn read(text: String, shape: &Shape) -> Result<(Self, Node), SyntaxError> {
+        parse(&text, shape).map(|root| (Self { text, root: OnceLock::new() }, root))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// `shape` must be the one that it was read with.
+    pub fn patched(&self, value: &Value, shape: &Shape) -> String {
+        let text = self.as_str();
+        let root = self.root.get_or_init(|| parse_shallow(text, shape).expect("it has been parsed before"));
+        let patcher = Patcher { text, newline: if text.contains("\r\n") { "\r\n" } else { "\n" } };
+        format!("{}{}{}", &text[..root.span.start], patcher.node(root, value, Some(shape), 0), &text[root.span.end..])
+    }
 }
 
 struct Patcher<'a> {
@@ -38,7 +67,7 @@ struct Margins<'a> {
 
 impl<'a> Patcher<'a> {
     fn node(&self, node: &Node, value: &Value, shape: Option<&Shape>, depth: usize) -> String {
-        if node.value() == *value {
+        if node.holds(value) {
             return self.text[node.span.clone()].to_owned();
         }
         let fates = match (&node.content, value) {
@@ -170,8 +199,7 @@ fn split_after_line(gap: &str) -> (&str, &str) {
 }
 
 fn match_keys<'a>(group: &Group, new: &'a Map<String, Value>, shape: Option<&Shape>) -> Vec<Fate<'a>> {
-    let old: std::collections::HashSet<&str> = group.entries.iter().map(|entry| &*entry.key).collect();
-    let mut added = ordered(new, shape).filter(|(key, _)| !old.contains(key.as_str())).peekable();
+    let mut added = ordered(new.iter().filter(|(key, _)| group.entry(key).is_none()), shape).peekable();
     let mut fates = Vec::new();
     for (index, entry) in group.entries.iter().enumerate() {
         while let Some((key, value)) = added.next_if(|(key, _)| rank(key, shape) < rank(&entry.key, shape)) {
@@ -186,7 +214,7 @@ fn match_keys<'a>(group: &Group, new: &'a Map<String, Value>, shape: Option<&Sha
 /// Pairs items off from the end while they are equal, and the rest from the start.
 fn match_items<'a>(group: &Group, new: &'a [Value]) -> Vec<Fate<'a>> {
     let old = &group.entries;
-    let same_end = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old.node.value() == **new).count();
+    let same_end = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old.node.holds(new)).count();
     let (old_end, new_end) = (old.len() - same_end, new.len() - same_end);
     let start = (0..old_end.max(new_end)).map(|index| match (index < old_end, index < new_end) {
         (true, true) => Fate::Kept(index, &new[index]),

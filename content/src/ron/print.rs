@@ -1,6 +1,6 @@
 //! Writes values as RON, in a stable order, so that changing one number changes one line.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::fields::{Keys, NESTED_ID, Shape, variant_of};
 
@@ -60,10 +60,10 @@ pub(super) fn rank<'a>(key: &'a str, shape: Option<&Shape>) -> (usize, &'a str) 
 }
 
 pub(crate) fn ordered<'a>(
-    entries: &'a Map<String, Value>,
+    entries: impl IntoIterator<Item = (&'a String, &'a Value)>,
     shape: Option<&Shape>,
-) -> impl Iterator<Item = (&'a String, &'a Value)> + use<'a> {
-    let mut entries: Vec<_> = entries.iter().collect();
+) -> std::vec::IntoIter<(&'a String, &'a Value)> {
+    let mut entries = Vec::from_iter(entries);
     entries.sort_by_key(|(key, _)| rank(key, shape));
     entries.into_iter()
 }

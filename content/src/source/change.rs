@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{DefFile, EditError, LayerKey, Source, Unreadable, without};
 use crate::{
@@ -229,28 +229,55 @@ pub(crate) fn changed_values(path: &FieldPath, old: &Value, new: &Value) -> Vec<
     changes.iter().filter_map(Change::as_setting).collect()
 }
 
-fn diff(path: &FieldPath, old: &Value, new: &Value, changes: &mut Vec<Change>) {
+pub(super) fn diff(path: &FieldPath, old: &Value, new: &Value, changes: &mut Vec<Change>) {
+    // One variant turning into another must be a single change, or there is a moment with both or neither.
+    let has_entries = |old: &Map<_, _>, new: &Map<_, _>| old.keys().eq(new.keys()) || !is_choice(path);
     match (old, new) {
-        _ if old == new => {}
-        // One variant turning into another must be a single change, or there is a moment with both or neither.
-        (Value::Object(old), Value::Object(new)) if !is_choice(path) || old.keys().eq(new.keys()) => {
-            for (key, value) in new {
-                match old.get(key) {
-                    Some(before) if before == value => {}
+        (Value::Object(old), Value::Object(new)) if has_entries(old, new) => {
+            let mut kept = 0;
+            for (key, before, value) in paired(old, new) {
+                kept += usize::from(before.is_some());
+                match before {
+                    Some(before) if is_same(before, value) => {}
                     Some(before) => diff(&path.join(key), before, value, changes),
                     None => changes.push(Change::Value(path.join(key), Some(value.clone()))),
                 }
             }
-            changes.extend(
-                old.keys().filter(|key| !new.contains_key(*key)).map(|key| Change::Value(path.join(key), None)),
-            );
+            let removed = old.keys().filter(|key| !new.contains_key(*key)).take(old.len() - kept);
+            changes.extend(removed.map(|key| Change::Value(path.join(key), None)));
         }
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() && new.iter().all(Value::is_object) => {
             for (index, (before, value)) in old.iter().zip(new).enumerate() {
                 diff(&path.join(index), before, value, changes);
             }
         }
+        _ if is_same(old, new) => {}
         _ => changes.push(Change::Value(path.clone(), Some(new.clone()))),
+    }
+}
+
+/// Each entry of `new`, after what `old` has under its key. An edit leaves most in their places, which saves hashing.
+fn paired<'a>(
+    old: &'a Map<String, Value>,
+    new: &'a Map<String, Value>,
+) -> impl Iterator<Item = (&'a String, Option<&'a Value>, &'a Value)> {
+    let mut in_order = old.iter();
+    new.iter().map(move |(key, value)| {
+        let in_its_place = in_order.next().filter(|(other, _)| *other == key).map(|(_, before)| before);
+        (key, in_its_place.or_else(|| old.get(key)), value)
+    })
+}
+
+/// The same as `==`, but quicker where one is an edited copy of the other.
+fn is_same(old: &Value, new: &Value) -> bool {
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) => {
+            old.len() == new.len() && paired(old, new).all(|(_, old, new)| old.is_some_and(|old| is_same(old, new)))
+        }
+        (Value::Array(old), Value::Array(new)) => {
+            old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_same(old, new))
+        }
+        _ => old == new,
     }
 }
 

@@ -138,7 +138,8 @@ impl Composer<'_> {
                 if self.source.is_mod() {
                     // It is for something of the mod's game, so only its own fields can be checked.
                     let alone = apply(&Value::Null, &part, &mut Vec::new());
-                    self.result.problems.extend(validate(part.key.kind.shape(), &alone, &part.key.path()).1.problems);
+                    let (_, findings) = validate(part.key.kind.shape(), &alone, &part.key.path(), &|_, _| false);
+                    self.result.problems.extend(findings.problems);
                 } else {
                     self.report(part.place(verb), format!("{what}, but there is none"));
                 }

@@ -1,13 +1,16 @@
 //! Creating, copying, renaming and deleting things, with everything that refers to them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use serde_json::Value;
 
 use super::{EditError, LayerKey, Source, without};
 use crate::{
     DefKey, FieldPath, Id, Kind, Project,
-    fields::{EXTENDS, Reference, Shape, Target, validate},
+    fields::{EXTENDS, Reference, Shape, Target, references_in},
     tiles::{TileLayer, TileRef},
 };
 
@@ -68,9 +71,8 @@ impl Source {
             return self.rename_definition(&key, &DefKey::new(key.kind, id.clone()));
         }
         self.duplicate(path, id)?;
-        for from in self.references_to(std::slice::from_ref(path)) {
-            self.set(&from, id.as_str())?;
-        }
+        let uses = self.references_to(std::slice::from_ref(path));
+        self.set_all(uses.into_iter().map(|from| (from, id.as_str().into())))?;
         self.remove(path)
     }
 
@@ -104,14 +106,11 @@ impl Source {
         while !gone.is_empty() {
             gone = self.references_to(&gone).iter().map(smallest_removable).collect();
             // Later items of a list go first, so that the indices of the others still hold.
-            let order =
-                |path: &FieldPath| path.steps().iter().map(|step| (step.len(), step.clone())).collect::<Vec<_>>();
-            gone.sort_by_cached_key(order);
+            gone.sort_by(|a, b| b.steps().iter().map(by_number).cmp(a.steps().iter().map(by_number)));
             gone.dedup();
-            gone.iter().rev().try_for_each(|path| match DefKey::of_definition(&path.parent()) {
-                Some(heir) if path.last() == EXTENDS => self.detach(&heir),
-                _ => self.set(path, Value::Null),
-            })?;
+            let heir = |path: &FieldPath| (path.last() == EXTENDS).then(|| DefKey::of_definition(&path.parent()))?;
+            self.set_all(gone.iter().filter(|path| heir(path).is_none()).map(|path| (path.clone(), Value::Null)))?;
+            gone.iter().filter_map(heir).try_for_each(|heir| self.detach(&heir))?;
         }
         Ok(())
     }
@@ -135,13 +134,18 @@ impl Source {
 
     pub(super) fn references_to(&self, paths: &[FieldPath]) -> Vec<FieldPath> {
         // What lies within a file can be named only from that file.
-        let holder = |path| DefKey::split(path).filter(|(_, steps)| !steps.is_empty()).map(|(key, _)| key);
-        let only: Option<BTreeSet<DefKey>> = paths.iter().map(holder).collect();
-        let named: BTreeSet<&FieldPath> = paths.iter().collect();
+        let holder = |path: &FieldPath| DefKey::split(path).filter(|(_, steps)| !steps.is_empty()).map(|(key, _)| key);
+        let can_be_named = |path: &&FieldPath| match path.steps() {
+            [_, _, map, _] => Target::IN_LEVEL.iter().any(|target| target.map_of_level() == Some(map)),
+            steps => steps.len() == 2,
+        };
+        let named: foldhash::HashSet<&FieldPath> = paths.iter().filter(can_be_named).collect();
+        let names: foldhash::HashSet<&str> = named.iter().map(|path| path.last()).collect();
+        let only: Option<BTreeSet<DefKey>> = named.iter().map(|path| holder(path)).collect();
         let all = self
             .definitions()
             .filter(|(key, _)| only.as_ref().is_none_or(|only| only.contains(key)))
-            .flat_map(|(key, value)| validate(key.kind.shape(), value, &key.path()).1.references);
+            .flat_map(|(key, value)| references_in(key.kind.shape(), value, &key.path(), &|_, it| names.contains(it)));
         // An inherited reference goes with the one that it comes from, unless it names something of the heir's.
         let follows = |it: &Reference| matches!(it.target, Target::Definition(_)) && self.is_inherited(&it.from);
         all.filter(|it| named.contains(&it.named()) && !follows(it)).map(|reference| reference.from).collect()
@@ -184,6 +188,11 @@ impl Source {
         let is_taken = DefKey::of_definition(path).map_or_else(|| self.holds(path), |key| self.is_taken(&key));
         if is_taken { Err(EditError(format!("`{}` is already taken", path.last()))) } else { Ok(()) }
     }
+}
+
+/// Sorts steps so that 9 comes before 10.
+fn by_number(step: &Arc<str>) -> (usize, &str) {
+    (step.len(), step)
 }
 
 /// The optional field, list item or map entry nearest around a reference.

@@ -12,9 +12,11 @@ use crate::{
     defs::{ArtName, SoundName},
     embedded::require_safe_path,
     kind::{MODS, in_folder_of},
-    limits, ron, text,
+    limits, parallel, ron, text,
     tiles::{self, BAND_ROWS, TileLayer},
 };
+
+const BANDS_FOR_A_THREAD: usize = 8;
 
 /// What a file is to a project.
 pub(crate) enum FileRole {
@@ -102,13 +104,13 @@ impl<'a> Scribe<'a> {
         let (DefFile { original, as_read, value, .. }, shape) = (self.source.defs.get(key)?, key.kind.shape());
         if let Some(text) = original.as_ref().filter(|_| as_read.as_ref().is_some_and(|read| Arc::ptr_eq(read, value)))
         {
-            return Some(text.to_string());
+            return Some(text.as_str().to_owned());
         }
         let relative =
             self.namespace(key.id.owner()).map(|names| names.respelled(Spelling::Relative, key, value, false));
         let value = relative.as_ref().unwrap_or(value);
-        Some(match original.as_ref().and_then(|text| Some((text, ron::parse(text, shape).ok()?))) {
-            Some((text, root)) => ron::patch(text, &root, value, shape),
+        Some(match original {
+            Some(text) => text.patched(value, shape),
             None => ron::print(value, Some(shape), 0) + "\n",
         })
     }
@@ -150,20 +152,20 @@ impl Source {
     }
 
     /// For files that were added on another thread. No layer may be in both.
-    pub(crate) fn add_files_of(&mut self, mut other: Self) {
-        self.defs.append(&mut other.defs);
-        self.layers.append(&mut other.layers);
-        self.art.append(&mut other.art);
-        self.sounds.append(&mut other.sounds);
-        self.unreadable.append(&mut other.unreadable);
+    pub(crate) fn add_files_of(&mut self, other: Self) {
+        self.defs.extend(other.defs);
+        self.layers.extend(other.layers);
+        self.art.extend(other.art);
+        self.sounds.extend(other.sounds);
+        self.unreadable.extend(other.unreadable);
     }
 
     fn read_file(&mut self, path: &str, bytes: Arc<[u8]>) -> Result<(), (usize, String)> {
         let text = || text::decode(&bytes).map_err(|error| (1, error.to_string()));
         match FileRole::of(path).map_err(|cause| (1, cause))? {
             Some(FileRole::Definition(key)) => {
-                let text = text()?;
-                let root = ron::parse(&text, key.kind.shape()).map_err(|error| (error.line, error.message))?;
+                let (text, root) =
+                    ron::Text::read(text()?, key.kind.shape()).map_err(|error| (error.line, error.message))?;
                 let value = root.value();
                 if !value.is_object() {
                     return Err((root.line, format!("a {} file holds fields in ( )", key.kind.noun())));
@@ -190,27 +192,33 @@ impl Source {
 
     /// The files to write, or with `None` to delete, in a folder that holds `saved`.
     pub(crate) fn files_changed_since(&self, saved: &Self) -> Vec<(String, Option<Vec<u8>>)> {
-        let mut files = Vec::new();
-        let mut compare = |path: String, old: Option<String>, new: Option<String>| {
-            if old != new && !self.unreadable.contains_key(&path) {
-                files.push((path, new.map(String::into_bytes)));
-            }
-        };
-        let (mut old_scribe, mut scribe) = (Scribe::new(saved), Scribe::new(self));
+        let (mut old_scribe, mut scribe, mut texts) = (Scribe::new(saved), Scribe::new(self), Vec::new());
         for (key, old, new) in side_by_side(&saved.defs, &self.defs) {
-            if !old.zip(new).is_some_and(|(old, new)| Arc::ptr_eq(&old.value, &new.value)) {
-                compare(key.file(), old_scribe.definition(key), scribe.definition(key));
+            let values = old.zip(new).map(|(old, new)| (&old.value, &new.value));
+            if !values.is_some_and(|(old, new)| Arc::ptr_eq(old, new)) {
+                let text = scribe.definition(key);
+                // Only equal values can come to equal texts.
+                let is_same = values.is_some_and(|(old, new)| old == new) && old_scribe.definition(key) == text;
+                texts.extend((!is_same).then(|| (key.file(), text)));
             }
         }
-        let empty = TileLayer::default();
+        let (empty, mut bands) = (TileLayer::default(), Vec::new());
         for (key, old, new) in side_by_side(&saved.layers, &self.layers) {
             let (old, new) = (old.unwrap_or(&empty), new.unwrap_or(&empty));
             let mut spelled = None;
             for band in (0..old.band_count().max(new.band_count())).filter(|&band| !old.shares_band(new, band)) {
-                let (old, new) = spelled.get_or_insert_with(|| (old_scribe.layer(key, old), scribe.layer(key, new)));
-                compare(key.file(band), tiles::text::write_band(old, band), tiles::text::write_band(new, band));
+                let both =
+                    spelled.get_or_insert_with(|| Arc::new([old_scribe.layer(key, old), scribe.layer(key, new)]));
+                bands.push((key.file(band), band, both.clone()));
             }
         }
+        let changed_band = |(path, band, both): &(String, u32, Arc<[TileLayer; 2]>)| {
+            let [old, new] = both.each_ref().map(|layer| tiles::text::write_band(layer, *band));
+            (old != new).then(|| (path.clone(), new))
+        };
+        texts.extend(parallel::map(&bands, BANDS_FOR_A_THREAD, changed_band).into_iter().flatten());
+        texts.retain(|(path, _)| !self.unreadable.contains_key(path));
+        let mut files: Vec<_> = texts.into_iter().map(|(path, text)| (path, text.map(String::into_bytes))).collect();
         for (name, _, new) in side_by_side(&saved.sounds, &self.sounds).filter(|(_, old, new)| old != new) {
             files.push((name.file(), new.map(|bytes| bytes.to_vec())));
         }

@@ -1,6 +1,7 @@
 //! The project as it was written: sparse, commented and possibly wrong.
 
 mod assets;
+mod bulk;
 mod change;
 mod clashes;
 mod composition;
@@ -35,12 +36,12 @@ pub use mods::ModChange;
 pub(crate) use nesting::depth;
 pub use provenance::Provenance;
 pub(crate) use stack::without;
-pub(crate) use values::missing;
+pub(crate) use values::{missing, write};
 
 use crate::{
     DefKey, FieldPath, Id, Kind, Problem,
     defs::{ArtName, SoundName},
-    path,
+    path, ron,
     tiles::TileLayer,
 };
 use nesting::Part;
@@ -76,7 +77,7 @@ pub struct Source {
 #[derive(Clone, Debug)]
 pub struct DefFile {
     /// The text that was read, if any. Saving patches it, which keeps its comments and layout.
-    original: Option<Arc<str>>,
+    original: Option<Arc<ron::Text>>,
     /// What that text holds. While the value is still this one, the text needs no patching.
     as_read: Option<Arc<Value>>,
     pub(crate) value: Arc<Value>,
@@ -152,6 +153,10 @@ impl Source {
     pub fn written(&self, path: &FieldPath) -> Option<&Value> {
         let (key, steps) = DefKey::split(path)?;
         path::descend(self.value_of(&key)?, steps)
+    }
+
+    fn require_readable_file(&self, key: &DefKey) -> Result<(), EditError> {
+        if self.unreadable.is_empty() { Ok(()) } else { self.require_readable(&key.file()) }
     }
 
     /// Fails if a file whose path begins with `prefix` could not be read.

@@ -168,7 +168,7 @@ impl Source {
 
     /// Gives one part another body, or with `None` takes a nested one away.
     pub(super) fn store_part(&mut self, part: &Part, body: Option<Value>) -> Result<(), String> {
-        self.require_readable(&part.file.file()).map_err(|error| error.0)?;
+        self.require_readable_file(&part.file).map_err(|error| error.0)?;
         let mut parts = self.parts_of(&part.file);
         let index = parts.iter().position(|other| other.steps == part.steps);
         match (index, body.map(Arc::new)) {
@@ -238,7 +238,7 @@ impl Source {
         if let Some((_, cause)) = obstacles.into_iter().find(|(applies, _)| *applies) {
             return Err(fail(cause));
         }
-        self.require_readable(&key.file())?;
+        self.require_readable_file(&key)?;
         let mut parts = self.parts_of(&written.file);
         let moved = self.parts_of(&key).into_iter();
         parts.extend(moved.map(|part| Part {

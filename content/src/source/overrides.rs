@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{DefFile, EditError, Source, stack::without};
+use super::{EditError, Source, stack::without};
 use crate::{DefKey, FieldPath, Id, Kind, fields::EXTENDS};
 
 #[doc(hidden)]
@@ -67,25 +67,5 @@ impl Source {
             });
         }
         Some(value)
-    }
-
-    /// Makes many edits within one definition. If others are nested in it, its file is put together once and not for each.
-    pub fn in_one_go(
-        &mut self,
-        within: &FieldPath,
-        edits: impl FnOnce(&mut Self) -> Result<(), EditError>,
-    ) -> Result<(), EditError> {
-        let key = DefKey::split(within).map(|(key, _)| key);
-        let is_composed = |key: &DefKey| key.id.owner().is_empty() && self.composition().made.contains_key(key);
-        let Some((old, key)) = key.filter(is_composed).and_then(|key| Some((self.value_of(&key)?.clone(), key))) else {
-            return edits(self);
-        };
-        let mut alone = Self::default();
-        alone.defs.insert(key.clone(), DefFile::new(without(Value::clone(&old), &[EXTENDS])));
-        edits(&mut alone)?;
-        let new = &alone.defs[&key].value;
-        let fields = [&old, new].into_iter().flat_map(|value| value.as_object().into_iter().flat_map(|it| it.keys()));
-        let mut changed = fields.filter(|field| *field != EXTENDS && old.get(field) != new.get(field));
-        changed.try_for_each(|field| self.put_at(&key.path().join(field), new.get(field).cloned()))
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! It goes to the earliest place where it takes effect, but never before the mod that is being edited.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde_json::{Value, json};
 
@@ -14,9 +14,11 @@ use super::{
 };
 use crate::{
     DefKey, Id, Kind, did_you_mean,
-    fields::{EXTENDS, PATCHES, REPLACES},
-    path,
+    fields::{EXTENDS, PATCHES, REPLACES, Shape},
 };
+
+/// The steps to a place within a definition, and what to put there. `None` removes what is there.
+pub(super) type Edit<'a> = (&'a [Arc<str>], Option<Value>);
 
 impl Source {
     /// Whether the mod that is being edited loads after `owner`, and so has to patch what that owns.
@@ -25,18 +27,40 @@ impl Source {
         self.edited_mod().is_some_and(|edited| order.rank(owner) < order.rank(edited))
     }
 
+    /// Whether an edit of a definition is simply made in its file.
+    pub(super) fn is_own_file(&self, key: &DefKey) -> bool {
+        key.kind == Kind::Project
+            || !(self.composition().made.contains_key(key) || self.is_out_of_reach(key.id.owner()))
+    }
+
     pub(super) fn put(&mut self, key: &DefKey, steps: &[Arc<str>], value: Option<Value>) -> Result<(), String> {
-        let is_own_file = key.kind == Kind::Project
-            || !(self.composition().made.contains_key(key) || self.is_out_of_reach(key.id.owner()));
         match (self.value_of(key).is_some(), steps, value) {
             (_, [], None) if key.kind == Kind::Project => Err("a project or a mod needs its project.ron".into()),
             (true, [], None) => self.take_away(key),
             (false, [], None) => Ok(()),
             (false, [], Some(value)) => self.add(key, value),
-            (false, ..) => Err(self.why_missing(key.kind, &key.id)),
-            (true, _, value) if is_own_file => self.put_in_own_file(key, steps, value),
-            (true, _, value) => self.put_in_stack(key, steps, value),
+            (true, [], Some(whole)) if !self.is_own_file(key) => self.put_whole_in_stack(key, whole),
+            (_, _, value) => self.put_within(key, vec![(steps, value)]),
         }
+    }
+
+    /// However many the edits are, a file is put together only once.
+    pub(super) fn put_within(&mut self, key: &DefKey, edits: Vec<Edit>) -> Result<(), String> {
+        if self.value_of(key).is_none() {
+            return Err(self.why_missing(key.kind, &key.id));
+        } else if self.is_own_file(key) {
+            return self.put_in_own_file(key, edits);
+        }
+        let (stack, mut by_stage) = (self.stack_to_edit(key), BTreeMap::<_, Vec<Edit>>::new());
+        for edit in edits {
+            // The edits of one list stay together, since the numbers of its items depend on their order.
+            let field = edit.0.first().and_then(|name| key.kind.shape().field(name));
+            let is_in_map = field.is_some_and(|field| matches!(field.shape, Shape::Map(..)));
+            let around = &edit.0[..edit.0.len().min(1 + usize::from(is_in_map))];
+            let stage = (stack.first_in_force..stack.stages.len()).find(|&stage| !stack.overrides(stage, around));
+            by_stage.entry(stage).or_default().push(edit);
+        }
+        by_stage.values().try_for_each(|edits| self.put_in_stack(key, edits))
     }
 
     /// Says that there is no such definition, and why if a mod is the cause.
@@ -97,20 +121,24 @@ impl Source {
         self.layers.retain(|layer, _| file.kind != Kind::Level || layer.level != file.id);
     }
 
-    fn put_in_own_file(&mut self, key: &DefKey, steps: &[Arc<str>], value: Option<Value>) -> Result<(), String> {
-        let shape = key.kind.shape().descendant(steps);
-        let stays_plain = match (steps.first(), &value) {
+    fn put_in_own_file(&mut self, key: &DefKey, edits: Vec<Edit>) -> Result<(), String> {
+        let stays_plain = |(steps, value): &Edit| match (steps.first(), value) {
             (Some(field), _) if matches!(&**field, EXTENDS | PATCHES | REPLACES) => false,
-            (Some(_), Some(value)) => !shape.is_ok_and(|shape| shape.nests(value)),
+            (Some(_), Some(value)) => !key.kind.shape().descendant(steps).is_ok_and(|shape| shape.nests(value)),
             (None, Some(value)) => is_plain(key.kind, value),
             (_, None) => true,
         };
+        let definition = self.own_value_mut(key, edits.iter().all(stays_plain));
+        edits.into_iter().try_for_each(|(steps, value)| edit(key, definition, steps, value))
+    }
+
+    /// For a definition that is [its own file](Self::is_own_file).
+    pub(super) fn own_value_mut(&mut self, key: &DefKey, stays_plain: bool) -> &mut Value {
         // Composing again after each of a thousand edits to one level would take quadratic time.
         if !stays_plain || key.kind == Kind::Project || self.composition().parents.contains(key) {
             self.composed.forget();
         }
-        let file = self.defs.get_mut(key).expect("the definition has a file of its own");
-        edit(key, file.value_mut(), steps, value)
+        self.defs.get_mut(key).expect("the definition has a file of its own").value_mut()
     }
 
     /// How a definition that exists is built up, even if it is just what its file says.
@@ -137,32 +165,37 @@ impl Source {
         Stack::new(stack.parent.clone(), parts).into()
     }
 
-    fn put_in_stack(&mut self, key: &DefKey, steps: &[Arc<str>], mut value: Option<Value>) -> Result<(), String> {
+    fn put_whole_in_stack(&mut self, key: &DefKey, mut whole: Value) -> Result<(), String> {
         let stack = self.stack_to_edit(key);
         let last = &stack.stages[stack.stages.len() - 1];
-        if let ([], Some(whole)) = (steps, &mut value) {
-            if stack.stages.len() == 1 {
-                return self.store_part(&last.part, value);
-            } else if whole.get(EXTENDS) != last.result.get(EXTENDS) {
-                whole[REPLACES] = key.id.as_str().into();
-                return self.store_part(&last.part, value);
-            } else if let Some((_, parent)) = &stack.parent {
-                *whole = key.kind.shape().merged(&inheritance(parent), whole, &key.path(), &mut Vec::new());
-            }
+        if stack.stages.len() == 1 {
+            return self.store_part(&last.part, Some(whole));
+        } else if whole.get(EXTENDS) != last.result.get(EXTENDS) {
+            whole[REPLACES] = key.id.as_str().into();
+            return self.store_part(&last.part, Some(whole));
+        } else if let Some((_, parent)) = &stack.parent {
+            whole = key.kind.shape().merged(&inheritance(parent), &whole, &key.path(), &mut Vec::new());
         }
-        let mut wanted = Value::clone(&last.result);
-        edit(key, &mut wanted, steps, value.clone())?;
-        if wanted == *last.result {
+        self.put_in_stack(key, &[(&[], Some(whole))])
+    }
+
+    fn put_in_stack(&mut self, key: &DefKey, edits: &[Edit]) -> Result<(), String> {
+        let stack = self.stack_to_edit(key);
+        let edited = |value: &Value| {
+            let mut value = value.clone();
+            edits.iter().try_for_each(|(steps, new)| edit(key, &mut value, steps, new.clone())).map(|()| value)
+        };
+        let wanted = edited(stack.value())?;
+        if wanted == **stack.value() {
             return Ok(());
         }
         let takes_effect_at = |index: usize| {
             let stage = &stack.stages[index];
-            let is_overridden = path::descend(&stage.result, steps) != path::descend(&last.result, steps);
+            let is_overridden = edits.iter().any(|(steps, _)| stack.overrides(index, steps));
             if is_overridden || self.is_out_of_reach(stage.part.file.id.owner()) {
                 return None;
             }
-            let mut result = Value::clone(&stage.result);
-            edit(key, &mut result, steps, value.clone()).ok()?;
+            let result = edited(&stage.result).ok()?;
             let (later, mut problems) = (stack.parts().skip(index + 1), Vec::new());
             let end = later.fold(result.clone(), |below, part| apply(&below, part, &mut problems));
             (end == wanted && problems.is_empty()).then_some((index, result))
@@ -175,9 +208,9 @@ impl Source {
     /// Rewrites one stage's part so that it comes to `result`.
     fn store_result(&mut self, stack: &Stack, stage: usize, result: Value) -> Result<(), String> {
         let part = &stack.stages[stage].part;
-        let earlier = without(Value::clone(&part.body), &[PATCHES, REPLACES]);
+        let earlier = || without(Value::clone(&part.body), &[PATCHES, REPLACES]);
         let mut body = match stack.below(stage) {
-            Some(below) => part.key.kind.shape().difference(&below, &result, Some(&earlier)).unwrap_or(json!({})),
+            Some(below) => part.key.kind.shape().difference(&below, &result, Some(&earlier())).unwrap_or(json!({})),
             None => result,
         };
         if let Some((verb, target)) = part.target() {

@@ -8,6 +8,7 @@ use super::nesting::Part;
 use crate::{
     DefKey, Problem,
     fields::{EXTENDS, NESTED_ID, PATCHES, REPLACES},
+    path::descend,
 };
 
 #[derive(Clone, Debug)]
@@ -83,6 +84,11 @@ impl Stack {
 
     pub fn value(&self) -> &Arc<Value> {
         &self.stages[self.stages.len() - 1].result
+    }
+
+    /// Whether later stages change what this one has at these steps.
+    pub(super) fn overrides(&self, stage: usize, steps: &[Arc<str>]) -> bool {
+        stage + 1 < self.stages.len() && descend(&self.stages[stage].result, steps) != descend(self.value(), steps)
     }
 
     /// What a stage is laid over, unless it stands by itself.

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::{EditError, Source, stack::inheritance};
 use crate::{
     DefKey, FieldPath, Id, Kind, did_you_mean,
-    fields::{EXTENDS, PATCHES, REPLACES, Shape, tidy, validate, variant_of},
+    fields::{EXTENDS, PATCHES, REPLACES, Shape, require_sound, tidy, variant_of},
     path,
 };
 
@@ -56,7 +56,7 @@ impl Source {
     pub(super) fn put_at(&mut self, path: &FieldPath, value: Option<Value>) -> Result<(), EditError> {
         let fail = |message: String| EditError(format!("{path}: {message}"));
         let (key, steps) = DefKey::split(path).ok_or_else(|| fail(why_no_file(path)))?;
-        self.require_readable(&key.file())?;
+        self.require_readable_file(&key)?;
         self.put(&key, steps, value).map_err(fail)
     }
 }
@@ -78,17 +78,13 @@ fn why_no_file(path: &FieldPath) -> String {
     }
 }
 
-fn checked(path: &FieldPath, value: &Value) -> Result<Value, String> {
+pub(super) fn checked(path: &FieldPath, value: &Value) -> Result<Value, String> {
     let shape = path.shape().map_err(|message| format!("{path}: {message}"))?;
-    let (sound, findings) = validate(shape, value, path);
-    match findings.problems.first() {
-        Some(problem) => Err(problem.cause()),
-        None => Ok(shape.without_defaults(sound.unwrap_or_default().into_owned())),
-    }
+    Ok(shape.without_defaults(require_sound(shape, value, path)?.into_owned()))
 }
 
 /// Changes nothing when it fails.
-pub(super) fn write(shape: &Shape, holder: &mut Value, steps: &[Arc<str>], value: Option<Value>) -> Result<(), String> {
+pub(crate) fn write(shape: &Shape, holder: &mut Value, steps: &[Arc<str>], value: Option<Value>) -> Result<(), String> {
     let [step, rest @ ..] = steps else { unreachable!("whole files are handled by `put`") };
     if let (Shape::Choice(_), Some((present, _))) = (shape.present(), variant_of(holder))
         && (present != &**step || (rest.is_empty() && value.is_none()))
@@ -137,6 +133,8 @@ fn write_child(shape: &Shape, holder: &mut Value, step: &str, value: Option<Valu
         (Shape::List(_) | Shape::Pair(_), _) => return Err(missing(holder, step)),
         (_, Value::Object(entries)) => match value {
             Some(value) => _ = entries.insert(step.to_owned(), value),
+            // Closing the gap would take as long as the map is large, and files have an order of their own.
+            None if matches!(shape.present(), Shape::Map(..)) => _ = entries.swap_remove(step),
             None => _ = entries.shift_remove(step),
         },
         _ => *holder = value.into_iter().map(|value| (step.to_owned(), value)).collect(),

@@ -23,7 +23,21 @@ impl Slot {
     pub const EMPTY: Self = Self(0);
 
     pub fn palette_index(self) -> Option<usize> {
-        (self.0 as usize >> 3).checked_sub(1)
+        self.number().checked_sub(1)
+    }
+
+    /// One more than its palette index, or 0.
+    pub(super) fn number(self) -> usize {
+        self.0 as usize >> 3
+    }
+
+    /// Its place in a table that has eight for each [`Self::number`], one for each way round.
+    pub(super) fn code(self) -> usize {
+        self.0 as usize
+    }
+
+    pub(super) fn of_code(code: usize) -> Self {
+        Self(code as u32)
     }
 
     pub fn flips(self) -> Flips {
@@ -80,6 +94,10 @@ impl TileLayer {
 
     pub fn slot(&self, [x, y]: Cell) -> Slot {
         self.chunk([x / BAND_ROWS, y / BAND_ROWS]).map_or(Slot::EMPTY, |chunk| chunk[within_chunk([x, y])])
+    }
+
+    pub(super) fn knows(&self, tile: &TileRef) -> bool {
+        self.palette.contains(tile)
     }
 
     /// The slot that stands for `stamp` on this layer, or the empty one.

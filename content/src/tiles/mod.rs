@@ -7,5 +7,6 @@ mod stamp;
 pub(crate) mod text;
 
 pub use layer::{BAND_ROWS, Cell, Slot, TileLayer};
+pub(crate) use paint::around_both;
 pub use paint::{CellSet, Form, Ink, Motion, Pattern, Stroke, cells_on_line};
 pub use stamp::{Flips, SheetCell, Stamp, TileRef};

@@ -191,3 +191,26 @@ fn every_template_pins_a_few_numbers_and_is_described_in_a_sentence() {
         assert!(header.description.ends_with('.') && !header.description.contains(". "), "{name}");
     }
 }
+
+#[test]
+fn a_file_that_was_sound_is_checked_again_when_what_it_names_goes() {
+    let unit = r#"(look: (image: "imp.svg"), on_death: [spawn(unit: "broken"), spawn(unit: "egg")])"#;
+    let files =
+        [("units/imp.ron", unit), ("units/egg.ron", "()"), ("units/broken.ron", "("), ("art/imp.svg", "<svg/>")];
+    let mut source = project(&files);
+    let mut resolved = Resolved::new(&source);
+    let steps = [
+        ("units/broken.ron", None, 1),
+        ("units/broken.ron", Some("()"), 0),
+        ("art/imp.svg", None, 1),
+        ("art/imp.svg", Some("<svg/>"), 0),
+        ("units/egg.ron", None, 1),
+        ("units/broken.ron", Some("(health: 5)"), 1),
+    ];
+    for (file, text, count) in steps {
+        source = source.with_files(vec![(file.into(), text.map(Into::into))]);
+        resolved.update(&source);
+        assert_eq!(resolved.problems(), Resolved::new(&source).problems());
+        assert_eq!(resolved.problems().len(), count, "{file}");
+    }
+}

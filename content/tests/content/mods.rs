@@ -1,5 +1,8 @@
 use proptest::prelude::*;
-use sandtable_content::{FieldPath, Id, Kind, LayerKey, Pack, Resolved, Source, template, tiles::TileRef};
+use sandtable_content::{
+    FieldPath, Id, Kind, LayerKey, Pack, Resolved, Source, template,
+    tiles::{Motion, TileRef},
+};
 use serde_json::{Value, json};
 
 use crate::{
@@ -66,6 +69,21 @@ fn a_setting_is_written_where_it_takes_effect() {
 
     source.arrange_mods(|mods| mods[0].1 = false).unwrap();
     assert_eq!(get(&source, "units.imp.health"), 40);
+}
+
+#[test]
+fn things_that_are_moved_together_are_each_written_where_that_takes_effect() {
+    let level = r#"(teams: {"red": ()}, units: {"kept": (unit: "imp", team: "red", at: (1, 1)), "moved": (unit: "imp", team: "red", at: (2, 2))})"#;
+    let patch = r#"(patches: "main", units: {"moved": (at: (5, 5))})"#;
+    let source = modded(&[("a/levels/main.ron", patch)]);
+    let mut source = source.with_files(vec![("levels/main.ron".into(), Some(level.into()))]);
+    let things = ["kept", "moved"].map(|id| FieldPath::from("levels.main.units").join(id));
+    let layout = Resolved::new(&source).project().levels["main"].clone();
+
+    source.move_things(&layout, &things, Motion::by([1.0, 0.0])).unwrap();
+
+    assert_eq!(text(&source, "levels/main.ron"), level.replace("(1, 1)", "(2, 1)"));
+    assert_eq!(text(&source, "mods/a/levels/main.ron"), patch.replace("(5, 5)", "(6, 5)"));
 }
 
 #[test]

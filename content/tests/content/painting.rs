@@ -94,6 +94,25 @@ proptest! {
     #![proptest_config(seeded(32))]
 
     #[test]
+    fn a_copy_takes_each_cell_where_the_motion_does_and_leaves_the_rest(taken in boxes(), bits in 0..8u32, shift in [-9..140i32, -9..140i32]) {
+        let (size, motion) = ([130, 70], Motion { flips: Flips::from_bits(bits), shift: IVec2::from(shift).as_dvec2() });
+        let [from, before] = [0, 2].map(|first| {
+            let pattern = Pattern::of((0..3).map(|x| (uvec2(x.into(), 0), picture(first + x)))).unwrap();
+            let mut layer = TileLayer::default();
+            Stroke::new(CellSet::all([100, 70]), Ink::Random(pattern.into(), first.into()), Vec::new(), None).paint(&mut layer).unwrap();
+            layer
+        });
+        let (cells, mut layer, back) = (set_of(&taken, size), before.clone(), motion.inverse().of_cells());
+        layer.copy(&from, &cells, motion, size.into()).unwrap();
+        for cell in every_cell(&CellSet::none([192, 128])) {
+            let at = |layer: &TileLayer, cell: IVec2| layer.stamp_at(cell.as_uvec2().into());
+            let is_covered = cells.contains(back(cell)) && cell.as_uvec2().cmplt(size.into()).all();
+            let expected = if is_covered { at(&from, back(cell)).map(|it| it.turned(motion.flips)) } else { at(&before, cell) };
+            prop_assert_eq!(at(&layer, cell), expected);
+        }
+    }
+
+    #[test]
     fn sets_of_cells_combine_and_move_as_plain_sets_do(a in boxes(), b in boxes(), bits in 0..8u32, shift in [-9..140i32, -9..140i32]) {
         let size = [130, 70];
         let is_in_a_box = |[x, y]: &[i32; 2]| a.iter().any(|it| (it[0]..it[0] + it[2]).contains(x) && (it[1]..it[1] + it[3]).contains(y));

@@ -150,7 +150,10 @@ impl Editor {
     /// Paints the layer in hand onto the one below, and removes it.
     pub fn merge_layer_down(&mut self) {
         let Some((index @ 1.., layer)) = self.active_layer() else { return };
-        self.document.checked();
+        // A sketch may have the tiles of an earlier state.
+        if layer.generated.is_some() {
+            self.document.checked();
+        }
         let (shown, level) = (self.shown_tiles(), self.level().unwrap_or_default());
         let [upper, lower] = [&layer, &level.layers[index - 1]].map(|layer| self.layer_key(&layer.id));
         let (cells, decorations) = (shown.painted_among(&CellSet::all(level.cells())), self.decorations_on(&layer.id));
@@ -225,8 +228,8 @@ impl Editor {
         // Everything moves alike, which leaves symmetry nothing to do.
         let resized = self.document.edit(label, |source| {
             let left_out = if removes_things { frame.things_left_out(source, &project, &id) } else { Vec::new() };
-            source.resize_level(&project, &id, frame)?;
-            source.remove_things(&id, left_out)
+            source.remove_things(&id, left_out)?;
+            source.resize_level(&project, &id, frame)
         });
         match resized {
             Ok(()) => (self.tools.cells, self.tools.stroke_end) = (None, None),

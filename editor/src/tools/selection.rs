@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2, UVec2, Vec2};
 use sandtable_content::{
     EditError, FieldPath, Id, LayerKey, Source,
-    layout::{Landing, Piece, Placed},
+    layout::{Landing, Piece},
     tiles::{Flips, Motion, Slot},
 };
 
@@ -112,14 +112,12 @@ impl Editor {
 
     /// Points go to the middle of their cell, and areas to the nearest corner.
     pub fn snap_selection(&mut self) {
-        let (things, level, snap) = (self.selected_things(), self.level().unwrap_or_default(), self.preferences.snap);
+        let (things, level, snap) =
+            (self.selected_paths(), self.level().unwrap_or_default(), self.preferences.snap.on());
         self.edit(&format!("Snap {}", counted(things.len(), "thing")), |source| {
-            things.iter().try_for_each(|thing| {
-                let Some([low, high]) = Placed::at(source, &thing.path, &level).map(|placed| placed.area()) else {
-                    return Ok(());
-                };
-                let to = if low == high { snap.on().place(low.as_vec2()) } else { snap.on().length(low.as_vec2()) };
-                source.move_things(&level, std::slice::from_ref(&thing.path), Motion::by(to.as_dvec2() - low))
+            source.move_each_thing(&level, &things, |[low, high]| {
+                let to = if low == high { snap.place(low.as_vec2()) } else { snap.length(low.as_vec2()) };
+                Motion::by(to.as_dvec2() - low)
             })
         });
     }

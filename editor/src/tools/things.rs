@@ -114,39 +114,43 @@ impl Editor {
 
     fn list_things(&self) -> Arc<[Thing]> {
         let (project, level, path) = (self.project(), self.level().unwrap_or_default(), self.level_path());
-        let thing = |collection: &str, id: &Id, at: Point, radius| Thing {
-            path: path.join(collection).join(id),
-            at: vector(at),
-            radius,
-            half_size: Vec2::ZERO,
+        let collection = |name: &str| {
+            let all = path.join(name);
+            move |id: &Id, at: Point, radius| Thing {
+                path: all.entry(id),
+                at: vector(at),
+                radius,
+                half_size: Vec2::ZERO,
+            }
         };
+        let [spawnpoint, exit, unit, region, note, mob, block, decoration] =
+            ["spawnpoints", "exits", "units", "regions", "notes", "mobs", "blocks", "decorations"].map(collection);
         let radius_of =
             |unit: &Id| project.units.get(unit).map_or(MARKER_RADIUS, |unit| (unit.radius.0 as f32).max(0.3));
-        let spawnpoints =
-            level.spawnpoints.iter().map(|(id, spawnpoint)| thing("spawnpoints", id, spawnpoint.at, MARKER_RADIUS));
-        let exits = level.exits.iter().map(|(id, exit)| thing("exits", id, exit.at, MARKER_RADIUS));
-        let units = level.units.iter().map(|(id, unit)| thing("units", id, unit.at, radius_of(&unit.unit)));
-        let regions = level.regions.iter().map(|(id, region)| {
-            let [low, high] = corners(region);
-            Thing { at: (low + high) / 2.0, half_size: (high - low) / 2.0, ..thing("regions", id, region.at, HANDLE) }
+        let spawnpoints = level.spawnpoints.iter().map(|(id, it)| spawnpoint(id, it.at, MARKER_RADIUS));
+        let exits = level.exits.iter().map(|(id, it)| exit(id, it.at, MARKER_RADIUS));
+        let units = level.units.iter().map(|(id, it)| unit(id, it.at, radius_of(&it.unit)));
+        let regions = level.regions.iter().map(|(id, it)| {
+            let [low, high] = corners(it);
+            Thing { at: (low + high) / 2.0, half_size: (high - low) / 2.0, ..region(id, it.at, HANDLE) }
         });
-        let notes = level.notes.iter().map(|(id, note)| {
-            let half_size = Vec2::from(note.size.unwrap_or_default().map(|side| side.0 as f32)) / 2.0;
-            Thing { at: middle_of_note(note), half_size, ..thing("notes", id, note.at, HANDLE) }
+        let notes = level.notes.iter().map(|(id, it)| {
+            let half_size = Vec2::from(it.size.unwrap_or_default().map(|side| side.0 as f32)) / 2.0;
+            Thing { at: middle_of_note(it), half_size, ..note(id, it.at, HANDLE) }
         });
-        let mobs = level.mobs.iter().map(|(id, mob)| thing("mobs", id, mob.at, radius_of(&mob.unit)));
-        let half = self.viewport.circuit(&level).half;
-        let blocks = level.blocks.iter().map(|(id, block)| thing("blocks", id, block.at, half));
+        let mobs = level.mobs.iter().map(|(id, it)| mob(id, it.at, radius_of(&it.unit)));
+        let (half, all_nodes) = (self.viewport.circuit(&level).half, path.join("nodes"));
+        let blocks = level.blocks.iter().map(|(id, it)| block(id, it.at, half));
         let nodes = level.nodes.iter().filter(|_| level.graph.generated.is_none()).map(|(id, node)| Thing {
-            path: path.join("nodes").join(id),
+            path: all_nodes.join(id),
             at: Chart(&level).to_tiles(node.at.map(|axis| axis.0).into()),
             radius: Chart(&level).node_radius(),
             half_size: Vec2::ZERO,
         });
         let drawn = level.layers.iter().map(|layer| Some(&layer.id)).chain([None]);
-        let decorations = drawn.flat_map(|layer| level.decorations_on(layer)).map(|(id, decoration)| {
-            let half_size = Vec2::from(decoration.size.map(|side| side.0 as f32)) / 2.0;
-            let thing = thing("decorations", id, decoration.at, half_size.min_element());
+        let decorations = drawn.flat_map(|layer| level.decorations_on(layer)).map(|(id, it)| {
+            let half_size = Vec2::from(it.size.map(|side| side.0 as f32)) / 2.0;
+            let thing = decoration(id, it.at, half_size.min_element());
             Thing { at: thing.at + half_size, half_size, ..thing }
         });
         decorations
@@ -166,8 +170,11 @@ impl Editor {
             Selection::Things(paths) if !paths.is_empty() => paths,
             _ => return Vec::new(),
         };
+        // Most things are told apart by their ids, which is quicker than by whole paths.
+        let ids = foldhash::HashSet::from_iter(paths.iter().map(FieldPath::last));
         let (paths, is_shown) = (foldhash::HashSet::from_iter(paths), self.is_shown());
-        self.listed().iter().filter(|thing| paths.contains(&thing.path) && is_shown(thing)).cloned().collect()
+        let is_selected = |path: &FieldPath| ids.contains(path.last()) && paths.contains(path);
+        self.listed().iter().filter(|thing| is_selected(&thing.path) && is_shown(thing)).cloned().collect()
     }
 
     /// Those that a click there would hit, the topmost first.

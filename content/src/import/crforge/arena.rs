@@ -135,7 +135,7 @@ fn level(deck: &[&str], has_towers: bool) -> Value {
         "boosts": [{"resource": ELIXIR, "from": 120, "factor": 2}, {"resource": ELIXIR, "from": 240, "factor": 3}],
         "growth": "cards",
         // crforge pushes each pair apart once in a tick.
-    "collisions": {"separation": 1, "substeps": 1},
+        "collisions": {"separation": 1, "substeps": 1},
         "layers": [{"id": "ground"}],
         "units": units,
         "regions": regions,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{IVec2, UVec2};
 
-use crate::tiles::{BAND_ROWS, Motion};
+use crate::tiles::{BAND_ROWS, Flips, Motion};
 
 /// The cells of one chunk: a word for each row, whose lowest bit is the leftmost cell.
 pub(super) type Mask = [u64; BAND_ROWS as usize];
@@ -30,6 +30,41 @@ pub(super) fn runs_of(mut word: u64) -> impl Iterator<Item = Range<usize>> {
 
 fn bits(range: Range<u32>) -> u64 {
     u64::MAX.checked_shr(u64::BITS - range.len() as u32).map_or(0, |ones| ones << range.start)
+}
+
+fn turn_mask(mask: &mut Mask, flips: Flips) {
+    if flips.has(Flips::DIAGONAL) {
+        // Two quarters of the square change places, then two of each quarter, and so on.
+        for width in [32, 16, 8, 4, 2, 1] {
+            let left = u64::MAX / ((1 << width) + 1);
+            for row in (0..mask.len()).filter(|row| row & width == 0) {
+                let unlike = (mask[row] >> width ^ mask[row + width]) & left;
+                mask[row] ^= unlike << width;
+                mask[row + width] ^= unlike;
+            }
+        }
+    }
+    if flips.has(Flips::HORIZONTAL) {
+        *mask = mask.map(u64::reverse_bits);
+    }
+    if flips.has(Flips::VERTICAL) {
+        mask.reverse();
+    }
+}
+
+/// The first cell of the box around a chunk's cells, of which there must be some, and the one past the last.
+pub(super) fn bounds_in_chunk(chunk: [u32; 2], mask: &Mask) -> [IVec2; 2] {
+    let columns = mask.iter().fold(0, |all, word| all | word);
+    let rows = (0..).zip(mask).fold(0u64, |all, (row, &word): (u32, _)| all | u64::from(word != 0) << row);
+    let corner = UVec2::from(chunk) * BAND_ROWS;
+    let low = corner + UVec2::from([columns, rows].map(u64::trailing_zeros));
+    let high = corner + BAND_ROWS - UVec2::from([columns, rows].map(u64::leading_zeros));
+    [low.as_ivec2(), high.as_ivec2()]
+}
+
+/// Takes and gives boxes of cells.
+pub(crate) fn around_both(a: [IVec2; 2], b: [IVec2; 2]) -> [IVec2; 2] {
+    [a[0].min(b[0]), a[1].max(b[1])]
 }
 
 impl CellSet {
@@ -63,15 +98,7 @@ impl CellSet {
 
     /// The first cell of the box around it, and the one past the last.
     pub fn bounds(&self) -> Option<[IVec2; 2]> {
-        let of_chunk = |(chunk, mask): ([u32; 2], &Mask)| {
-            let columns = mask.iter().fold(0, |all, word| all | word);
-            let rows = (0..).zip(mask).fold(0u64, |all, (row, &word): (u32, _)| all | u64::from(word != 0) << row);
-            let corner = UVec2::from(chunk) * BAND_ROWS;
-            let low = UVec2::from([columns, rows].map(u64::trailing_zeros));
-            [corner + low, corner + BAND_ROWS - UVec2::from([columns, rows].map(u64::leading_zeros))]
-        };
-        let around = self.masks().map(of_chunk).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-        around.map(|corners| corners.map(|corner| corner.as_ivec2()))
+        self.masks().map(|(chunk, mask)| bounds_in_chunk(chunk, mask)).reduce(around_both)
     }
 
     /// From the first cell up to, but without, the second.
@@ -111,22 +138,29 @@ impl CellSet {
 
     /// Where the cells come to lie in a level of this size.
     pub fn moved(&self, motion: Motion, size: impl Into<UVec2>) -> Self {
-        let (mut moved, to) = (Self::none(size), motion.of_cells());
-        let mut insert = |first: IVec2, last: IVec2| {
-            let (a, b) = (to(first), to(last));
-            moved.insert_box([a.min(b), a.max(b) + 1]);
-        };
+        let mut moved = Self::none(size);
         for (chunk, mask) in self.masks() {
-            let mut corner = (UVec2::from(chunk) * BAND_ROWS).as_ivec2();
-            for rows in mask.chunk_by(|a, b| a == b) {
-                for run in runs_of(rows[0]) {
-                    let last = IVec2::new(run.end as i32, rows.len() as i32) - 1;
-                    insert(corner + IVec2::X * run.start as i32, corner + last);
-                }
-                corner.y += rows.len() as i32;
-            }
+            let mut mask = *mask;
+            turn_mask(&mut mask, motion.flips);
+            moved.insert_mask(motion.corner_of_chunk(chunk), &mask);
         }
         moved
+    }
+
+    /// Adds a square of cells, which need not lie on a chunk.
+    fn insert_mask(&mut self, corner: IVec2, mask: &Mask) {
+        let (side, size) = (BAND_ROWS as i32, self.size.as_ivec2());
+        for column in [0, 1].map(|next| corner.x.div_euclid(side) + next) {
+            let (shift, room) = (corner.x - column * side, size.x - column * side);
+            if column < 0 || room <= 0 || shift == -side {
+                continue;
+            }
+            let on_level = bits(0..room.min(side) as u32);
+            for (y, word) in (corner.y..).zip(mask).filter(|(y, _)| (0..size.y).contains(y)) {
+                let word = if shift < 0 { word >> -shift } else { word << shift };
+                self.mask_mut([column as u32, (y / side) as u32])[(y % side) as usize] |= word & on_level;
+            }
+        }
     }
 
     fn combine(&mut self, other: &Self, word: impl Fn(u64, u64) -> u64) {

@@ -4,14 +4,11 @@ use std::sync::Arc;
 
 use glam::{IVec2, UVec2};
 
-use super::cells::{FULL, Mask, NONE, runs_of};
-use crate::{
-    EditError,
-    tiles::{BAND_ROWS, CellSet, Flips, Motion, Slot, Stamp, TileLayer, TileRef, layer::Chunk},
-};
+use super::cells::{FULL, Mask, NONE, around_both, bounds_in_chunk, runs_of};
+use crate::tiles::{BAND_ROWS, CellSet, Flips, Motion, Slot, TileLayer, TileRef, layer::Chunk};
 
-const SIDE: usize = BAND_ROWS as usize;
-static EMPTY: Chunk = [Slot::EMPTY; SIDE * SIDE];
+pub(super) const SIDE: usize = BAND_ROWS as usize;
+pub(super) static EMPTY: Chunk = [Slot::EMPTY; SIDE * SIDE];
 
 impl TileLayer {
     /// Chunks that are covered whole come to share one allocation.
@@ -31,46 +28,35 @@ impl TileLayer {
         cells.masks().for_each(|(place, mask)| self.paint_chunk(place, mask, &slot_at));
     }
 
-    /// A chunk that comes out as it was stays shared.
     fn paint_chunk(&mut self, place: [u32; 2], mask: &Mask, slot_at: impl Fn(IVec2) -> Option<Slot>) {
-        let (corner, mut chunk) = ((UVec2::from(place) * BAND_ROWS).as_ivec2(), EMPTY);
+        let corner = (UVec2::from(place) * BAND_ROWS).as_ivec2();
+        let painted = self.repainted(place, mask, |start, slots| {
+            for (x, slot) in (0..).zip(slots) {
+                *slot = slot_at(corner + start + IVec2::X * x).unwrap_or(*slot);
+            }
+        });
+        painted.into_iter().for_each(|chunk| *self.chunk_entry(place) = Some(chunk));
+    }
+
+    /// A chunk as it is once `paint` has had each stretch of the mask, with its place in the chunk.
+    /// One that comes out as it was gives nothing, and so stays shared.
+    pub(super) fn repainted(
+        &self,
+        place: [u32; 2],
+        mask: &Mask,
+        mut paint: impl FnMut(IVec2, &mut [Slot]),
+    ) -> Option<Arc<Chunk>> {
+        let mut chunk = EMPTY;
         chunk.copy_from_slice(self.slots(place));
         for ((y, row), &word) in (0..).zip(chunk.chunks_exact_mut(SIDE)).zip(mask) {
-            for run in runs_of(word) {
-                for (x, slot) in (run.start as i32..).zip(&mut row[run]) {
-                    *slot = slot_at(corner + IVec2::new(x, y)).unwrap_or(*slot);
-                }
-            }
+            runs_of(word).for_each(|run| paint(IVec2::new(run.start as i32, y), &mut row[run]));
         }
-        if bytemuck::cast_slice::<_, u8>(&chunk) != bytemuck::cast_slice::<_, u8>(self.slots(place)) {
-            *self.chunk_entry(place) = Some(Arc::new(chunk));
-        }
+        (bytemuck::cast_slice::<_, u8>(&chunk) != bytemuck::cast_slice::<_, u8>(self.slots(place)))
+            .then(|| chunk.into())
     }
 
     fn slots(&self, place: [u32; 2]) -> &[Slot] {
         self.chunk(place).unwrap_or(&EMPTY)
-    }
-
-    /// Paints what `from` holds in `cells`, empty or not, where the motion takes those in a level of this size.
-    pub fn copy(&mut self, from: &Self, cells: &CellSet, motion: Motion, size: UVec2) -> Result<(), EditError> {
-        let (slots, back) = (self.adopt(from, cells)?, motion.inverse().of_cells());
-        self.paint(&cells.moved(motion, size), |cell| {
-            Some(slots.translate(from.slot(back(cell).as_uvec2().into()), motion.flips))
-        });
-        Ok(())
-    }
-
-    /// Repeats what these cells hold at each of their images.
-    pub(crate) fn reflect(&mut self, cells: &CellSet, images: &[Motion]) -> Result<(), EditError> {
-        if !images.is_empty() {
-            let (before, origin_of) = (self.clone(), cells.origins(images));
-            let slots = self.adopt(&before, cells)?;
-            self.paint(&cells.with_images(images), |cell| {
-                let (from, flips) = origin_of(cell);
-                Some(slots.translate(before.slot(from.as_uvec2().into()), flips))
-            });
-        }
-        Ok(())
     }
 
     /// Erases everything else, also past the edge of the level.
@@ -79,29 +65,38 @@ impl TileLayer {
         self.fill(&cells.moved(Motion::default(), everywhere).inverted(), Slot::EMPTY);
     }
 
-    /// Makes room in the palette for the tiles that `from` holds in `cells`.
-    pub(super) fn adopt(&mut self, from: &Self, cells: &CellSet) -> Result<Translation, EditError> {
-        let adopt = |(tile, is_used): (&TileRef, bool)| {
-            Ok((self.slot_for(is_used.then(|| Stamp::from(tile.clone())).as_ref())?, tile.turns()))
-        };
-        from.palette().zip(from.uses(cells)).map(adopt).collect::<Result<_, _>>().map(Translation)
-    }
-
-    /// The different tiles in these cells.
-    pub(crate) fn tiles_in(&self, cells: &CellSet) -> impl Iterator<Item = &TileRef> {
-        self.palette().zip(self.uses(cells)).filter_map(|(tile, is_used)| is_used.then_some(tile))
-    }
-
-    /// Says of each tile of the palette whether one of the cells holds it.
-    fn uses(&self, cells: &CellSet) -> Vec<bool> {
-        let mut is_used = vec![false; self.palette().len()];
-        for (chunk, mask) in cells.masks().filter_map(|(place, mask)| Some((self.chunk(place)?, mask))) {
+    /// Those of the wanted tiles that are in these cells.
+    pub(crate) fn tiles_in(&self, cells: &CellSet, wanted: impl Fn(&TileRef) -> bool) -> Vec<&TileRef> {
+        let wanted: Vec<bool> = self.palette().map(wanted).collect();
+        // By a slot's number without its flips, so the first is for empty cells.
+        let mut is_used = vec![false; 1 + wanted.len()];
+        let chunks = cells.masks().filter_map(|(place, mask)| Some((self.chunk(place)?, mask)));
+        let mut first_unseen = 0;
+        for (chunk, mask) in chunks {
+            let Some(index) = (first_unseen..wanted.len()).find(|&index| wanted[index] && !is_used[1 + index]) else {
+                break;
+            };
+            first_unseen = index;
             for (row, &word) in chunk.chunks_exact(SIDE).zip(mask) {
-                let slots = runs_of(word).flat_map(|run| &row[run]);
-                slots.filter_map(|slot| slot.palette_index()).for_each(|index| is_used[index] = true);
+                runs_of(word).for_each(|run| row[run].iter().for_each(|slot| is_used[slot.number()] = true));
             }
         }
-        is_used
+        self.palette().enumerate().filter(|&(index, _)| wanted[index] && is_used[1 + index]).map(|it| it.1).collect()
+    }
+
+    /// The box around [`Self::painted_among`].
+    pub(crate) fn bounds_of_painted(&self, cells: &CellSet) -> Option<[IVec2; 2]> {
+        cells.masks().fold(None, |bounds, (place, among)| {
+            let with = |mask: &Mask| {
+                let own = bounds_in_chunk(place, mask);
+                Some(bounds.map_or(own, |bounds| around_both(bounds, own)))
+            };
+            if with(among) == bounds {
+                return bounds;
+            }
+            let empty = self.matching(place, among, Slot::EMPTY);
+            if empty == *among { bounds } else { with(&std::array::from_fn(|row| among[row] & !empty[row])) }
+        })
     }
 
     /// Those of the cells that hold a tile.
@@ -163,14 +158,4 @@ fn spread(seeds: u64, open: u64) -> u64 {
     // Adding a seed carries through the rest of its run.
     let upward = |seeds: u64, open: u64| (open.wrapping_add(seeds) ^ open) & open | seeds;
     if seeds == 0 { 0 } else { upward(seeds, open) | upward(seeds.reverse_bits(), open.reverse_bits()).reverse_bits() }
-}
-
-/// For each tile of one layer's palette: its slot on another layer, and whether it turns with the map.
-pub(super) struct Translation(Vec<(Slot, bool)>);
-
-impl Translation {
-    pub fn translate(&self, slot: Slot, flips: Flips) -> Slot {
-        let Some((own, turns)) = slot.palette_index().map(|index| self.0[index]) else { return Slot::EMPTY };
-        own.with_flips(if turns { slot.flips().then(flips) } else { slot.flips() })
-    }
 }

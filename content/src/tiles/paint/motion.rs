@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
-use crate::tiles::Flips;
+use crate::tiles::{BAND_ROWS, Flips};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Motion {
@@ -74,6 +74,12 @@ impl Motion {
     pub fn area(self, corners: [DVec2; 2]) -> [DVec2; 2] {
         let [a, b] = corners.map(|corner| self.place(corner));
         [a.min(b), a.max(b)]
+    }
+
+    /// The top left cell of the square that a chunk comes to cover.
+    pub(super) fn corner_of_chunk(self, chunk: [u32; 2]) -> IVec2 {
+        let (first, to) = (IVec2::from(chunk.map(|index| (index * BAND_ROWS) as i32)), self.of_cells());
+        to(first).min(to(first + (BAND_ROWS - 1) as i32))
     }
 
     /// Where each cell goes. The shift should be of whole cells.
