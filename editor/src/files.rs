@@ -19,8 +19,8 @@ use sandtable_content::{
     FieldPath, Folder, Id,
     import::{Imported, import},
     read_bytes, replace_file,
+    sound::Clip,
 };
-
 use sandtable_sim::history::Timeline;
 
 pub use questions::{Answer, Dialogs, Question, system_dialogs};
@@ -40,7 +40,6 @@ pub(crate) struct Files {
     dialogs: Dialogs,
     /// One at a time, so that two saves never race.
     job: Job<Continuation>,
-
     pub may_quit: bool,
 }
 
@@ -202,16 +201,33 @@ impl Editor {
     /// Copies an image into the project and puts it in the field at `path`.
     pub fn ask_for_image(&mut self, path: FieldPath) {
         self.ask(Question::ImageToAdd, |editor, file| {
-            let name = file_name(&file);
             editor.in_background(
-                move || read_bytes(&file).with_context(|| file.display().to_string()),
-                move |editor, bytes| {
+                move || read_named(&file),
+                move |editor, (name, bytes)| {
                     editor.edit(&format!("Add {name}"), |source| {
                         let art = source.add_art(&name, bytes)?;
                         source.set(&path, art.0)
                     });
                 },
             );
+        });
+    }
+
+    /// Copies a sound into the project and puts it in the field at `path`.
+    pub fn ask_for_sound(&mut self, path: FieldPath) {
+        self.ask(Question::SoundToAdd, |editor, file| {
+            let read = move || {
+                let (name, bytes) = read_named(&file)?;
+                Clip::decode(&bytes).with_context(|| file.display().to_string())?;
+                Ok((name, bytes))
+            };
+            editor.in_background(read, move |editor, (name, bytes)| {
+                let added = editor.edit(&format!("Add {name}"), |source| {
+                    let sound = source.add_sound(&name, bytes)?;
+                    source.set(&path, &*sound.0).map(|()| sound)
+                });
+                added.iter().for_each(|sound| editor.play_sound(sound, 1.0));
+            });
         });
     }
 
@@ -264,6 +280,11 @@ impl Editor {
 
 fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A file's name and its bytes.
+fn read_named(file: &Path) -> Result<(String, Vec<u8>)> {
+    Ok((file_name(file), read_bytes(file).with_context(|| file.display().to_string())?))
 }
 
 fn summary(imported: &Imported) -> String {

@@ -35,6 +35,13 @@ impl Estimate {
         })
     }
 
+    /// The mean of some values, with Student's interval.
+    pub fn of_mean(values: impl IntoIterator<Item = f64>) -> Option<Self> {
+        let mut sample = Sample::default();
+        values.into_iter().for_each(|value| sample.add(value));
+        sample.mean()
+    }
+
     pub fn contains(&self, value: f64) -> bool {
         (self.low..=self.high).contains(&value)
     }
@@ -78,14 +85,5 @@ impl Sample {
             .map_or(f64::INFINITY, |t| t.inverse_cdf(0.975) * (variance / n).sqrt() / GRAINS);
         let value = self.sum as f64 / n / GRAINS;
         Some(Estimate { value, low: value - margin, high: value + margin, count: self.count })
-    }
-}
-
-impl Estimate {
-    /// The mean of some values, with Student's interval.
-    pub fn of_mean(values: impl IntoIterator<Item = f64>) -> Option<Self> {
-        let mut sample = Sample::default();
-        values.into_iter().for_each(|value| sample.add(value));
-        sample.mean()
     }
 }

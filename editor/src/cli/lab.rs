@@ -16,7 +16,7 @@ use sandtable_lab::{
     rows,
 };
 
-use super::{Setting, findings, packs::Modded, parse_setting, project, run::require_distinct};
+use super::{Setting, findings, outputs, packs::Modded, parse_setting, project};
 use crate::{origin::Origin, widgets::counted};
 
 #[derive(clap::Subcommand)]
@@ -61,7 +61,7 @@ pub(super) enum Command {
         #[arg(long)]
         equal_cost: bool,
         /// Only these take part
-        #[arg(long, value_name = "ID,ID", value_delimiter = ',', value_parser = Id::new)]
+        #[arg(long, value_name = "ID,ID", value_delimiter = ',', value_parser = Id::qualified)]
         only: Vec<Id>,
         /// Write a row for each pair
         #[arg(short, long, value_name = "FILE.csv")]
@@ -123,7 +123,7 @@ pub(super) struct Setup {
     #[command(flatten)]
     content: Modded,
     /// The level to play [default: main, or else the first level]
-    #[arg(long, value_parser = Id::new)]
+    #[arg(long, value_parser = Id::qualified)]
     level: Option<Id>,
     /// Play seeds 1 to N of each thing that is tried [default: 100]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::SEEDS)))]
@@ -249,7 +249,7 @@ fn require_finished(study: &Study) -> Result<()> {
 pub(super) fn execute(command: Command) -> Result<()> {
     match command {
         Command::Sweep { setup, vary, experiment, shard, resume, output } => {
-            require_distinct(setup.content.project.path().into_iter().chain(output.as_deref()))?;
+            setup.content.require_apart_from(output.as_deref())?;
             let mut study = setup.study(Method::Sweep(Sweep { vary }), experiment.as_deref())?;
             let open = |path| rows::Writer::open(path, &mut study, shard.unwrap_or(Shard::WHOLE), resume);
             let mut file = output.as_deref().map(open).transpose()?;
@@ -258,7 +258,7 @@ pub(super) fn execute(command: Command) -> Result<()> {
             })?;
         }
         Command::Report { pieces, output } => {
-            require_distinct(pieces.iter().chain([&output]).map(PathBuf::as_path))?;
+            outputs::require_distinct(pieces.iter().chain([&output]).map(PathBuf::as_path))?;
             ensure!(
                 output.extension().is_none_or(|it| !it.eq_ignore_ascii_case("csv")),
                 "{}: the report is an HTML page, and must not replace a CSV",
@@ -268,18 +268,16 @@ pub(super) fn execute(command: Command) -> Result<()> {
             if report.missing() > 0 {
                 eprintln!("warning: at least {} of the matches are missing; is a shard left out?", report.missing());
             }
-            sandtable_content::replace_file(&output, report.to_html().as_ref())
-                .with_context(|| output.display().to_string())?;
+            outputs::write(&output, &report.to_html())?;
         }
         Command::Duel { setup, cards, equal_cost, only, output } => {
-            require_distinct(setup.content.project.path().into_iter().chain(output.as_deref()))?;
+            setup.content.require_apart_from(output.as_deref())?;
             let study = setup.run(match cards {
                 true => Method::CardDuel(CardDuel { equal_cost, only: only.into_iter().map(CardId).collect() }),
                 false => Method::UnitDuel(UnitDuel { equal_cost, only: only.into_iter().map(UnitId).collect() }),
             })?;
             if let Some(path) = output {
-                sandtable_content::replace_file(&path, study.to_csv()?.as_ref())
-                    .with_context(|| path.display().to_string())?;
+                outputs::write(&path, &study.to_csv()?)?;
             }
         }
         Command::Deck { setup, team, own_cards } => {
@@ -331,4 +329,16 @@ fn expect(content: &Modded, mut ids: Vec<String>, settings: &[Setting], threads:
     }
     ensure!(failures == 0, "{} failed", counted(failures, "expectation"));
     Ok(())
+}
+
+#[test]
+fn the_lab_takes_the_ids_of_mods() {
+    let call = "sandtable duel game --level winter:main --only winter:yeti,imp".split(' ');
+    let Some(super::Command::Lab(Command::Duel { setup, only, .. })) =
+        <super::Arguments as clap::Parser>::try_parse_from(call).unwrap().command
+    else {
+        panic!("this is a duel")
+    };
+    assert_eq!(setup.level.unwrap().owner(), "winter");
+    assert_eq!(Vec::from_iter(only.iter().map(Id::as_str)), ["winter:yeti", "imp"]);
 }

@@ -4,6 +4,7 @@ mod findings;
 mod fog;
 mod help;
 mod lab;
+mod outputs;
 mod packs;
 mod project;
 mod render;

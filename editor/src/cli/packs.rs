@@ -2,13 +2,16 @@
 
 use std::{
     io::{Write, stdout},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use sandtable_content::{Folder, Pack, Resolved, Source};
 
-use super::{project::report, run::require_distinct};
+use super::{
+    outputs::{require_distinct, require_extension},
+    project::report,
+};
 use crate::origin::Origin;
 
 /// A project, and mods to load after its own.
@@ -35,9 +38,10 @@ impl Modded {
         Ok(source)
     }
 
-    /// The files and folders that are read.
-    pub fn paths(&self) -> impl Iterator<Item = &std::path::Path> {
-        std::iter::once(&self.project).chain(&self.mods).filter_map(Origin::path)
+    /// Fails if two of the files are one, or one of them is the project or a mod.
+    pub fn require_apart_from<'a>(&'a self, files: impl IntoIterator<Item = &'a Path, IntoIter: Clone>) -> Result<()> {
+        let (files, mut inputs) = (files.into_iter(), std::iter::once(&self.project).chain(&self.mods));
+        inputs.try_for_each(|input| require_distinct(input.path().into_iter().chain(files.clone())))
     }
 }
 
@@ -63,12 +67,12 @@ pub(super) struct Unpack {
 }
 
 pub(super) fn build(Build { content, output }: &Build) -> Result<()> {
-    content.paths().try_for_each(|input| require_distinct([input, output]))?;
-    let is_json = output.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("json"));
-    ensure!(is_json, "{}: a pack is JSON, so its name must end in .json", output.display());
+    content.require_apart_from([&**output])?;
+    require_extension(output, "json", "a pack is JSON")?;
     let source = content.open()?;
-    report(Resolved::new(&source).problems_of_its_own())?;
-    Pack::build(&source)?.write(output)?;
+    let resolved = Resolved::new(&source);
+    report(resolved.problems_of_its_own())?;
+    Pack::of_resolved(&source, &resolved)?.write(output)?;
     eprintln!("Built {}", output.display());
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The commands that read and write a project without playing it.
 
 use std::{
+    collections::HashSet,
     io::{Write, stdout},
     path::{Path, PathBuf},
 };
@@ -9,7 +10,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use sandtable_content::{FieldPath, Folder, Kind, Problem, Resolved, Source, import};
 use sandtable_sim::navigation::{placed_walls, survey};
 
-use super::{Setting, packs::Modded, run::require_distinct, sheet};
+use super::{Setting, outputs::require_distinct, packs::Modded, sheet};
 use crate::{origin::Origin, widgets::counted};
 
 pub(super) fn new(dir: &Path, template: String) -> Result<()> {
@@ -76,8 +77,10 @@ pub(super) fn set(project: &Origin, settings: &[Setting]) -> Result<()> {
     )?;
     let before = Resolved::new(&source);
     apply(&mut source, settings)?;
-    let is_new = |error: &&Problem| !before.errors().any(|old| (&old.path, &old.file) == (&error.path, &error.file));
-    if let Some(error) = Resolved::new(&source).errors().find(is_new) {
+    let known: HashSet<_> = before.errors().map(|error| (&error.path, &error.file)).collect();
+    let mut after = before.clone();
+    after.update(&source);
+    if let Some(error) = after.errors().find(|error| !known.contains(&(&error.path, &error.file))) {
         bail!("nothing was changed: {}:{}: {}", error.file, error.line, error.cause());
     }
     Ok(folder.save(&source)?)

@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use glam::{UVec2, Vec2};
 use sandtable_render::{Artist, Offscreen, Scene};
 use sandtable_sim::Ticks;
 
-use super::run::{Match, play};
+use super::{
+    outputs::require_extension,
+    run::{Match, play},
+};
 
 /// A picture that is not of the art alone is scaled so that its longer side is about this.
 const PICTURE_SIDE: f32 = 1600.0;
@@ -28,8 +31,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn render(arguments: &Arguments) -> Result<()> {
-    let is_png = arguments.output.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
-    ensure!(is_png, "{}: the picture is a PNG, so its name must end in .png", arguments.output.display());
+    require_extension(&arguments.output, "png", "the picture is a PNG")?;
     let (mut playtest, _) = arguments.game.start()?;
     let mut offscreen = Offscreen::new()?;
     play(&mut playtest, Ticks(arguments.tick), None, |_| Ok(()))?;

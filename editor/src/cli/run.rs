@@ -1,7 +1,6 @@
 //! `sandtable run`: one match, with no window.
 
 use std::{
-    fs::File,
     io::{BufWriter, Write, stdout},
     num::NonZeroUsize,
     path::{Path, PathBuf},
@@ -16,7 +15,7 @@ use sandtable_sim::{
 };
 use serde_json::{Map, Value, json};
 
-use super::{Setting, fog::Viewer, parse_setting, project};
+use super::{Setting, fog::Viewer, outputs::create, parse_setting, project};
 use crate::{
     origin::{Origin, read_replay},
     widgets::{clock, counted},
@@ -81,7 +80,7 @@ impl Match {
     pub fn start(&self) -> Result<(Playtest, Option<Ticks>)> {
         let mut source = self.content.open()?;
         project::apply(&mut source, &self.settings)?;
-        project::require_sound(&source)?;
+        let resolved = project::require_sound(&source)?;
         let mut script = match (&self.script, &self.content.project) {
             (Some(path), _) => read_script(path)?,
             (None, Origin::Replay(path)) => {
@@ -90,7 +89,8 @@ impl Match {
             (None, _) => Script::default(),
         };
         let level = self.level.as_deref().or(script.setup.level.as_deref());
-        let mut playtest = Playtest::new(source, level, self.seed.or(script.setup.seed).unwrap_or(1))?;
+        let mut playtest =
+            Playtest::of_resolved(source, resolved, level, self.seed.or(script.setup.seed).unwrap_or(1))?;
         if self.no_bots {
             script.commands.retain(|(_, command)| command.action != Action::Bot(true));
             let rules = playtest.rules().clone();
@@ -126,31 +126,9 @@ pub(super) fn play(
     }
 }
 
-/// So that no output replaces an input or another output, however their names are spelled.
-pub(super) fn require_distinct<'a>(files: impl IntoIterator<Item = &'a Path>) -> Result<()> {
-    let mut seen = std::collections::BTreeSet::new();
-    for file in files {
-        let in_its_folder = |_| {
-            let whole = std::path::absolute(file).ok()?;
-            Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?))
-        };
-        let place = file.canonicalize().map_or_else(in_its_folder, Some);
-        if place.is_some_and(|place| !seen.insert(place)) {
-            bail!("{}: each input and output needs a file of its own", file.display());
-        }
-    }
-    Ok(())
-}
-
-fn create(path: &Path) -> Result<File> {
-    File::create(path).with_context(|| path.display().to_string())
-}
-
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let files = [&arguments.game.script, &arguments.events, &arguments.metrics, &arguments.updates, &arguments.record];
-    let files = files.into_iter().filter_map(Option::as_deref);
-    require_distinct(files.clone())?;
-    arguments.game.content.paths().try_for_each(|input| require_distinct(files.clone().chain([input])))?;
+    arguments.game.content.require_apart_from(files.into_iter().filter_map(Option::as_deref))?;
     let (mut playtest, scripted_ticks) = arguments.game.start()?;
     let ticks =
         arguments.ticks.map(Ticks).or(scripted_ticks).unwrap_or(Ticks(DEFAULT_SECONDS * playtest.rules().tick_rate));

@@ -84,5 +84,5 @@ pub(super) fn export(origin: &Origin, kind: Option<Kind>, file: &Path) -> Result
     let resolved = super::project::require_sound(&origin.open()?.1)?;
     let separator = if file.extension().is_some_and(|it| it.eq_ignore_ascii_case("tsv")) { b'\t' } else { b',' };
     let table = sheet::export(resolved.project(), kind.unwrap_or(Kind::Unit), separator)?;
-    sandtable_content::replace_file(file, table.as_ref()).with_context(|| file.display().to_string())
+    super::outputs::write(file, &table)
 }

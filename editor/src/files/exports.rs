@@ -33,9 +33,11 @@ pub(crate) fn export(project: &Arc<Project>, level: &Id, path: &Path) -> Result<
 impl Editor {
     /// `extension` is only suggested: the name that the designer gives decides.
     pub fn ask_to_export(&mut self, extension: &str) {
-        let (project, level) = (self.document.checked().project().clone(), self.level.clone());
+        let (mut resolved, source) = (self.document.resolved().clone(), self.document.source().clone());
+        let level = self.level.clone();
         self.ask_to_write(Question::MapToWrite(format!("{level}.{extension}")), move |path| {
-            let not_kept = export(&project, &level, path)?;
+            resolved.complete(&source);
+            let not_kept = export(resolved.project(), &level, path)?;
             Ok((!not_kept.is_empty()).then(|| format!("Saved {}. Not kept: {}.", path.display(), not_kept.join("; "))))
         });
     }

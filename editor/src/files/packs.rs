@@ -1,9 +1,8 @@
-//! Building and opening packs, and bringing mods and sounds in.
+//! Building and opening packs, and bringing mods in.
 
-use anyhow::Context;
-use sandtable_content::{FieldPath, Id, Pack, Resolved, Source, read_bytes};
+use sandtable_content::{Id, Pack, Source};
 
-use super::{Departure, Question, file_name};
+use super::{Departure, Question};
 use crate::{editor::Editor, origin::Origin, panels::Panel, widgets::counted};
 
 impl Editor {
@@ -38,8 +37,8 @@ impl Editor {
         self.in_background(read, |editor, (other, name): (Source, String)| {
             let before = editor.document.source().mods();
             let held = other.id_as_mod(&name).ok().and_then(|id| before.iter().position(|(held, _)| *held == id));
-            let title = Resolved::new(&other).project().header.name.clone();
-            let title = if title.is_empty() { &name } else { &title };
+            let title = other.written(&"project.name".into()).and_then(|title| title.as_str());
+            let title = title.filter(|title| !title.is_empty()).unwrap_or(&name);
             let added = editor.change_mods(
                 &format!("{} the mod {title}", if held.is_some() { "Update" } else { "Add" }),
                 |source| {
@@ -58,25 +57,6 @@ impl Editor {
                     before[place].0
                 ));
             }
-        });
-    }
-
-    /// Copies a sound into the project and puts it in the field at `path`.
-    pub fn ask_for_sound(&mut self, path: FieldPath) {
-        self.ask(Question::SoundToAdd, |editor, file| {
-            let name = file_name(&file);
-            let read = move || {
-                let bytes = read_bytes(&file).with_context(|| file.display().to_string())?;
-                sandtable_content::sound::Clip::decode(&bytes).with_context(|| file.display().to_string())?;
-                Ok(bytes)
-            };
-            editor.in_background(read, move |editor, bytes| {
-                let added = editor.edit(&format!("Add {name}"), |source| {
-                    let sound = source.add_sound(&name, bytes)?;
-                    source.set(&path, &*sound.0).map(|()| sound)
-                });
-                added.iter().for_each(|sound| editor.play_sound(sound, 1.0));
-            });
         });
     }
 }

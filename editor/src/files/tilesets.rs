@@ -3,20 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use sandtable_content::{DefKey, IMAGE_EXTENSIONS, Id, Kind, defs::Tileset, read_bytes, tiles::SheetCell};
+use sandtable_content::{DefKey, IMAGE_EXTENSIONS, Id, Kind, defs::Tileset, tiles::SheetCell};
 use serde_json::json;
 
-use super::{Question, file_name};
+use super::{Question, read_named};
 use crate::{editor::Editor, panels::Panel, widgets::counted};
-
-fn read(file: &Path) -> Result<(String, Vec<u8>)> {
-    Ok((file_name(file), read_bytes(file).with_context(|| file.display().to_string())?))
-}
 
 /// One image, or those in a folder in the order of their names.
 fn read_all(path: &Path) -> Result<Vec<(String, Vec<u8>)>> {
     if !path.is_dir() {
-        return Ok(vec![read(path)?]);
+        return Ok(vec![read_named(path)?]);
     }
     let is_image = |file: &PathBuf| {
         file.is_file()
@@ -30,7 +26,7 @@ fn read_all(path: &Path) -> Result<Vec<(String, Vec<u8>)>> {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         (stem.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned(), stem.len(), stem)
     });
-    files.iter().map(|file| read(file)).collect()
+    files.iter().map(|file| read_named(file)).collect()
 }
 
 impl Editor {
@@ -42,7 +38,7 @@ impl Editor {
     pub fn make_tileset_of(&mut self, file: PathBuf) {
         let id = self.new_tileset_id(&file);
         self.in_background(
-            move || read(&file),
+            move || read_named(&file),
             move |editor, (name, bytes)| {
                 let (path, size) = (tileset_path(&id), editor.level().unwrap_or_default().cell_pixels);
                 let made = editor.edit(&format!("Make a tileset of {name}"), |source| {
@@ -84,9 +80,8 @@ impl Editor {
     }
 
     fn new_tileset_id(&self, file: &Path) -> Id {
-        let source = self.document.source();
         let stem = Id::from_name(&file.file_stem().unwrap_or_default().to_string_lossy());
-        stem.within(source.edited_mod().map_or("", Id::as_str)).unused(|id| source.holds(&tileset_path(id)))
+        self.document.source().unused_id(Kind::Tileset, &stem)
     }
 
     fn show_tileset(&mut self, id: &Id, in_hand: SheetCell) {

@@ -63,7 +63,7 @@ impl Editor {
             Tool::Paste => format!("Click to put it down · Shift keeps hold of it · {flips} · Esc lets go"),
             Tool::Region => "Drag out a region, then give it a purpose in the inspector".into(),
             Tool::Decoration => "Click to place the picture that is chosen in the Palette · Ctrl places off the grid".into(),
-Tool::Note => "Click to mark a place, or drag out an area, then type the note".into(),
+            Tool::Note => "Click to mark a place, or drag out an area, then type the note".into(),
             Tool::Block => "Click to place, or drag out a trigger or door · Drag from a block to wire it · Right-click cuts a wire".into(),
             Tool::Mob => "Click where each of the fight's mobs will stand · Esc when done".into(),
             Tool::Node => "Click to place a node · Drag from a node to make or remove a road".into(),

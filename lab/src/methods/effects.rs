@@ -85,10 +85,8 @@ pub(super) fn of_cards(trial: &DeckTrial, bench: &Bench) -> Result<(Design, Vec<
 
 /// A number that is named by itself is always taken. Of the rest, those that a designer has set.
 fn is_of_interest(leaf: &Leaf) -> bool {
-    let is_of_the_level = |field: &str| leaf.path.steps().get(2).is_some_and(|step| &**step == field);
-    !(leaf.is_default && leaf.path.last() != "health" && leaf.path.last() != "cost"
-        || leaf.is_layout
-        || is_of_the_level("tick_rate"))
+    let is_tick_rate = leaf.path.steps().get(2).is_some_and(|step| &**step == "tick_rate");
+    (!leaf.is_default || matches!(leaf.path.last(), "health" | "cost")) && !leaf.is_layout && !is_tick_rate
 }
 
 fn matching(project: &Project, pattern: &FieldPath) -> Result<Vec<Leaf>> {
