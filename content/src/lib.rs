@@ -36,6 +36,7 @@ mod problem;
 mod project;
 mod resolve;
 mod ron;
+mod shared;
 mod shop;
 pub mod sound;
 mod source;

@@ -12,12 +12,12 @@ pub(crate) type Parsed = BTreeMap<DefKey, (Option<Arc<Value>>, Option<Arc<ron::N
 pub(crate) struct Locator<'a> {
     source: &'a Source,
     scribe: Scribe<'a>,
-    earlier: Parsed,
+    earlier: &'a Parsed,
     pub parsed: Parsed,
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(source: &'a Source, earlier: Parsed) -> Self {
+    pub fn new(source: &'a Source, earlier: &'a Parsed) -> Self {
         Self { source, scribe: Scribe::new(source), earlier, parsed: BTreeMap::new() }
     }
 
@@ -41,9 +41,8 @@ impl<'a> Locator<'a> {
             let value = self.source.defs.get(key).map(|file| file.value.clone());
             let is_current =
                 |(known, _): &(Option<_>, _)| known.as_ref().map(Arc::as_ptr) == value.as_ref().map(Arc::as_ptr);
-            let known = self.earlier.remove(key).filter(is_current);
-            let mut root = || ron::parse(&self.scribe.definition(key)?, key.kind.shape()).ok().map(Arc::new);
-            known.unwrap_or_else(|| (value, root()))
+            let known = self.earlier.get(key).cloned().filter(is_current);
+            known.unwrap_or_else(|| (value, self.scribe.parsed(key)))
         };
         if let (_, Some(root)) = self.parsed.entry(file).or_insert_with_key(parse) {
             problem.line = root.line_of(steps);

@@ -15,6 +15,7 @@ use crate::{
     generation, graph,
     id::split_owner,
     locator::{Locator, Parsed},
+    shared::Shared,
     source::side_by_side,
     tiles::Cell,
 };
@@ -24,12 +25,12 @@ use crate::{
 pub struct Resolved {
     project: Arc<Project>,
     problems: Arc<[Problem]>,
-    validated: BTreeMap<DefKey, Arc<Validated>>,
+    validated: Shared<BTreeMap<DefKey, Arc<Validated>>>,
     /// The files that had mistakes when they were last checked, or have changed since. With `None`, any may have some.
     suspects: Option<BTreeSet<DefKey>>,
     unusable_assets: Vec<Problem>,
     found_elsewhere: Vec<Problem>,
-    parsed: Parsed,
+    parsed: Shared<Parsed>,
     is_sketch: bool,
 }
 
@@ -64,6 +65,8 @@ impl Validated {
 
 /// A project with more values than this takes a good part of a frame to check.
 const MANY_VALUES: usize = 20_000;
+/// So does one file with more than this, if it has a problem whose line must be found.
+const MANY_VALUES_IN_A_FILE: usize = 4000;
 const MANY_GENERATED_CELLS: u64 = 600 * 600;
 
 /// A place that depends on a definition.
@@ -148,8 +151,9 @@ impl Resolved {
         let is_generated =
             generation::update(project, most_cells).map_err(|problem| problems.push(problem)) != Ok(false);
         graph::update(project, &mut problems);
-        let values = || self.validated.values().map(|file| file.findings.values).sum::<usize>();
-        self.is_sketch = !is_generated || (is_hurried && values() > MANY_VALUES);
+        let values = || self.validated.values().map(|file| file.findings.values);
+        let is_large = || values().sum::<usize>() > MANY_VALUES || values().any(|count| count > MANY_VALUES_IN_A_FILE);
+        self.is_sketch = !is_generated || (is_hurried && is_large());
         if self.is_sketch {
             return;
         }
@@ -163,11 +167,11 @@ impl Resolved {
         } else {
             checks::run(source, project, &mut problems);
         }
-        let mut locator = Locator::new(source, std::mem::take(&mut self.parsed));
+        let mut locator = Locator::new(source, &self.parsed);
         problems.iter_mut().for_each(|problem| locator.place_value(problem));
         problems.extend(source.composition().problems.iter().map(|problem| locator.placed_as_written(problem)));
         problems.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
-        (self.problems, self.parsed) = (problems.into(), locator.parsed);
+        (self.problems, self.parsed) = (problems.into(), locator.parsed.into());
     }
 
     fn add_mistakes(&mut self, source: &Source, problems: &mut Vec<Problem>) {
@@ -195,7 +199,7 @@ impl Resolved {
 
     fn validate_definitions(&mut self, source: &Source) {
         let mut changed = Vec::new();
-        for (key, known, value) in side_by_side(&self.validated, source.definitions()) {
+        for (key, known, value) in side_by_side(&*self.validated, source.definitions()) {
             if known.map(|known| Arc::as_ptr(&known.value)) != value.map(Arc::as_ptr) {
                 changed.push((key.clone(), value.cloned()));
             }

@@ -58,6 +58,7 @@ impl Editor {
         if let Some(continuation) = self.files.job.poll() {
             continuation(self);
         }
+        self.finish_copying();
         self.follow_the_disk();
         self.autosave();
     }

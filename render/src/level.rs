@@ -1,6 +1,6 @@
 //! Draws a level as it is laid out.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{UVec2, Vec2};
 use sandtable_content::{
@@ -65,10 +65,15 @@ impl Artist {
 
     /// Draws the units that a level starts with.
     pub fn draw_placed_units(&mut self, scene: &mut Scene, project: &Project, id: &Id) {
+        // Each kind of each team is drawn once, at the origin, and then copied.
+        let mut drawn = BTreeMap::new();
         for placed in project.levels.get(id).into_iter().flat_map(|level| level.units.values()) {
-            let radius = project.units.get(&*placed.unit).map_or(1.0, |unit| unit.radius.0 as f32);
-            if scene.shows(vector(placed.at), 1.0 + radius * 3.0) {
-                scene.quads.extend(self.unit(id, &placed.unit, &placed.team, vector(placed.at)));
+            let (radius, quads) = drawn
+                .entry((&*placed.unit, &*placed.team))
+                .or_insert_with(|| (project.units.get(&*placed.unit).map_or(1.0, |unit| unit.radius.0 as f32), None));
+            if scene.shows(vector(placed.at), 1.0 + *radius * 3.0) {
+                let quads = quads.get_or_insert_with(|| self.unit(id, &placed.unit, &placed.team, Vec2::ZERO));
+                scene.extend(quads.iter().map(|quad| quad.shifted(vector(placed.at))));
             }
         }
     }

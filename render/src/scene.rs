@@ -167,6 +167,10 @@ impl Quad {
         Self { centre: centre.into(), ..self }
     }
 
+    pub(crate) fn shifted(self, shift: Vec2) -> Self {
+        self.at(Vec2::from(self.centre) + shift)
+    }
+
     pub(crate) fn scaled(self, factor: Vec2) -> Self {
         Self { half_size: (Vec2::from(self.half_size) * factor).into(), ..self }
     }

@@ -135,12 +135,12 @@ impl Artist {
         progress: f32,
         is_seen: impl Fn(&usize) -> bool,
     ) {
-        let definitions: Vec<_> =
-            rules.units.keys().map(|kind| rules.project.units.get(rules.units.id(kind))).collect();
+        let mut definitions = vec![None; rules.units.keys().len()];
         let units = world.units();
         for part in world.weapons() {
-            let row = part.row();
-            let Some(unit) = definitions[units.kind[row].index()].filter(|_| is_seen(&row)) else { continue };
+            let (row, kind) = (part.row(), units.kind[part.row()]);
+            let unit = definitions[kind.index()].get_or_insert_with(|| rules.project.units.get(rules.units.id(kind)));
+            let Some(unit) = unit.filter(|_| is_seen(&row)) else { continue };
             let at = units.previous_position[row].lerp(units.position[row], progress);
             let aim =
                 || part.state.target.and_then(|target| units.row_of(target.id)).map(|other| units.position[other]);

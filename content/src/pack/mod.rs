@@ -73,7 +73,7 @@ impl Pack {
             return Err(PackError::Problems(errors));
         }
         let mut content = if source.is_mod() { source.lifted() } else { source.flattened() };
-        let definitions = std::mem::take(&mut content.defs);
+        let definitions = std::mem::take(&mut content.defs).into_inner();
         let files = EmbeddedFiles::of(&content);
         // What could not be loaded is not shipped.
         files.require_loadable().map_err(PackError::Refused)?;

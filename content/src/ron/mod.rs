@@ -6,7 +6,8 @@
 mod parse;
 mod patch;
 mod print;
+mod text;
 
 pub(crate) use parse::{Node, parse};
-pub(crate) use patch::Text;
 pub(crate) use print::{ordered, print};
+pub(crate) use text::Text;

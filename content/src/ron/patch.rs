@@ -1,46 +1,17 @@
 //! Changes RON text to hold a new value, leaving alone every comment and line that can stay.
 
-use std::sync::OnceLock;
-
 use serde_json::{Map, Value};
 
 use super::{
-    parse::{Content, Entry, Group, Node, SyntaxError, parse, parse_shallow},
+    parse::{Content, Entry, Group, Node},
     print::{INDENT, child, ordered, print, print_entry, rank},
 };
 use crate::fields::{Shape, variant_of};
 
-/// A file as it was read, which is known to parse.
-#[derive(Debug)]
-pub(crate) struct Text {
-    text: String,
-    /// Most files are never edited, so it is kept only from the first time that it is needed.
-    root: OnceLock<Node>,
-}
-
-impl PartialEq for Text {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || self.text == other.text
-    }
-}
-
-impl Text {
-    /// Gives what it parses to as well.
-    pub fn read(text: String, shape: &Shape) -> Result<(Self, Node), SyntaxError> {
-        parse(&text, shape).map(|root| (Self { text, root: OnceLock::new() }, root))
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.text
-    }
-
-    /// `shape` must be the one that it was read with.
-    pub fn patched(&self, value: &Value, shape: &Shape) -> String {
-        let text = self.as_str();
-        let root = self.root.get_or_init(|| parse_shallow(text, shape).expect("it has been parsed before"));
-        let patcher = Patcher { text, newline: if text.contains("\r\n") { "\r\n" } else { "\n" } };
-        format!("{}{}{}", &text[..root.span.start], patcher.node(root, value, Some(shape), 0), &text[root.span.end..])
-    }
+/// `root` is what `text` parses to.
+pub(super) fn patch(text: &str, root: &Node, value: &Value, shape: &Shape) -> String {
+    let patcher = Patcher { text, newline: if text.contains("\r\n") { "\r\n" } else { "\n" } };
+    format!("{}{}{}", &text[..root.span.start], patcher.node(root, value, Some(shape), 0), &text[root.span.end..])
 }
 
 struct Patcher<'a> {

@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::{Map, Value};
 
-use super::{DefFile, EditError, LayerKey, Source, Unreadable, without};
+use super::{DefFile, EditError, LayerKey, Source, Unreadable};
 use crate::{
     DefKey, FieldPath,
     defs::{ArtName, SoundName},
@@ -57,7 +57,7 @@ impl Source {
     /// The changes that turn this into `other`. What the two still share is not looked at.
     pub fn changes_to(&self, other: &Self) -> Vec<Change> {
         let mut changes = Vec::new();
-        for (key, old, new) in side_by_side(&self.defs, &other.defs) {
+        for (key, old, new) in self.files_beside(other) {
             match (old, new) {
                 (Some(old), Some(new)) if Arc::ptr_eq(&old.value, &new.value) => {}
                 (Some(old), Some(new)) if old.original == new.original => {
@@ -79,6 +79,14 @@ impl Source {
         changes
     }
 
+    /// Each file of definitions in either, unless the two share them all.
+    pub(super) fn files_beside<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (&'a DefKey, Option<&'a DefFile>, Option<&'a DefFile>)> {
+        (!self.defs.is(&other.defs)).then(|| side_by_side(&*self.defs, &*other.defs)).into_iter().flatten()
+    }
+
     /// The changes between what the two come to, as settings for a match that is under way.
     ///
     /// The match's copy of the project may keep its values in other files, so an heir is given whole.
@@ -87,8 +95,12 @@ impl Source {
         if compositions.iter().all(|composition| composition.is_trivial()) {
             return self.changes_to(other);
         }
-        let flat = other.flattened();
-        let mut changes = self.flattened().changes_to(&flat);
+        let is_unlike =
+            |old: Option<&Arc<Value>>, new: Option<&Arc<Value>>| old.map(Arc::as_ptr) != new.map(Arc::as_ptr);
+        let unlike = side_by_side(self.definitions(), other.definitions()).filter(|&(_, old, new)| is_unlike(old, new));
+        let unlike: Vec<&DefKey> = unlike.map(|(key, ..)| key).collect();
+        let [old, new] = [self, other].map(|source| source.flattened_with(unlike.iter().copied()));
+        let mut changes = old.changes_to(&new);
         let key_of = |change: &Change| Some(DefKey::split(&change.as_setting()?.0)?.0);
         let mut changed: BTreeSet<DefKey> = changes.iter().filter_map(key_of).collect();
         let mut heirs = BTreeSet::new();
@@ -103,9 +115,9 @@ impl Source {
         // One that stops extending would otherwise go on following its parent in the match.
         let is_freed =
             |key: &&DefKey| self.value_of(key).map(|it| &it[EXTENDS]) != other.value_of(key).map(|it| &it[EXTENDS]);
-        heirs.extend(compositions[0].made.keys().filter(is_freed).cloned());
+        heirs.extend(unlike.into_iter().filter(|key| compositions[0].made.contains_key(key)).filter(is_freed).cloned());
         changes.retain(|change| key_of(change).is_none_or(|key| !heirs.contains(&key)));
-        changes.extend(heirs.into_iter().map(|key| Change::File(key.clone(), flat.defs.get(&key).cloned())));
+        changes.extend(heirs.into_iter().map(|key| Change::File(key.clone(), other.flat_file(&key))));
         changes
     }
 
@@ -123,46 +135,6 @@ impl Source {
             asset => self.swap(&mut asset.clone()),
         }
         Ok(())
-    }
-
-    /// The same files, but that each nested definition has one of its own, and mods that are off are left out.
-    pub(crate) fn lifted(&self) -> Self {
-        let is_loaded = |owner: &str| self.composition().order.rank(owner).is_some();
-        let parts = self.defs.keys().filter(|key| is_loaded(key.owner())).flat_map(|file| self.parts_of(file));
-        let mut layers = self.layers.clone();
-        layers.retain(|key, _| is_loaded(key.level.owner()));
-        Self { defs: parts.map(|part| (part.key, DefFile::new(part.body))).collect(), layers, ..self.flattened() }
-    }
-
-    /// The same definitions and tiles, with each definition standing by itself in a file of its own.
-    pub(crate) fn flattened(&self) -> Self {
-        let flat = |value: &Arc<Value>| match value.get(EXTENDS) {
-            Some(_) => DefFile::new(without(Value::clone(value), &[EXTENDS])),
-            None => DefFile::new(value.clone()),
-        };
-        Self {
-            defs: self.definitions().map(|(key, value)| (key.clone(), flat(value))).collect(),
-            layers: self.layers_in_force(),
-            art: self.loaded(&self.art),
-            sounds: self.loaded(&self.sounds),
-            ..Self::default()
-        }
-    }
-
-    /// A value or a tile file in which two projects differ. Comments, layout, spelled-out defaults and art do not count.
-    pub fn first_difference_in_play(&self, other: &Self) -> Option<String> {
-        let projects = [self, other].map(|source| crate::Resolved::new(source).project().clone());
-        let mut changes = Vec::new();
-        let kinds = crate::Kind::DEFINITIONS.iter().filter(|&&kind| kind != crate::Kind::Experiment);
-        for path in kinds.map(|kind| FieldPath::from(kind.plural())) {
-            let [own, others] = projects.each_ref().map(|project| project.get(&path).unwrap_or_default());
-            diff(&path, &own, &others, &mut changes);
-        }
-        let value = changes.iter().find_map(Change::as_setting).map(|(path, _)| path.to_string());
-        value.or_else(|| {
-            let files = self.flattened().files_changed_since(&other.flattened());
-            files.into_iter().map(|(file, _)| file).find(|file| file.ends_with(".tiles"))
-        })
     }
 
     /// Makes a change, and leaves in `change` what was there: swapping again undoes it.

@@ -100,10 +100,17 @@ impl<'a> Scribe<'a> {
             .then(|| &*self.namespaces.entry(owner.to_owned()).or_insert_with(|| self.source.namespace(owner)))
     }
 
+    /// The tree of a definition's text.
+    pub fn parsed(&mut self, key: &DefKey) -> Option<Arc<ron::Node>> {
+        match self.source.defs.get(key)?.unchanged_text() {
+            Some(text) => Some(text.root(key.kind.shape()).clone()),
+            None => ron::parse(&self.definition(key)?, key.kind.shape()).ok().map(Arc::new),
+        }
+    }
+
     pub fn definition(&mut self, key: &DefKey) -> Option<String> {
-        let (DefFile { original, as_read, value, .. }, shape) = (self.source.defs.get(key)?, key.kind.shape());
-        if let Some(text) = original.as_ref().filter(|_| as_read.as_ref().is_some_and(|read| Arc::ptr_eq(read, value)))
-        {
+        let (file @ DefFile { original, value, .. }, shape) = (self.source.defs.get(key)?, key.kind.shape());
+        if let Some(text) = file.unchanged_text() {
             return Some(text.as_str().to_owned());
         }
         let relative =
@@ -153,7 +160,7 @@ impl Source {
 
     /// For files that were added on another thread. No layer may be in both.
     pub(crate) fn add_files_of(&mut self, other: Self) {
-        self.defs.extend(other.defs);
+        self.defs.extend(other.defs.into_inner());
         self.layers.extend(other.layers);
         self.art.extend(other.art);
         self.sounds.extend(other.sounds);
@@ -193,7 +200,7 @@ impl Source {
     /// The files to write, or with `None` to delete, in a folder that holds `saved`.
     pub(crate) fn files_changed_since(&self, saved: &Self) -> Vec<(String, Option<Vec<u8>>)> {
         let (mut old_scribe, mut scribe, mut texts) = (Scribe::new(saved), Scribe::new(self), Vec::new());
-        for (key, old, new) in side_by_side(&saved.defs, &self.defs) {
+        for (key, old, new) in saved.files_beside(self) {
             let values = old.zip(new).map(|(old, new)| (&old.value, &new.value));
             if !values.is_some_and(|(old, new)| Arc::ptr_eq(old, new)) {
                 let text = scribe.definition(key);

@@ -9,6 +9,7 @@ mod copies;
 mod definitions;
 mod file_by_file;
 mod files;
+mod flattening;
 mod layers;
 mod load_order;
 mod mods;
@@ -42,6 +43,7 @@ use crate::{
     DefKey, FieldPath, Id, Kind, Problem,
     defs::{ArtName, SoundName},
     path, ron,
+    shared::Shared,
     tiles::TileLayer,
 };
 use nesting::Part;
@@ -64,7 +66,7 @@ pub struct LayerKey {
 #[derive(Clone, Debug, Default)]
 pub struct Source {
     /// As the files have them. Whoever changes this must tell `composed`.
-    pub(crate) defs: BTreeMap<DefKey, DefFile>,
+    pub(crate) defs: Shared<BTreeMap<DefKey, DefFile>>,
     pub(crate) layers: BTreeMap<LayerKey, TileLayer>,
     pub(crate) art: BTreeMap<ArtName, Arc<[u8]>>,
     pub(crate) sounds: BTreeMap<SoundName, Arc<[u8]>>,
@@ -92,6 +94,10 @@ impl DefFile {
 
     fn empty() -> Self {
         Self::new(Value::Null)
+    }
+
+    fn unchanged_text(&self) -> Option<&ron::Text> {
+        self.original.as_deref().filter(|_| self.as_read.as_ref().is_some_and(|read| Arc::ptr_eq(read, &self.value)))
     }
 
     fn value_mut(&mut self) -> &mut Value {

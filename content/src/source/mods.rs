@@ -125,7 +125,7 @@ impl Source {
         let namespace = Namespace::new(other, "", id);
         let moved = |name: &str| if name.contains(':') { name.to_owned() } else { format!("{id}:{name}") };
         let moved_id = |own: &Id| if own.owner().is_empty() { own.within(id) } else { own.clone() };
-        for (key, file) in &other.defs {
+        for (key, file) in other.defs.iter() {
             let is_guest = !key.owner().is_empty();
             let mut value = namespace.respelled(Spelling::Absolute, key, &file.value, is_guest);
             let key = match key.kind {

@@ -63,7 +63,7 @@ impl Source {
             let layers: Vec<_> = self.layers.extract_if(.., is_its).collect();
             self.layers.extend(layers.into_iter().map(|(key, tiles)| (key.in_level(&new.id), tiles)));
         }
-        for (key, file) in &mut self.defs {
+        for (key, file) in self.defs.iter_mut() {
             let value = with_names(key, &file.value, &renamed);
             if value != *file.value {
                 file.replace(value);

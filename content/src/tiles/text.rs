@@ -61,8 +61,11 @@ fn write_row(row: &[Slot], names: &[(Option<&Id>, String)], text: &mut String) {
             text.push('~');
             text.extend(FLIP_LETTERS.iter().filter(|(_, flip)| run[0].flips().has(*flip)).map(|(letter, _)| letter));
         }
-        if run.len() > 1 {
-            _ = write!(text, "*{}", run.len());
+        match run.len() {
+            1 => {}
+            // Most runs on a busy map are short, and formatting is slow.
+            count @ ..10 => text.extend(['*', char::from(b'0' + count as u8)]),
+            count => _ = write!(text, "*{count}"),
         }
         text.push(' ');
     }

@@ -10,15 +10,19 @@ use sandtable_content::{
 };
 
 use super::{Tool, selection::kept_on_map};
-use crate::{editor::Editor, panels::Panel, widgets::counted};
+use crate::{editor::Editor, jobs::Job, panels::Panel, widgets::counted};
 
-/// A larger piece is not written out for other windows, which would hold up this one.
+/// A larger piece is not written out for other windows.
 const MOST_CELLS_AS_TEXT: usize = 1 << 18;
+/// A piece with more is written out on another thread.
+const MANY_THINGS: usize = 500;
+const STAND_IN: &str = "A piece of a Sandtable level, for the window that it was copied in";
 
 pub(crate) struct Clipboard {
     piece: Arc<Piece>,
     /// What the system's clipboard holds for it.
     text: String,
+    writing: Job<Option<String>>,
 }
 
 /// A piece that follows the pointer until it is put down.
@@ -57,12 +61,27 @@ impl Editor {
 
     /// Says whether there was anything to copy.
     pub fn copy(&mut self) -> bool {
-        let Some(piece) = self.piece_to_carry() else { return false };
-        let text = (piece.cells().count() <= MOST_CELLS_AS_TEXT).then(|| piece.to_text().ok()).flatten();
-        let text = text.unwrap_or_else(|| "A piece of a Sandtable level, for the window that it was copied in".into());
+        let Some(piece) = self.piece_to_carry().map(Arc::new) else { return false };
+        let copied = piece.clone();
+        let write = move || (copied.cells().count() <= MOST_CELLS_AS_TEXT).then(|| copied.to_text().ok())?;
+        let (text, writing) = match piece.things().len() > MANY_THINGS {
+            true => (None, Job::start(&self.ctx, write)),
+            false => (write(), Job::default()),
+        };
+        let text = text.unwrap_or_else(|| STAND_IN.to_owned());
         self.ctx.copy_text(text.clone());
-        self.clipboard = Some(Clipboard { piece: piece.into(), text });
+        self.clipboard = Some(Clipboard { piece, text, writing });
         true
+    }
+
+    /// Hands the system a piece that has been written out on another thread.
+    pub fn finish_copying(&mut self) {
+        if let Some(clipboard) = &mut self.clipboard
+            && let Some(text) = clipboard.writing.poll().flatten()
+        {
+            self.ctx.copy_text(text.clone());
+            clipboard.text = text;
+        }
     }
 
     /// Takes a piece that was copied in another window.
@@ -70,7 +89,7 @@ impl Editor {
         if self.clipboard.as_ref().is_none_or(|clipboard| clipboard.text != text)
             && let Some(piece) = Piece::from_text(text)
         {
-            self.clipboard = Some(Clipboard { piece: piece.into(), text: text.to_owned() });
+            self.clipboard = Some(Clipboard { piece: piece.into(), text: text.to_owned(), writing: Job::default() });
         }
     }
 
@@ -156,4 +175,24 @@ impl Editor {
         });
         self.wanted_panels.extend(saved.map(|()| Panel::Prefabs));
     }
+}
+
+#[test]
+fn a_piece_of_many_things_reaches_the_system_a_moment_later() {
+    let (mut source, ctx) = (sandtable_content::template("blank").unwrap(), egui::Context::default());
+    let notes = (0..=MANY_THINGS).map(|number| (format!("n{number}"), serde_json::json!({"at": [1, 1]})));
+    source.set(&"levels.main.notes".into(), serde_json::Map::from_iter(notes)).unwrap();
+    let mut editor = Editor::new(&ctx, crate::document::Document::new(None, source), crate::files::system_dialogs());
+    editor.viewport.shows_notes = true;
+    editor.select_things(editor.things().filter(|thing| thing.is_in("notes")).map(|thing| thing.path).collect());
+
+    assert!(editor.copy());
+    while editor.clipboard.as_ref().unwrap().writing.is_running() {
+        std::thread::yield_now();
+        editor.finish_file_work();
+    }
+
+    let commands = ctx.output(|output| output.commands.clone());
+    let Some(egui::OutputCommand::CopyText(text)) = commands.last() else { panic!("nothing was copied") };
+    assert_eq!(Piece::from_text(text).unwrap().things().len(), MANY_THINGS + 1);
 }

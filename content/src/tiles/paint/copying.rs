@@ -4,26 +4,21 @@ use glam::{IVec2, UVec2};
 
 use super::layer::{EMPTY, SIDE};
 use crate::{
-    EditError, parallel,
+    EditError,
     tiles::{CellSet, Flips, Motion, Slot, Stamp, TileLayer, TileRef, layer::Chunk},
 };
-
-const CHUNKS_FOR_A_THREAD: usize = 64;
 
 impl TileLayer {
     /// Paints what `from` holds in `cells`, empty or not, where the motion takes those in a level of this size.
     pub fn copy(&mut self, from: &Self, cells: &CellSet, motion: Motion, size: UVec2) -> Result<(), EditError> {
         let (slots, back) = (self.adopt(from, cells)?.table(motion.flips), motion.inverse());
-        let covered = cells.moved(motion, size);
-        let painted = parallel::map(&Vec::from_iter(covered.masks()), CHUNKS_FOR_A_THREAD, |&(place, mask)| {
+        self.paint_chunks(&cells.moved(motion, size), |layer, place, mask| {
             let square = from.turned_square(back.corner_of_chunk(place), motion.flips);
-            let chunk = self.repainted(place, mask, |start, run| {
+            layer.repainted(place, mask, |start, run| {
                 let old = &square[start.y as usize * SIDE + start.x as usize..];
                 run.iter_mut().zip(old).for_each(|(slot, old)| *slot = slots[old.code()]);
-            });
-            Some((place, chunk?))
+            })
         });
-        painted.into_iter().flatten().for_each(|(place, chunk)| *self.chunk_entry(place) = Some(chunk));
         Ok(())
     }
 

@@ -5,8 +5,12 @@ use std::sync::Arc;
 use glam::{IVec2, UVec2};
 
 use super::cells::{FULL, Mask, NONE, around_both, bounds_in_chunk, runs_of};
-use crate::tiles::{BAND_ROWS, CellSet, Flips, Motion, Slot, TileLayer, TileRef, layer::Chunk};
+use crate::{
+    parallel,
+    tiles::{BAND_ROWS, CellSet, Flips, Motion, Slot, TileLayer, TileRef, layer::Chunk},
+};
 
+const CHUNKS_FOR_A_THREAD: usize = 64;
 pub(super) const SIDE: usize = BAND_ROWS as usize;
 pub(super) static EMPTY: Chunk = [Slot::EMPTY; SIDE * SIDE];
 
@@ -16,7 +20,8 @@ impl TileLayer {
         let uniform = (slot != Slot::EMPTY).then(|| Arc::new([slot; SIDE * SIDE]));
         for (place, mask) in cells.masks() {
             if *mask != FULL {
-                self.paint_chunk(place, mask, |_| Some(slot));
+                let painted = self.repainted(place, mask, |_, run| run.fill(slot));
+                painted.into_iter().for_each(|chunk| *self.chunk_entry(place) = Some(chunk));
             } else if self.chunk(place).map_or(slot != Slot::EMPTY, |old| old.iter().any(|&old| old != slot)) {
                 *self.chunk_entry(place) = uniform.clone();
             }
@@ -24,18 +29,27 @@ impl TileLayer {
     }
 
     /// Cells for which `slot_at` gives nothing stay as they are.
-    pub(super) fn paint(&mut self, cells: &CellSet, slot_at: impl Fn(IVec2) -> Option<Slot>) {
-        cells.masks().for_each(|(place, mask)| self.paint_chunk(place, mask, &slot_at));
+    pub(super) fn paint(&mut self, cells: &CellSet, slot_at: impl Fn(IVec2) -> Option<Slot> + Sync) {
+        self.paint_chunks(cells, |layer, place, mask| {
+            let corner = (UVec2::from(place) * BAND_ROWS).as_ivec2();
+            layer.repainted(place, mask, |start, run| {
+                for (x, slot) in (0..).zip(run) {
+                    *slot = slot_at(corner + start + IVec2::X * x).unwrap_or(*slot);
+                }
+            })
+        });
     }
 
-    fn paint_chunk(&mut self, place: [u32; 2], mask: &Mask, slot_at: impl Fn(IVec2) -> Option<Slot>) {
-        let corner = (UVec2::from(place) * BAND_ROWS).as_ivec2();
-        let painted = self.repainted(place, mask, |start, slots| {
-            for (x, slot) in (0..).zip(slots) {
-                *slot = slot_at(corner + start + IVec2::X * x).unwrap_or(*slot);
-            }
-        });
-        painted.into_iter().for_each(|chunk| *self.chunk_entry(place) = Some(chunk));
+    /// Replaces each chunk that has some of the cells, and for which `painted` gives another.
+    pub(super) fn paint_chunks(
+        &mut self,
+        cells: &CellSet,
+        painted: impl Fn(&Self, [u32; 2], &Mask) -> Option<Arc<Chunk>> + Sync,
+    ) {
+        let masks = Vec::from_iter(cells.masks());
+        let chunks =
+            parallel::map(&masks, CHUNKS_FOR_A_THREAD, |&(place, mask)| Some((place, painted(self, place, mask)?)));
+        chunks.into_iter().flatten().for_each(|(place, chunk)| *self.chunk_entry(place) = Some(chunk));
     }
 
     /// A chunk as it is once `paint` has had each stretch of the mask, with its place in the chunk.
