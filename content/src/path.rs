@@ -60,7 +60,7 @@ impl FieldPath {
 
     /// What `value` holds at this path.
     pub fn within<'a>(&self, value: &'a Value) -> Option<&'a Value> {
-        self.0.iter().try_fold(value, |holder, step| child(holder, step))
+        descend(value, &self.0)
     }
 
     /// What was typed for the value here: JSON, or else a bare word.
@@ -92,6 +92,10 @@ pub(crate) fn child<'a>(value: &'a Value, step: &str) -> Option<&'a Value> {
 
 pub(crate) fn descend<'a>(value: &'a Value, steps: &[Arc<str>]) -> Option<&'a Value> {
     steps.iter().try_fold(value, |value, step| child(value, step))
+}
+
+pub(crate) fn descend_mut<'a>(value: &'a mut Value, steps: &[Arc<str>]) -> Option<&'a mut Value> {
+    steps.iter().try_fold(value, |value, step| child_mut(value, step))
 }
 
 pub(crate) fn child_mut<'a>(value: &'a mut Value, step: &str) -> Option<&'a mut Value> {

@@ -132,10 +132,8 @@ impl Resolved {
         (self.problems, self.parsed) = (complete.problems.clone(), complete.parsed.clone());
         let project = Arc::make_mut(&mut self.project);
         project.generated.clone_from(&complete.project.generated);
-        project.generated.retain(|key, _| {
-            let mut layers = project.levels.get(&key.level).into_iter().flat_map(|level| &level.layers);
-            layers.any(|layer| layer.id == key.layer && layer.generated.is_some())
-        });
+        // What is small enough is brought up to date at once, and a problem is listed when the sketch is completed.
+        _ = generation::update(project, MANY_GENERATED_CELLS);
     }
 
     fn catch_up(&mut self, source: &Source, is_hurried: bool) {

@@ -20,11 +20,12 @@ pub(super) fn run(project: &Project, problems: &mut Vec<Problem>) {
     }
     for (id, unit) in &project.units {
         effects_at_a_bare_point(&unit.on_death, &|| path(Kind::Unit, id).join("on_death"), problems);
-        if unit.upgrades.is_some() && project.price_of(id).is_none() {
+        let price = unit.upgrades.as_ref().and_then(|_| project.price_of(id));
+        if unit.upgrades.is_some() && price.is_none() {
             let message = "it has no price, so its upgrades are free; give it one here, or make a card that puts it down and has a resource";
             problems.push(Problem::warning(path(Kind::Unit, id).join("upgrades"), message));
         }
-        if let Some((upgrades, price)) = unit.upgrades.as_ref().zip(project.price_of(id))
+        if let Some((upgrades, price)) = unit.upgrades.as_ref().zip(price)
             && let Some(cap) = project.resources.get(&*price.resource).and_then(|resource| resource.cap)
             && let Some(earlier) = upgrades.tiers(price.amount.0).skip(1).position(|(cost, _)| cost > cap.0)
         {
@@ -59,7 +60,7 @@ pub(super) fn run(project: &Project, problems: &mut Vec<Problem>) {
                 unit.riders.iter().map(|riders| &*riders.unit).collect()
             }),
         ];
-        for (field, message, _) in endless.into_iter().filter(|(.., leads)| comes_back(project, id, *leads)) {
+        for (field, message, _) in endless.into_iter().filter(|(.., leads)| comes_back(project, id, unit, *leads)) {
             problems.push(Problem::error(path(Kind::Unit, id).join(field), message));
         }
     }
@@ -93,8 +94,8 @@ fn left_by_instant_death(unit: &Unit) -> Vec<&Id> {
         .collect()
 }
 
-fn comes_back(project: &Project, start: &Id, leads: Leads) -> bool {
-    let (mut seen, mut waiting) = (BTreeSet::new(), leads(&project.units[start]));
+fn comes_back(project: &Project, start: &Id, unit: &Unit, leads: Leads) -> bool {
+    let (mut seen, mut waiting) = (BTreeSet::new(), leads(unit));
     while let Some(id) = waiting.pop() {
         if seen.insert(id) {
             waiting.extend(project.units.get(id).into_iter().flat_map(|unit| leads(unit)));

@@ -30,7 +30,7 @@ impl std::str::FromStr for NodeId {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let is_plain = |number: &u32| (1..=limits::NODES).contains(number) && number.to_string() == text;
+        let is_plain = |number: &u32| (1..=limits::NODES).contains(number) && !text.starts_with(['0', '+']);
         let number = text.parse().ok().filter(is_plain);
         number.map(Self).ok_or_else(|| format!("`{text}` cannot name a node: use a number from 1 to {}", limits::NODES))
     }

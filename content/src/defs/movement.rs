@@ -29,10 +29,9 @@ choice! {
         /// To the unit that its lane leads to, or else to the nearest enemy home.
         Base,
         /// Nowhere: it moves only to attack what it sees.
-                Stay,
+        Stay,
         /// Wherever its team's player or bot steers it, while its weapons fire by themselves. This makes a hero.
         Player,
-
     }
 }
 

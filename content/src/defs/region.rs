@@ -13,7 +13,6 @@ record! {
         pub purpose: Purpose,
         /// Values of your own, which exports carry.
         pub properties: Properties,
-
     }
 }
 

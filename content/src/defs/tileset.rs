@@ -25,7 +25,6 @@ record! {
         /// Draws each picture at its own size, against the level's cell pixels, from the bottom left of its cell. Otherwise it fills its cell.
         pub own_size: bool,
         /// Moves pictures that are drawn at their own size, by this many pixels.
-
         #[schemars(inner(range(min = -8192, max = 8192)))]
         pub offset: [i32; 2],
         /// What is known about single pictures, by `column,row`. The palette edits this.

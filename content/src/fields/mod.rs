@@ -226,18 +226,44 @@ impl Shape {
 
     /// Visits each reference in a value that may be sparse or wrong, then those in whatever is nested there.
     pub(crate) fn each_reference(&self, value: &mut Value, visit: &mut Visit) {
-        self.references_at(value, &mut FieldPath::default(), visit);
+        let may_refer =
+            |shape: &Self, _: &Value| !matches!(shape.present(), Self::Number(_) | Self::Text(_) | Self::Pair(_));
+        self.references_at(value, &mut FieldPath::default(), may_refer, visit);
     }
 
-    fn references_at(&self, value: &mut Value, steps: &mut FieldPath, visit: &mut Visit) {
+    /// The same for only those that have a definition nested in their place.
+    pub(crate) fn each_nested(&self, value: &mut Value, visit: &mut Visit) {
+        self.references_at(value, &mut FieldPath::default(), Self::nests, visit);
+    }
+
+    /// Whether a definition is nested anywhere in the value.
+    pub(crate) fn nests(&self, value: &Value) -> bool {
+        let is_group = |value: &Value| value.is_object() || value.is_array();
+        match (self.present(), value) {
+            (Self::Reference(target), _) => matches!(target, Target::Definition(_)) && value.is_object(),
+            (Self::List(item), Value::Array(items)) => items.iter().any(|value| item.nests(value)),
+            (_, Value::Object(entries)) => entries
+                .iter()
+                .filter(|(_, value)| is_group(value) && value.as_array().is_none_or(|items| items.iter().any(is_group)))
+                .any(|(key, value)| self.child(key).is_ok_and(|shape| shape.nests(value))),
+            _ => false,
+        }
+    }
+
+    fn references_at(
+        &self,
+        value: &mut Value,
+        steps: &mut FieldPath,
+        enters: fn(&Self, &Value) -> bool,
+        visit: &mut Visit,
+    ) {
         if let Self::Reference(target) = self.present() {
             visit(*target, value, steps);
         }
         let mut enter = |step: &str, value: &mut Value| {
-            let may_refer = |shape: &&Self| !matches!(shape.present(), Self::Number(_) | Self::Text(_) | Self::Pair(_));
-            if let Some(shape) = self.child(step).ok().filter(may_refer) {
+            if let Some(shape) = self.child(step).ok().filter(|shape| enters(shape, value)) {
                 steps.push(step);
-                shape.references_at(value, steps, visit);
+                shape.references_at(value, steps, enters, visit);
                 steps.pop();
             }
         };

@@ -33,7 +33,7 @@ impl Carrier {
             self.carry_record(group, entries);
         }
         let enter = |(step, child): (&str, &mut Value)| {
-            if child.is_object() || child.get(0).is_some_and(Value::is_object) {
+            if child.is_object() || child.as_array().is_some_and(|items| items.iter().any(Value::is_object)) {
                 shape.child(step).into_iter().for_each(|shape| self.carry(shape, child));
             }
         };

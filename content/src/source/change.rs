@@ -147,8 +147,7 @@ impl Source {
             Change::Value(path, value) => {
                 let place = DefKey::split(path).and_then(|(key, steps)| {
                     let (last, steps) = steps.split_last()?;
-                    let root = self.defs.get_mut(&key)?.value_mut();
-                    Some((steps.iter().try_fold(root, |value, step| path::child_mut(value, step))?, last))
+                    Some((path::descend_mut(self.defs.get_mut(&key)?.value_mut(), steps)?, last))
                 });
                 let (holder, step) = place.expect("a change lies within a value that exists");
                 *value = match (holder, value.take()) {
@@ -241,7 +240,7 @@ fn paired<'a>(
 }
 
 /// The same as `==`, but quicker where one is an edited copy of the other.
-fn is_same(old: &Value, new: &Value) -> bool {
+pub(super) fn is_same(old: &Value, new: &Value) -> bool {
     match (old, new) {
         (Value::Object(old), Value::Object(new)) => {
             old.len() == new.len() && paired(old, new).all(|(_, old, new)| old.is_some_and(|old| is_same(old, new)))

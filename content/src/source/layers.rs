@@ -72,7 +72,7 @@ impl Source {
             let has_tiles = within_reach.iter().rfind(|part| self.painted(&key.in_level(&part.key.id)).is_some());
             let part = *has_tiles.unwrap_or(&within_reach[0]);
             if !self.defs.contains_key(&part.file) {
-                self.store(std::slice::from_ref(part)).map_err(EditError)?;
+                self.store(vec![part.clone()]).map_err(EditError)?;
             }
             home = key.in_level(&part.key.id);
         }

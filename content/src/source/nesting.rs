@@ -15,6 +15,7 @@ use crate::{
     DefKey, FieldPath, Id, Kind,
     fields::{EXTENDS, NESTED_ID, PATCHES, REPLACES, Shape, Target},
     limits,
+    path::descend_mut,
 };
 
 /// One definition, patch or replacement of a file, with ids in place of those that are nested in it.
@@ -59,20 +60,6 @@ pub(super) fn is_plain(kind: Kind, value: &Value) -> bool {
         || !([EXTENDS, PATCHES, REPLACES].iter().any(|field| value.get(field).is_some()) || kind.shape().nests(value))
 }
 
-impl Shape {
-    pub(super) fn nests(&self, value: &Value) -> bool {
-        match (self.present(), value) {
-            (Self::Reference(target), _) => matches!(target, Target::Definition(_)) && value.is_object(),
-            (Self::List(item), Value::Array(items)) => items.iter().any(|value| item.nests(value)),
-            (_, Value::Object(entries)) => entries
-                .iter()
-                .filter(|(_, value)| value.is_object() || value.is_array())
-                .any(|(key, value)| self.child(key).is_ok_and(|shape| shape.nests(value))),
-            _ => false,
-        }
-    }
-}
-
 /// The file's own part, then those that are nested in it, outermost first.
 pub(super) fn lift(file: &DefKey, value: &Arc<Value>) -> Vec<Part> {
     if !file.kind.shape().nests(value) {
@@ -80,12 +67,12 @@ pub(super) fn lift(file: &DefKey, value: &Arc<Value>) -> Vec<Part> {
     }
     let pinned_id = |body: &Value| Id::new(body.get(NESTED_ID)?.as_str()?).ok();
     let (mut root, mut taken) = (Value::clone(value), BTreeSet::new());
-    file.kind.shape().each_reference(&mut root, &mut |_, held, _| taken.extend(pinned_id(held)));
+    file.kind.shape().each_nested(&mut root, &mut |_, held, _| taken.extend(pinned_id(held)));
     let mut parts = vec![Part::whole(file, root.into())];
     let mut next = 0;
     while let Some(Part { key, steps, body, .. }) = parts.get_mut(next) {
         let mut nested = Vec::new();
-        key.kind.shape().each_reference(Arc::make_mut(body), &mut |target, held, within| {
+        key.kind.shape().each_nested(Arc::make_mut(body), &mut |target, held, within| {
             let (Target::Definition(kind), Value::Object(_)) = (target, &held) else { return };
             let (steps, pinned, mut body) = (steps.extended(within.steps()), pinned_id(held), held.take());
             if let (Some(_), Value::Object(fields)) = (&pinned, &mut body) {
@@ -115,24 +102,31 @@ fn generated_id(file: &DefKey, steps: &FieldPath, taken: &mut BTreeSet<Id>) -> I
 }
 
 /// Undoes [`lift`]. A part that has moved keeps its id, and one that nothing names is dropped.
-fn nest(parts: &[Part]) -> Value {
-    let [own, nested @ ..] = parts else { unreachable!("a file has a part of its own") };
-    let mut waiting: BTreeMap<_, _> = nested.iter().map(|part| ((part.key.kind, part.key.id.as_str()), part)).collect();
-    let mut value = Value::clone(&own.body);
-    for may_move in [false, true] {
-        if waiting.is_empty() {
-            break;
+fn nest(mut parts: Vec<Part>) -> Value {
+    let own = parts.remove(0);
+    let (shape, mut value) = (own.key.kind.shape(), Arc::unwrap_or_clone(own.body));
+    let put = |part: &Part, held: &mut Value, steps: &FieldPath| {
+        *held = Value::clone(&part.body);
+        if part.is_pinned || part.steps != *steps {
+            held[NESTED_ID] = part.key.id.local().into();
         }
-        own.key.kind.shape().each_reference(&mut value, &mut |target, held, steps| {
+    };
+    // Most are where they were, and need no search.
+    let mut moved = BTreeMap::new();
+    for part in &parts {
+        let place = shape.descendant(part.steps.steps()).map(Shape::present);
+        let fits = matches!(place, Ok(Shape::Reference(Target::Definition(kind))) if *kind == part.key.kind);
+        match descend_mut(&mut value, part.steps.steps()).filter(|held| fits && **held == part.key.id.as_str()) {
+            Some(held) => put(part, held, &part.steps),
+            None => _ = moved.insert((part.key.kind, part.key.id.as_str()), part),
+        }
+    }
+    if !moved.is_empty() {
+        shape.each_reference(&mut value, &mut |target, held, steps| {
             let (Target::Definition(kind), Some(name)) = (target, held.as_str()) else { return };
-            let Some(&part) = waiting.get(&(kind, name)).filter(|part| may_move || part.steps == *steps) else {
-                return;
-            };
-            *held = Value::clone(&part.body);
-            if part.is_pinned || part.steps != *steps {
-                held[NESTED_ID] = part.key.id.local().into();
-            }
-            waiting.remove(&(kind, part.key.id.as_str()));
+            let Some(&part) = moved.get(&(kind, name)) else { return };
+            put(part, held, steps);
+            moved.remove(&(kind, part.key.id.as_str()));
         });
     }
     value
@@ -156,12 +150,13 @@ impl Source {
     }
 
     /// Writes a file from its parts, of which the first is its own.
-    pub(super) fn store(&mut self, parts: &[Part]) -> Result<(), String> {
+    pub(super) fn store(&mut self, parts: Vec<Part>) -> Result<(), String> {
+        let (file, has_nested) = (parts[0].key.clone(), parts.len() > 1);
         let value = nest(parts);
-        if parts.len() > 1 && depth(&value) > limits::NESTING {
+        if has_nested && depth(&value) > limits::NESTING {
             return Err(format!("the file would nest more than {} deep; extract a definition", limits::NESTING));
         }
-        self.defs.entry(parts[0].key.clone()).or_insert_with(DefFile::empty).replace(value);
+        self.defs.entry(file).or_insert_with(DefFile::empty).replace(value);
         self.composed.forget();
         Ok(())
     }
@@ -176,7 +171,7 @@ impl Source {
             (Some(index), None) => _ = parts.remove(index),
             (None, body) => parts.extend(body.map(|body| Part { body, ..part.clone() })),
         }
-        self.store(&parts)
+        self.store(parts)
     }
 
     /// The file that a definition is nested in, and the path of its place there.
@@ -246,7 +241,7 @@ impl Source {
             is_pinned: true,
             ..part
         }));
-        self.store(&parts).map_err(|cause| fail(&cause))?;
+        self.store(parts).map_err(|cause| fail(&cause))?;
         self.defs.remove(&key);
         Ok(())
     }
@@ -259,7 +254,7 @@ impl Source {
         let (moved, kept): (Vec<_>, Vec<_>) =
             self.parts_of(&file).into_iter().partition(|part| part.steps.starts_with(&steps));
         let moved: Vec<_> = moved.into_iter().map(|part| Part { is_pinned: true, ..part }).collect();
-        self.store(&moved).and_then(|()| self.store(&kept)).map_err(EditError)?;
+        self.store(moved).and_then(|()| self.store(kept)).map_err(EditError)?;
         let Some(stem) = key.id.generated_from() else { return Ok(key.clone()) };
         let id = self.unused_id(key.kind, &Id::from_name(stem).within(key.id.owner()));
         self.rename(&key.path(), &id)?;

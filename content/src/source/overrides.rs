@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::{EditError, Source, stack::without};
-use crate::{DefKey, FieldPath, Id, Kind, fields::EXTENDS};
+use crate::{
+    DefKey, FieldPath, Id, Kind,
+    fields::{EXTENDS, Target},
+};
 
 #[doc(hidden)]
 impl FieldPath {
@@ -58,8 +61,13 @@ impl Source {
     pub fn unfolded(&self, path: &FieldPath) -> Option<Value> {
         let (mut value, (key, _)) = (self.written(path)?.clone(), DefKey::split(path)?);
         if self.composition().made.contains_key(&key) {
-            path.shape().ok()?.each_reference(&mut value, &mut |_, held, steps| {
-                let nested = held.as_str().and_then(|_| self.nested_at(&path.extended(steps.steps())));
+            path.shape().ok()?.each_reference(&mut value, &mut |target, held, steps| {
+                let (Target::Definition(kind), Some(Ok(id))) = (target, held.as_str().map(Id::qualified)) else {
+                    return;
+                };
+                // Most name a file, which is quicker to tell than where they are written.
+                let is_nested = self.nested_in(&DefKey::new(kind, id)).is_some();
+                let nested = is_nested.then(|| self.nested_at(&path.extended(steps.steps()))).flatten();
                 let place = nested.as_ref().and_then(|nested| self.nested_in(nested));
                 let own =
                     place.and_then(|(file, steps)| crate::path::descend(&self.defs.get(file)?.value, steps.steps()));

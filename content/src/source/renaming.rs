@@ -22,7 +22,7 @@ impl Source {
                 let file = &self.defs[original];
                 let mut value = Value::clone(&file.value);
                 // What is nested is copied too, and the copies get ids of their own.
-                original.kind.shape().each_reference(&mut value, &mut |_, held, _| {
+                original.kind.shape().each_nested(&mut value, &mut |_, held, _| {
                     held.as_object_mut().map(|fields| fields.shift_remove(NESTED_ID));
                 });
                 DefFile { original: file.original.clone(), ..DefFile::new(value) }
@@ -52,7 +52,7 @@ impl Source {
         let mut renamed = BTreeMap::from([(old.clone(), new.id.clone())]);
         if let Some(file) = self.nested_in(old).map(|(file, _)| file.clone()) {
             let pin = |part: Part| Part { is_pinned: part.is_pinned || part.key == *old, ..part };
-            self.store(&self.parts_of(&file).into_iter().map(pin).collect::<Vec<_>>()).map_err(EditError)?;
+            self.store(self.parts_of(&file).into_iter().map(pin).collect()).map_err(EditError)?;
         } else if let Some(mut file) = self.defs.remove(old) {
             // Generated ids begin with their file's.
             let nested = lift(old, &file.value).into_iter().zip(lift(new, &file.value)).skip(1);

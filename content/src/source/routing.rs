@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::{
     DefFile, Source,
+    change::is_same,
     nesting::{Part, is_plain},
     stack::{Stack, apply, inheritance, without},
     values::write,
@@ -186,7 +187,7 @@ impl Source {
             edits.iter().try_for_each(|(steps, new)| edit(key, &mut value, steps, new.clone())).map(|()| value)
         };
         let wanted = edited(stack.value())?;
-        if wanted == **stack.value() {
+        if is_same(stack.value(), &wanted) {
             return Ok(());
         }
         let takes_effect_at = |index: usize| {
