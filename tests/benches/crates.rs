@@ -41,6 +41,7 @@ fn main() {
         Survey("api-cells", 1_600_000, "cells", |meter| api::tour(projects::cells, meter)),
         Survey("api-generated", 400_000, "cells", |meter| api::tour(projects::generated, meter)),
         Survey("api-things", 1_000, "placed things", |meter| api::tour(projects::things, meter)),
+        Survey("api-overrides", 1_000, "placed things", |meter| api::tour(projects::overridden_things, meter)),
         Survey("api-nodes", 1_000, "nodes", |meter| api::tour(projects::nodes, meter)),
         Survey("api-levels", 100, "levels", |meter| api::tour(projects::levels, meter)),
     ]);

@@ -42,6 +42,7 @@ fn main() {
         Survey("editor-cells", 1_600_000, "cells", |meter| tour::tour(projects::cells, meter)),
         Survey("editor-generated", 400_000, "cells", |meter| tour::tour(projects::generated, meter)),
         Survey("editor-things", 1_000, "placed things", |meter| tour::tour(projects::things, meter)),
+        Survey("editor-overrides", 1_000, "placed things", |meter| tour::tour(projects::overridden_things, meter)),
         Survey("editor-nodes", 1_000, "nodes", |meter| tour::tour(projects::nodes, meter)),
         Survey("editor-levels", 100, "levels", |meter| tour::tour(projects::levels, meter)),
         Survey("commands-definitions", 1_000, "definitions", |meter| commands::tour(projects::definitions, meter)),

@@ -93,6 +93,17 @@ pub fn things(meter: &mut Meter) -> Source {
     source
 }
 
+/// The same, but one unit in a hundred has values of its own, so that the level has definitions nested in it.
+pub fn overridden_things(meter: &mut Meter) -> Source {
+    let (mut source, path) = (things(meter), "levels.main.units".into());
+    let mut units = source.written(&path).unwrap().clone();
+    for placed in units.as_object_mut().unwrap().values_mut().step_by(100) {
+        placed["unit"] = json!({"extends": placed["unit"], "health": 7});
+    }
+    source.set(&path, units).unwrap();
+    source
+}
+
 /// A graph whose nodes are placed, and so can be edited.
 pub fn nodes(meter: &mut Meter) -> Source {
     let mut source = template("conquest").unwrap();
