@@ -9,7 +9,7 @@ use super::{
 use crate::fields::{Shape, variant_of};
 
 /// `root` is what `text` parses to.
-pub(crate) fn patch(text: &str, root: &Node, value: &Value, shape: &Shape) -> String {
+pub(super) fn patch(text: &str, root: &Node, value: &Value, shape: &Shape) -> String {
     let patcher = Patcher { text, newline: if text.contains("\r\n") { "\r\n" } else { "\n" } };
     format!("{}{}{}", &text[..root.span.start], patcher.node(root, value, Some(shape), 0), &text[root.span.end..])
 }
@@ -38,7 +38,7 @@ struct Margins<'a> {
 
 impl<'a> Patcher<'a> {
     fn node(&self, node: &Node, value: &Value, shape: Option<&Shape>, depth: usize) -> String {
-        if node.value() == *value {
+        if node.holds(value) {
             return self.text[node.span.clone()].to_owned();
         }
         let fates = match (&node.content, value) {
@@ -170,8 +170,7 @@ fn split_after_line(gap: &str) -> (&str, &str) {
 }
 
 fn match_keys<'a>(group: &Group, new: &'a Map<String, Value>, shape: Option<&Shape>) -> Vec<Fate<'a>> {
-    let old: std::collections::HashSet<&str> = group.entries.iter().map(|entry| &*entry.key).collect();
-    let mut added = ordered(new, shape).filter(|(key, _)| !old.contains(key.as_str())).peekable();
+    let mut added = ordered(new.iter().filter(|(key, _)| group.entry(key).is_none()), shape).peekable();
     let mut fates = Vec::new();
     for (index, entry) in group.entries.iter().enumerate() {
         while let Some((key, value)) = added.next_if(|(key, _)| rank(key, shape) < rank(&entry.key, shape)) {
@@ -186,7 +185,7 @@ fn match_keys<'a>(group: &Group, new: &'a Map<String, Value>, shape: Option<&Sha
 /// Pairs items off from the end while they are equal, and the rest from the start.
 fn match_items<'a>(group: &Group, new: &'a [Value]) -> Vec<Fate<'a>> {
     let old = &group.entries;
-    let same_end = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old.node.value() == **new).count();
+    let same_end = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old.node.holds(new)).count();
     let (old_end, new_end) = (old.len() - same_end, new.len() - same_end);
     let start = (0..old_end.max(new_end)).map(|index| match (index < old_end, index < new_end) {
         (true, true) => Fate::Kept(index, &new[index]),

@@ -1,6 +1,7 @@
 //! The project as it was written: sparse, commented and possibly wrong.
 
 mod assets;
+mod bulk;
 mod change;
 mod clashes;
 mod composition;
@@ -8,6 +9,7 @@ mod copies;
 mod definitions;
 mod file_by_file;
 mod files;
+mod flattening;
 mod layers;
 mod load_order;
 mod mods;
@@ -35,12 +37,13 @@ pub use mods::ModChange;
 pub(crate) use nesting::depth;
 pub use provenance::Provenance;
 pub(crate) use stack::without;
-pub(crate) use values::missing;
+pub(crate) use values::{missing, write};
 
 use crate::{
     DefKey, FieldPath, Id, Kind, Problem,
     defs::{ArtName, SoundName},
-    path,
+    path, ron,
+    shared::Shared,
     tiles::TileLayer,
 };
 use nesting::Part;
@@ -63,7 +66,7 @@ pub struct LayerKey {
 #[derive(Clone, Debug, Default)]
 pub struct Source {
     /// As the files have them. Whoever changes this must tell `composed`.
-    pub(crate) defs: BTreeMap<DefKey, DefFile>,
+    pub(crate) defs: Shared<BTreeMap<DefKey, DefFile>>,
     pub(crate) layers: BTreeMap<LayerKey, TileLayer>,
     pub(crate) art: BTreeMap<ArtName, Arc<[u8]>>,
     pub(crate) sounds: BTreeMap<SoundName, Arc<[u8]>>,
@@ -76,7 +79,7 @@ pub struct Source {
 #[derive(Clone, Debug)]
 pub struct DefFile {
     /// The text that was read, if any. Saving patches it, which keeps its comments and layout.
-    original: Option<Arc<str>>,
+    original: Option<Arc<ron::Text>>,
     /// What that text holds. While the value is still this one, the text needs no patching.
     as_read: Option<Arc<Value>>,
     pub(crate) value: Arc<Value>,
@@ -91,6 +94,10 @@ impl DefFile {
 
     fn empty() -> Self {
         Self::new(Value::Null)
+    }
+
+    fn unchanged_text(&self) -> Option<&ron::Text> {
+        self.original.as_deref().filter(|_| self.as_read.as_ref().is_some_and(|read| Arc::ptr_eq(read, &self.value)))
     }
 
     fn value_mut(&mut self) -> &mut Value {
@@ -152,6 +159,10 @@ impl Source {
     pub fn written(&self, path: &FieldPath) -> Option<&Value> {
         let (key, steps) = DefKey::split(path)?;
         path::descend(self.value_of(&key)?, steps)
+    }
+
+    fn require_readable_file(&self, key: &DefKey) -> Result<(), EditError> {
+        if self.unreadable.is_empty() { Ok(()) } else { self.require_readable(&key.file()) }
     }
 
     /// Fails if a file whose path begins with `prefix` could not be read.

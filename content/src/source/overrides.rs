@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{DefFile, EditError, Source, stack::without};
-use crate::{DefKey, FieldPath, Id, Kind, fields::EXTENDS};
+use super::{EditError, Source, stack::without};
+use crate::{
+    DefKey, FieldPath, Id, Kind,
+    fields::{EXTENDS, Target},
+};
 
 #[doc(hidden)]
 impl FieldPath {
@@ -58,8 +61,13 @@ impl Source {
     pub fn unfolded(&self, path: &FieldPath) -> Option<Value> {
         let (mut value, (key, _)) = (self.written(path)?.clone(), DefKey::split(path)?);
         if self.composition().made.contains_key(&key) {
-            path.shape().ok()?.each_reference(&mut value, &mut |_, held, steps| {
-                let nested = held.as_str().and_then(|_| self.nested_at(&path.extended(steps.steps())));
+            path.shape().ok()?.each_reference(&mut value, &mut |target, held, steps| {
+                let (Target::Definition(kind), Some(Ok(id))) = (target, held.as_str().map(Id::qualified)) else {
+                    return;
+                };
+                // Most name a file, which is quicker to tell than where they are written.
+                let is_nested = self.nested_in(&DefKey::new(kind, id)).is_some();
+                let nested = is_nested.then(|| self.nested_at(&path.extended(steps.steps()))).flatten();
                 let place = nested.as_ref().and_then(|nested| self.nested_in(nested));
                 let own =
                     place.and_then(|(file, steps)| crate::path::descend(&self.defs.get(file)?.value, steps.steps()));
@@ -67,25 +75,5 @@ impl Source {
             });
         }
         Some(value)
-    }
-
-    /// Makes many edits within one definition. If others are nested in it, its file is put together once and not for each.
-    pub fn in_one_go(
-        &mut self,
-        within: &FieldPath,
-        edits: impl FnOnce(&mut Self) -> Result<(), EditError>,
-    ) -> Result<(), EditError> {
-        let key = DefKey::split(within).map(|(key, _)| key);
-        let is_composed = |key: &DefKey| key.id.owner().is_empty() && self.composition().made.contains_key(key);
-        let Some((old, key)) = key.filter(is_composed).and_then(|key| Some((self.value_of(&key)?.clone(), key))) else {
-            return edits(self);
-        };
-        let mut alone = Self::default();
-        alone.defs.insert(key.clone(), DefFile::new(without(Value::clone(&old), &[EXTENDS])));
-        edits(&mut alone)?;
-        let new = &alone.defs[&key].value;
-        let fields = [&old, new].into_iter().flat_map(|value| value.as_object().into_iter().flat_map(|it| it.keys()));
-        let mut changed = fields.filter(|field| *field != EXTENDS && old.get(field) != new.get(field));
-        changed.try_for_each(|field| self.put_at(&key.path().join(field), new.get(field).cloned()))
     }
 }
