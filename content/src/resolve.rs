@@ -120,7 +120,12 @@ impl Resolved {
         self.is_sketch
     }
 
-    /// Does that, if it is a sketch of `source`.
+    /// Whether it is known to have no errors.
+    pub fn is_sound(&self) -> bool {
+        !self.is_sketch && self.errors().next().is_none()
+    }
+
+    /// Completes it, if it is a sketch of `source`.
     pub fn complete(&mut self, source: &Source) {
         if self.is_sketch {
             self.update(source);

@@ -274,7 +274,7 @@ impl Document {
     }
 
     /// An earlier state of a large project takes a good part of a frame to free.
-    fn let_go(&self, state: impl Send + 'static) {
+    pub(crate) fn let_go(&self, state: impl Send + 'static) {
         if self.resolved.is_sketch() {
             drop_elsewhere(state);
         }

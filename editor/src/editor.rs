@@ -147,7 +147,8 @@ impl Editor {
     /// The source as it is now, for a panel that reads it while it edits. Copying a large one in each frame would be slow.
     pub fn snapshot(&mut self) -> Arc<Source> {
         let (revision, source) = (self.document.revision(), self.document.source());
-        self.snapshot.take_if(|(of, copy)| *of != revision || copy.edited_mod() != source.edited_mod());
+        let stale = self.snapshot.take_if(|(of, copy)| *of != revision || copy.edited_mod() != source.edited_mod());
+        stale.into_iter().for_each(|stale| self.document.let_go(stale));
         self.snapshot.get_or_insert_with(|| (revision, source.clone().into())).1.clone()
     }
 

@@ -48,9 +48,7 @@ impl Playtest {
         level: Option<&str>,
         seed: u64,
     ) -> Result<Self, StartError> {
-        if resolved.is_sketch() {
-            resolved.update(&source);
-        }
+        resolved.complete(&source);
         if resolved.errors().next().is_some() {
             return Err(StartError::Problems(resolved.errors().cloned().collect()));
         }

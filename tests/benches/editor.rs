@@ -2,6 +2,7 @@
 
 mod commands;
 mod designer;
+mod drawing;
 mod editing;
 mod maps;
 #[expect(dead_code, reason = "the other benchmark uses the rest")]
@@ -35,6 +36,7 @@ fn main() {
         Target("what-if", what_if),
         Target("open", maps::open),
         Target("pan", maps::pan),
+        Target("drawing", drawing::main),
         Target("editing", editing::main),
         Target("import", || maps::import(1024, 7)),
         Target("large-import", || maps::import(4096, 1)),

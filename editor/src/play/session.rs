@@ -141,7 +141,7 @@ impl Session {
 
     /// Tunes the match to the document, or plays it again, once that is free of errors.
     pub(super) fn follow(&mut self, document: &Document) -> Followed {
-        let is_sound = !document.resolved().is_sketch() && document.resolved().errors().next().is_none();
+        let is_sound = document.resolved().is_sound();
         if self.told.1 == Some(document.revision()) || !is_sound {
             return Followed::Fully;
         }

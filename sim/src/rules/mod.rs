@@ -97,8 +97,7 @@ impl Rules {
 
     /// Rules to read rather than play, unless the project has errors. `last` only saves working out the terrain again.
     pub fn preview(resolved: &Resolved, id: &Id, last: Option<&Self>) -> Option<Self> {
-        let is_sound =
-            !resolved.is_sketch() && resolved.errors().next().is_none() && resolved.project().levels.contains_key(id);
+        let is_sound = resolved.is_sound() && resolved.project().levels.contains_key(id);
         is_sound.then(|| Self::compile_reusing(resolved.project(), id, None, last.filter(|last| last.level == *id)))
     }
 

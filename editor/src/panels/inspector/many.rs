@@ -13,8 +13,8 @@ use crate::{
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, paths: &[FieldPath]) {
     let mut kinds: BTreeMap<String, Vec<FieldPath>> = BTreeMap::new();
-    for path in paths {
-        kinds.entry(path.parent().last().trim_end_matches('s').to_owned()).or_default().push(path.clone());
+    for run in paths.chunk_by(|a, b| a.steps().split_last().map(|it| it.1) == b.steps().split_last().map(|it| it.1)) {
+        kinds.entry(run[0].parent().last().trim_end_matches('s').to_owned()).or_default().extend_from_slice(run);
     }
     let memory = egui::Id::unique("kind of many");
     let chosen = ui.data(|data| data.get_temp::<String>(memory)).filter(|noun| kinds.contains_key(noun));
@@ -39,29 +39,36 @@ impl Form<'_> {
     pub(super) fn differences(&mut self, ui: &mut Ui, entry: &Entry) {
         let [first, others @ ..] = &self.editor.echo.alike[..] else { return };
         let steps = entry.path.steps().get(first.steps().len()..).unwrap_or_default();
-        let within = |thing: &FieldPath| steps.iter().fold(thing.clone(), |path, step| path.join(step));
-        let own = self.source.written(&entry.path);
-        let is_unlike = |path: &FieldPath| match (entry.shape.present(), self.source.written(path)) {
-            // The fields within say how they differ.
-            (Shape::Record(_), other) => matches!(entry.shape, Shape::Optional(_)) && other.is_some() != own.is_some(),
-            (_, other) => other != own,
+        let (own, field) = (self.source.written(&entry.path), FieldPath::default().extended(steps));
+        // They are all of one sort, and so in one map.
+        let all = self.source.written(&first.parent());
+        let is_unlike = |thing: &&FieldPath| {
+            match (entry.shape.present(), all.and_then(|all| field.within(all.get(thing.last())?))) {
+                // The fields within say how they differ.
+                (Shape::Record(_), other) => {
+                    matches!(entry.shape, Shape::Optional(_)) && other.is_some() != own.is_some()
+                }
+                (_, other) => other != own,
+            }
         };
         let can_differ = matches!(entry.role, Role::Field { .. }) && entry.path != first.join("at");
-        let unlike: Vec<FieldPath> = others.iter().filter(|_| can_differ).map(within).filter(is_unlike).collect();
+        let unlike: Vec<&FieldPath> = others.iter().filter(|_| can_differ).filter(is_unlike).collect();
         if unlike.is_empty() {
             return;
         }
-        ui.horizontal(|ui| {
-            let count = unlike.len();
+        let count = unlike.len();
+        let is_pressed = ui.horizontal(|ui| {
             ui.label(RichText::new(format!("Differs in {count}")).small().color(ui.visuals().warn_fg_color));
             let button = ui.add(egui::Button::new(RichText::new("Use this for all").small()).small());
-            if named(button, &format!("Use this {} for all", self.name(&entry.path))).clicked() {
-                self.editor.edit(&format!("Give all the same {}", entry.label.to_lowercase()), |source| {
-                    // One that lacks the part that holds this stays as it is.
-                    unlike.iter().for_each(|path| _ = source.set(path, own.cloned()));
-                    Ok(())
-                });
-            }
+            named(button, &format!("Use this {} for all", self.name(&entry.path))).clicked()
         });
+        if is_pressed.inner {
+            let paths: Vec<_> = unlike.into_iter().map(|thing| thing.extended(steps)).collect();
+            self.editor.edit(&format!("Give all the same {}", entry.label.to_lowercase()), |source| {
+                // One that lacks the part that holds this stays as it is.
+                paths.iter().for_each(|path| _ = source.set(path, own.cloned()));
+                Ok(())
+            });
+        }
     }
 }
