@@ -34,7 +34,7 @@ impl Source {
         Ok(())
     }
 
-    /// Changes a definition as it comes out, unchecked. `change` must not make it extend or nest another.
+    /// Changes a definition as it comes out, unchecked. `change` must leave what it extends and nests alone.
     pub(crate) fn rewrite(
         &mut self,
         key: &DefKey,
@@ -42,8 +42,8 @@ impl Source {
     ) -> Result<(), EditError> {
         self.require_readable_file(key)?;
         let old = self.value_of(key).ok_or_else(|| EditError(self.why_missing(key.kind, &key.id)))?;
-        if self.is_own_file(key) {
-            return change(self.own_value_mut(key, true));
+        if self.is_own_file(key) || self.only_nests(key) {
+            return change(self.own_value_mut(key, self.is_own_file(key)));
         }
         let (old, mut new) = (old.clone(), Value::clone(old));
         change(&mut new)?;

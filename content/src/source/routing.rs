@@ -2,7 +2,10 @@
 //!
 //! It goes to the earliest place where it takes effect, but never before the mod that is being edited.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use serde_json::{Value, json};
 
@@ -34,6 +37,28 @@ impl Source {
             || !(self.composition().made.contains_key(key) || self.is_out_of_reach(key.id.owner()))
     }
 
+    /// Whether it would be, but for the definitions that are nested in it.
+    pub(super) fn only_nests(&self, key: &DefKey) -> bool {
+        let is_alone = |stack: &Arc<Stack>| matches!(&stack.stages[..], [only] if !only.part.is_nested());
+        let stack = self.composition().made.get(key).filter(|stack| is_alone(stack));
+        stack.is_some_and(|stack| stack.value().get(EXTENDS).is_none()) && !self.is_out_of_reach(key.id.owner())
+    }
+
+    /// Whether the edits leave every nested definition as it is, and where it is.
+    fn spare_the_nested(&self, key: &DefKey, edits: &[Edit]) -> bool {
+        let parts = self.parts_of(key);
+        let places: BTreeSet<&[Arc<str>]> = parts[1..].iter().map(|part| part.steps.steps()).collect();
+        edits.iter().all(|(steps, value)| {
+            // An item that leaves a list renumbers the others.
+            let holder = &steps[..steps.len().saturating_sub(1)];
+            let is_item = matches!(key.kind.shape().descendant(holder).map(Shape::present), Ok(Shape::List(_)));
+            let touched = if is_item { holder } else { steps };
+            places.range::<&[_], _>(touched..).next().is_none_or(|place| !place.starts_with(touched))
+                && (1..steps.len()).all(|len| !places.contains(&steps[..len]))
+                && value.as_ref().is_none_or(|value| !is_composing(key, steps, value))
+        })
+    }
+
     pub(super) fn put(&mut self, key: &DefKey, steps: &[Arc<str>], value: Option<Value>) -> Result<(), String> {
         match (self.value_of(key).is_some(), steps, value) {
             (_, [], None) if key.kind == Kind::Project => Err("a project or a mod needs its project.ron".into()),
@@ -51,6 +76,10 @@ impl Source {
             return Err(self.why_missing(key.kind, &key.id));
         } else if self.is_own_file(key) {
             return self.put_in_own_file(key, edits);
+        } else if self.only_nests(key) && self.spare_the_nested(key, &edits) {
+            // That saves taking a large level apart and putting it together again.
+            let definition = self.own_value_mut(key, false);
+            return edits.into_iter().try_for_each(|(steps, value)| edit(key, definition, steps, value));
         }
         let (stack, mut by_stage) = (self.stack_to_edit(key), BTreeMap::<_, Vec<Edit>>::new());
         for edit in edits {
@@ -123,17 +152,15 @@ impl Source {
     }
 
     fn put_in_own_file(&mut self, key: &DefKey, edits: Vec<Edit>) -> Result<(), String> {
-        let stays_plain = |(steps, value): &Edit| match (steps.first(), value) {
-            (Some(field), _) if matches!(&**field, EXTENDS | PATCHES | REPLACES) => false,
-            (Some(_), Some(value)) => !key.kind.shape().descendant(steps).is_ok_and(|shape| shape.nests(value)),
-            (None, Some(value)) => is_plain(key.kind, value),
-            (_, None) => true,
+        let stays_plain = |(steps, value): &Edit| match value {
+            Some(value) => !is_composing(key, steps, value),
+            None => !steps.first().is_some_and(|field| matches!(&**field, EXTENDS | PATCHES | REPLACES)),
         };
         let definition = self.own_value_mut(key, edits.iter().all(stays_plain));
         edits.into_iter().try_for_each(|(steps, value)| edit(key, definition, steps, value))
     }
 
-    /// For a definition that is [its own file](Self::is_own_file).
+    /// For a definition that is [its own file](Self::is_own_file), or [only nests](Self::only_nests) others.
     pub(super) fn own_value_mut(&mut self, key: &DefKey, stays_plain: bool) -> &mut Value {
         // Composing again after each of a thousand edits to one level would take quadratic time.
         if !stays_plain || key.kind == Kind::Project || self.composition().parents.contains(key) {
@@ -223,6 +250,15 @@ impl Source {
             body[verb] = target.into();
         }
         self.store_part(part, Some(body))
+    }
+}
+
+/// Whether this value would have the definition extend, patch or nest another.
+fn is_composing(key: &DefKey, steps: &[Arc<str>], value: &Value) -> bool {
+    match steps.first() {
+        Some(field) if matches!(&**field, EXTENDS | PATCHES | REPLACES) => true,
+        Some(_) => key.kind.shape().descendant(steps).is_ok_and(|shape| shape.nests(value)),
+        None => !is_plain(key.kind, value),
     }
 }
 

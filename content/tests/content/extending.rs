@@ -135,6 +135,23 @@ fn a_nested_definition_is_one_like_any_other_under_an_id_that_never_changes() {
 }
 
 #[test]
+fn edits_beside_a_nested_definition_reach_it_as_an_heir_and_leave_it_its_id() {
+    let mut source = project(&[OOZE]);
+    source.rearrange(&"units.ooze.on_death".into(), |effects| effects.insert(0, json!("start_wave"))).unwrap();
+    source.rearrange(&"units.ooze.on_death".into(), |effects| effects.push(json!({"spawn": {"unit": {}}}))).unwrap();
+    let [heir, other] = [1, 2].map(|item| droplet(&source, &format!("units.ooze.on_death.{item}.spawn.unit")));
+
+    set(&mut source, "units.ooze.shield", 9);
+    set(&mut source, "units.ooze.on_death.1.spawn.count", 3);
+    assert_eq!(get(&source, &format!("units.{}.shield", heir.id)), 9);
+
+    set(&mut source, "units.ooze.on_death.0", Value::Null);
+    let saved = Source::from_files(source.files());
+    assert_eq!([0, 1].map(|item| droplet(&saved, &format!("units.ooze.on_death.{item}.spawn.unit"))), [heir, other]);
+    assert_eq!(get(&saved, "units.ooze.on_death.0.spawn.count"), 3);
+}
+
+#[test]
 fn inlining_and_extracting_move_the_text_and_change_nothing_else() {
     let mut source = sandtable_content::template("tower-defense").unwrap();
     let (before, reference) = (get(&source, ""), "cards.mortar.effects.0.spawn.unit");
