@@ -24,7 +24,7 @@ pub(crate) fn open(project: Option<Origin>) -> Result<()> {
         if let Some(window) = context.winit_window()
             && window.current_monitor().is_some_and(|screen| window.inner_size().height >= screen.size().height)
         {
-            window.set_maximized(true);
+            context.egui_ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
         }
         let app = App::new(context, document, system_dialogs()).at_home(eframe::storage_dir(APP_ID));
         Ok(Box::new(if project.is_some() { app } else { app.on_start_screen() }))
