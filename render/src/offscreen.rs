@@ -125,10 +125,17 @@ impl Offscreen {
         device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
 
         for (y, row) in (corner.y..).zip(readback.get_mapped_range(..).map_err(failed)?.chunks(stride as usize)) {
-            for (x, &[r, g, b, a]) in (corner.x..corner.x + size.x).zip(row.as_chunks().0) {
-                let straight =
-                    PremultipliedColorU8::from_rgba(r.min(a), g.min(a), b.min(a), a).map(|color| color.demultiply());
-                image[(x, y)].0 = straight.map_or([0; 4], |color| [color.red(), color.green(), color.blue(), a]);
+            let start = (y as usize * image.width() as usize + corner.x as usize) * 4;
+            let pixels = (**image)[start..][..size.x as usize * 4].as_chunks_mut().0;
+            for (pixel, &[r, g, b, a]) in pixels.iter_mut().zip(row.as_chunks().0) {
+                *pixel = match a {
+                    // Nearly all are one or the other, and need no division.
+                    0 => [0; 4],
+                    u8::MAX => [r, g, b, a],
+                    _ => PremultipliedColorU8::from_rgba(r.min(a), g.min(a), b.min(a), a)
+                        .map(|color| color.demultiply())
+                        .map_or([0; 4], |color| [color.red(), color.green(), color.blue(), a]),
+                };
             }
         }
         Ok(())
