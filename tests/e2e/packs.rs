@@ -37,6 +37,18 @@ fn a_mods_towers_join_the_shop_and_the_map_stays() {
 }
 
 #[test]
+fn the_lab_never_writes_its_results_over_a_mod() {
+    let shell = Shell::new();
+    shell.ok("build example:armory -o armory.json");
+    let pack = shell.read("armory.json");
+    for command in ["sweep", "duel"] {
+        let refusal = shell.error(&format!("{command} example:tower-defense --mod armory.json -o ./armory.json"));
+        assert!(refusal.contains("a file of its own"), "{refusal}");
+    }
+    assert!(shell.read("armory.json") == pack);
+}
+
+#[test]
 fn a_mod_that_has_a_level_starts_on_it() {
     let shell = Shell::new();
     assert_eq!(shell.ok("check example:tower-defense --mod example:winter --mod example:armory"), "No problems.\n");

@@ -7,7 +7,9 @@ fn under_xvfb(shell: &Shell, script: &str) -> crate::binary::Output {
     static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();
     let mut command = shell.program("timeout");
-    command.args(["120", "xvfb-run", "--auto-servernum", "--server-args=-screen 0 1440x900x24", "sh", "-ec", script]);
+    // Xvfb would reset each time that xdotool leaves, and turn away an editor that is just connecting.
+    let server = "--server-args=-screen 0 1440x900x24 -noreset";
+    command.args(["120", "xvfb-run", "--auto-servernum", server, "sh", "-ec", script]);
     finish(command.env("SANDTABLE", env!("CARGO_BIN_EXE_sandtable")))
 }
 
