@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc};
 use sandtable_content::{Change, DefKey, EditError, Folder, Outside, Project, Resolved, Source};
 use undo::Record;
 
-use crate::jobs::Job;
+use crate::jobs::{Job, give_way_to_the_window};
 
 /// One entry of the history: the few values, files and chunks of tiles that differ across it.
 pub struct Step {
@@ -255,6 +255,7 @@ impl Document {
         if self.resolved.is_sketch() && !self.completing.is_running() {
             let (sketched, mut resolved, source) = (self.project().clone(), self.resolved.clone(), self.source.clone());
             self.completing = Job::start(ctx, move || {
+                give_way_to_the_window();
                 resolved.update(&source);
                 (sketched, resolved)
             });
@@ -287,5 +288,8 @@ impl Document {
 }
 
 fn drop_elsewhere(value: impl Send + 'static) {
-    std::thread::spawn(move || drop(value));
+    std::thread::spawn(move || {
+        give_way_to_the_window();
+        drop(value);
+    });
 }

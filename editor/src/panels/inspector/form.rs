@@ -29,7 +29,8 @@ pub(super) fn show_from(ui: &mut Ui, editor: &mut Editor, path: &FieldPath, root
     let source = editor.snapshot();
     let is_within = |problem: &&Problem| problem.path.as_ref().is_some_and(|at| at.starts_with(path));
     let problems = editor.document.resolved().problems().iter().filter(is_within).cloned().collect();
-    let mut form = Form { editor, source: &source, problems, root_depth };
+    let others = super::many::values_of(&source, editor.echo.alike.get(1..).unwrap_or_default());
+    let mut form = Form { editor, source: &source, others, problems, root_depth };
     form.problems_at(ui, path);
     form.fields(ui, path, group, source.written(path));
     form.own_values(ui, path);
@@ -39,6 +40,8 @@ pub(in crate::panels) struct Form<'a> {
     pub editor: &'a mut Editor,
     /// The project as the frame began. Edits show in the next.
     pub source: &'a Source,
+    /// What is written for each of the other things that the form's edits are repeated on.
+    pub(super) others: Vec<Option<&'a Value>>,
     problems: Vec<Problem>,
     root_depth: usize,
 }
@@ -64,7 +67,7 @@ pub(super) enum Role {
 impl<'a> Form<'a> {
     /// For a panel that lays out single fields of several definitions, whose names then begin with the definition's.
     pub fn loose(editor: &'a mut Editor, source: &'a Source) -> Self {
-        Self { editor, source, problems: Vec::new(), root_depth: 1 }
+        Self { editor, source, others: Vec::new(), problems: Vec::new(), root_depth: 1 }
     }
 
     /// One field's control without its label, which shows on hover.

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use egui::{RichText, Ui};
-use sandtable_content::{FieldPath, fields::Shape};
+use sandtable_content::{FieldPath, Source, fields::Shape};
+use serde_json::Value;
 
 use super::form::{self, Entry, Form, Role};
 use crate::{
@@ -34,16 +35,20 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, paths: &[FieldPath]) {
     ui.data_mut(|data| data.insert_temp(memory, noun));
 }
 
+/// Of things that are all of one sort, and so in one map.
+pub(super) fn values_of<'a>(source: &'a Source, things: &[FieldPath]) -> Vec<Option<&'a Value>> {
+    let all = things.first().and_then(|thing| source.written(&thing.parent()));
+    things.iter().map(|thing| all?.get(thing.last())).collect()
+}
+
 impl Form<'_> {
     /// Under a field whose value is not the same in all that is selected.
     pub(super) fn differences(&mut self, ui: &mut Ui, entry: &Entry) {
         let [first, others @ ..] = &self.editor.echo.alike[..] else { return };
         let steps = entry.path.steps().get(first.steps().len()..).unwrap_or_default();
         let (own, field) = (self.source.written(&entry.path), FieldPath::default().extended(steps));
-        // They are all of one sort, and so in one map.
-        let all = self.source.written(&first.parent());
-        let is_unlike = |thing: &&FieldPath| {
-            match (entry.shape.present(), all.and_then(|all| field.within(all.get(thing.last())?))) {
+        let is_unlike = |(_, thing): &(&FieldPath, &Option<&Value>)| {
+            match (entry.shape.present(), thing.and_then(|thing| field.within(thing))) {
                 // The fields within say how they differ.
                 (Shape::Record(_), other) => {
                     matches!(entry.shape, Shape::Optional(_)) && other.is_some() != own.is_some()
@@ -52,7 +57,7 @@ impl Form<'_> {
             }
         };
         let can_differ = matches!(entry.role, Role::Field { .. }) && entry.path != first.join("at");
-        let unlike: Vec<&FieldPath> = others.iter().filter(|_| can_differ).filter(is_unlike).collect();
+        let unlike: Vec<_> = others.iter().zip(&self.others).take_while(|_| can_differ).filter(is_unlike).collect();
         if unlike.is_empty() {
             return;
         }
@@ -63,7 +68,7 @@ impl Form<'_> {
             named(button, &format!("Use this {} for all", self.name(&entry.path))).clicked()
         });
         if is_pressed.inner {
-            let paths: Vec<_> = unlike.into_iter().map(|thing| thing.extended(steps)).collect();
+            let paths: Vec<_> = unlike.into_iter().map(|(thing, _)| thing.extended(steps)).collect();
             self.editor.edit(&format!("Give all the same {}", entry.label.to_lowercase()), |source| {
                 // One that lacks the part that holds this stays as it is.
                 paths.iter().for_each(|path| _ = source.set(path, own.cloned()));
