@@ -4,6 +4,7 @@
 //! Programs should use `sandtable-content`, `sandtable-sim` and `sandtable-render`.
 
 pub mod actions;
+pub mod allocator;
 mod app;
 mod audio;
 mod bars;

@@ -29,6 +29,7 @@ use timing::{median, milliseconds, time};
 const SANDTABLE: &str = env!("CARGO_BIN_EXE_sandtable");
 
 fn main() {
+    sandtable::allocator::configure();
     parts::run(&[
         Target("window", real_window),
         Target("frames", frames),

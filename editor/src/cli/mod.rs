@@ -115,6 +115,7 @@ fn parse_setting(text: &str) -> Result<Setting, String> {
 
 /// Exits with 0 for success, 1 for a problem with the input and 2 for a wrong call.
 pub fn main() -> ExitCode {
+    crate::allocator::configure();
     let arguments = Arguments::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|error| error.exit());
     match execute(arguments) {
         Ok(()) => ExitCode::SUCCESS,
