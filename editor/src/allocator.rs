@@ -8,7 +8,7 @@ use mimalloc::{MiMalloc, sys::mi_option_arena_max_object_size};
 #[global_allocator]
 static ALLOCATOR: MiMalloc = MiMalloc;
 
-const LARGEST_REUSED_KIB: u16 = 4096;
+const LARGEST_REUSED_KIB: u16 = 32 << 10;
 
 /// Has large blocks come straight from the system. A reused one must be zeroed whole, and a route field touches little of its own.
 pub fn configure() {
