@@ -68,5 +68,5 @@ pub use self::{
     resolve::Usage,
     source::{Change, IMAGE_EXTENSIONS, LayerKey, ModChange, Provenance, SOUND_EXTENSIONS},
     suggest::did_you_mean,
-    text::{numbered_lines, read_bytes, read_text},
+    text::{numbered_lines, read_bytes, read_text, read_text_at_most, require_at_most},
 };

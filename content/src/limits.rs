@@ -38,6 +38,8 @@ pub const SOUND_SECONDS: u64 = 60;
 pub const SOUND_RATE: u32 = 192_000;
 /// Bytes in a pack.
 pub const PACK_BYTES: u64 = 256 << 20;
+/// Bytes in a replay, which holds what a pack does and a match's commands.
+pub const REPLAY_BYTES: u64 = 2 * PACK_BYTES;
 /// Elements of an SVG within each other.
 pub const DRAWING_NESTING: usize = 128;
 /// Definitions in one project, with its mods.

@@ -4,7 +4,8 @@ use std::{fs, io, path::Path};
 
 use crate::limits;
 
-pub(crate) fn require_at_most(bytes: u64, limit: u64) -> io::Result<()> {
+/// Refuses a file that would hold more than `limit` bytes.
+pub fn require_at_most(bytes: u64, limit: u64) -> io::Result<()> {
     if bytes <= limit {
         Ok(())
     } else {
@@ -32,7 +33,12 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
 
 /// Reads a text file that is within the stated size limit.
 pub fn read_text(path: &Path) -> io::Result<String> {
-    decode(&read_bytes(path)?)
+    read_text_at_most(path, limits::FILE_BYTES)
+}
+
+/// The same, for a kind of file that has a limit of its own.
+pub fn read_text_at_most(path: &Path, limit: u64) -> io::Result<String> {
+    decode(&read_at_most(path, limit)?)
 }
 
 /// The lines that hold anything, each with its number, however they end.

@@ -25,7 +25,13 @@ use sandtable_sim::history::Timeline;
 
 pub use questions::{Answer, Dialogs, Question, system_dialogs};
 
-use crate::{editor::Editor, jobs::Job, origin::Origin, play::fault, prompts::Prompt};
+use crate::{
+    editor::Editor,
+    jobs::Job,
+    origin::{Origin, replay_text},
+    play::fault,
+    prompts::Prompt,
+};
 
 /// What would lose unsaved changes.
 #[derive(Clone, Debug)]
@@ -269,7 +275,7 @@ impl Editor {
     pub fn ask_to_save_replay(&mut self) {
         let Some(answer) = self.play.session.as_ref().map(|session| session.ask(Timeline::replay)) else { return };
         self.ask_to_write(Question::FileToWrite("playtest.replay"), move |path| {
-            replace_file(path, answer.recv().context("the playtest is gone")?.to_text().as_bytes())?;
+            replace_file(path, replay_text(&answer.recv().context("the playtest is gone")?)?.as_bytes())?;
             Ok(None)
         });
     }

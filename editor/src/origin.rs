@@ -4,13 +4,15 @@ use std::{
     convert::Infallible,
     fmt,
     fs::File,
-    io::Read,
+    io::{self, Read},
     path::{Path, PathBuf},
     str::FromStr,
 };
 
 use anyhow::{Context, Result, anyhow};
-use sandtable_content::{Folder, Pack, Source, import::import_as_project, read_text, template};
+use sandtable_content::{
+    Folder, Pack, Source, import::import_as_project, limits::REPLAY_BYTES, read_text_at_most, require_at_most, template,
+};
 use sandtable_sim::history::Replay;
 
 use crate::document::Document;
@@ -106,8 +108,14 @@ impl Origin {
 }
 
 pub(crate) fn read_replay(path: &Path) -> Result<Replay> {
-    let read = || anyhow::Ok(Replay::parse(&read_text(path)?)?);
+    let read = || anyhow::Ok(Replay::parse(&read_text_at_most(path, REPLAY_BYTES)?)?);
     read().with_context(|| path.display().to_string())
+}
+
+/// Refuses a replay that could not be read again.
+pub(crate) fn replay_text(replay: &Replay) -> io::Result<String> {
+    let text = replay.to_text();
+    require_at_most(text.len() as u64, REPLAY_BYTES).map(|()| text)
 }
 
 impl FromStr for Origin {

@@ -46,7 +46,5 @@ pub fn tour(make: Maker, meter: &mut Meter) {
     moment.command(Command::tune("units.imp.health".into(), 9.into()));
     meter.time("tune, and play a tick", || moment.step());
     let replay = meter.time("write a replay", || timeline.replay().to_text());
-    if replay.len() as u64 <= sandtable_content::limits::FILE_BYTES {
-        meter.time("verify it", || Replay::parse(&replay).unwrap().verify(TICKS, |_| ()).unwrap());
-    }
+    meter.time("verify it", || Replay::parse(&replay).unwrap().verify(TICKS, |_| ()).unwrap());
 }

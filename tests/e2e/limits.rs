@@ -54,7 +54,7 @@ fn a_huge_file_is_refused_unread() {
     let shell = Shell::with_game("blank");
     for (name, bytes, command, limit) in [
         ("script.jsonl", limits::FILE_BYTES, "run game --script script.jsonl", "64 MiB"),
-        ("a.replay", limits::FILE_BYTES, "verify a.replay", "64 MiB"),
+        ("a.replay", limits::REPLAY_BYTES, "verify a.replay", "512 MiB"),
         ("pack.json", limits::PACK_BYTES, "run pack.json", "256 MiB"),
         ("map.tmx", limits::IMPORT_BYTES, "import map.tmx --into game", "1024 MiB"),
         ("game/units/a.ron", limits::FILE_BYTES, "run game", "64 MiB"),

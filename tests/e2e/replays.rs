@@ -21,6 +21,14 @@ fn error_after(shell: &Shell, edit: impl FnOnce(&mut Value)) -> String {
 }
 
 #[test]
+fn a_replay_may_be_larger_than_any_one_file_of_its_project() {
+    let shell = recorded();
+    let padding = " ".repeat(sandtable_content::limits::FILE_BYTES as usize);
+    shell.write("large.replay", &(shell.read("match.replay") + &padding));
+    assert!(shell.ok("verify large.replay").starts_with("verified"));
+}
+
+#[test]
 fn a_recorded_match_verifies_by_itself_and_against_its_project_only() {
     let shell = recorded();
     let run: Value = serde_json::from_str(&shell.ok("run game --script moves.jsonl --seed 5 --json")).unwrap();

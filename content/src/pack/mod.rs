@@ -16,7 +16,7 @@ use crate::{
     kind::MODS,
     limits, ron,
     source::without,
-    text::{decode, read_at_most},
+    text::read_text_at_most,
 };
 
 /// By the plural of their kind, then by id.
@@ -212,8 +212,7 @@ impl Source {
         if path.is_dir() || path.ends_with(DefKey::header().file()) {
             return Folder::open(path).map(|(_, source)| source);
         }
-        let text = read_at_most(path, limits::PACK_BYTES).and_then(|bytes| decode(&bytes));
-        let text = text.map_err(|error| FileError::new(path, error))?;
+        let text = read_text_at_most(path, limits::PACK_BYTES).map_err(|error| FileError::new(path, error))?;
         Pack::parse(&text).and_then(|pack| pack.source()).map_err(|error| FileError::new(path, error))
     }
 

@@ -17,7 +17,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Setting, fog::Viewer, outputs::create, parse_setting, project};
 use crate::{
-    origin::{Origin, read_replay},
+    origin::{Origin, read_replay, replay_text},
     widgets::{clock, counted},
 };
 
@@ -192,8 +192,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     });
     events.into_iter().chain(updates).try_for_each(|mut file| file.flush())?;
     table.map(|mut table| table.flush()).transpose()?;
-    if let Some((mut file, start, fingerprints)) = recording {
-        file.write_all(Replay::of(&start, &playtest, &fingerprints).to_text().as_bytes())?;
+    if let Some(((mut file, start, fingerprints), path)) = recording.zip(arguments.record.as_deref()) {
+        let text = replay_text(&Replay::of(&start, &playtest, &fingerprints));
+        text.and_then(|text| file.write_all(text.as_bytes())).with_context(|| path.display().to_string())?;
     }
     played?;
     if let unreached @ 1.. = playtest.waiting().count() {

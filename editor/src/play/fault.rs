@@ -21,7 +21,7 @@ pub(super) fn report(panic: &(dyn Any + Send), timeline: &Timeline, home: Option
         let folder = home.ok_or(io::Error::other("this user has no folder for it"))?.join("faults");
         let file = folder.join(format!("{}.replay", Id::random()));
         fs::create_dir_all(folder)?;
-        fs::write(&file, timeline.replay_into_next_tick().to_text()).map(|()| file)
+        fs::write(&file, crate::origin::replay_text(&timeline.replay_into_next_tick())?).map(|()| file)
     };
     let replay = match write() {
         Ok(file) => format!("Please report it with the replay {}.", file.display()),
