@@ -32,8 +32,10 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) -> Option<()> {
                 guns.fold([0.0, 0.0], |[rate, far], gun| [rate + gun.damage_rate(), gun.weapon.reach.farthest.max(far)])
             };
             let (now, then) = (figures(tower.upgrades), figures(tower.upgrades + u8::from(next.is_some())));
-            for (index, name) in
-                ["Damage a second", "Reach"].into_iter().enumerate().filter(|(index, _)| now[*index] > 0.0)
+            for (index, name) in ["Damage a second", "Reach from its centre"]
+                .into_iter()
+                .enumerate()
+                .filter(|(index, _)| now[*index] > 0.0)
             {
                 let [now, then] = [now, then].map(|figures| short(figures[index].into()));
                 let change = if now == then { String::new() } else { format!(", then {then}") };

@@ -30,7 +30,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: UnitId, kind: UnitKind)
     let text =
         if row.is_some() { format!("{} of {full} HP{shield}", health.ceil()) } else { "Not on the map now".to_owned() };
     let color = row.map_or(egui::Color32::TRANSPARENT, |row| color32(rules.teams[units.team[row]].color.faded(0.6)));
-    ui.add(egui::ProgressBar::new(health / full).fill(color).corner_radius(4).text(text));
+    ui.add(egui::ProgressBar::new(health / full).fill(color).corner_radius(4).text(egui::RichText::new(text).strong()));
     let facts = row.map(|row| facts(&frame, row)).unwrap_or_default();
     egui::Grid::new("state").num_columns(2).min_row_height(14.0).show(ui, |ui| {
         for (name, fact) in ["Team", "Place", "Speed", "Doing", "Statuses"].into_iter().zip(facts) {
