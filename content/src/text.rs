@@ -14,7 +14,7 @@ pub fn require_at_most(bytes: u64, limit: u64) -> io::Result<()> {
 }
 
 /// Reads a file, unless it holds more than `limit` bytes.
-pub(crate) fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     require_at_most(fs::metadata(path)?.len(), limit)?;
     fs::read(path)
 }

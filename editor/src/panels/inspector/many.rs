@@ -45,6 +45,9 @@ impl Form<'_> {
     /// Under a field whose value is not the same in all that is selected.
     pub(super) fn differences(&mut self, ui: &mut Ui, entry: &Entry) {
         let [first, others @ ..] = &self.editor.echo.alike[..] else { return };
+        if !matches!(entry.role, Role::Field { .. }) || entry.path == first.join("at") {
+            return;
+        }
         let steps = entry.path.steps().get(first.steps().len()..).unwrap_or_default();
         let (own, field) = (self.source.written(&entry.path), FieldPath::default().extended(steps));
         let is_unlike = |(_, thing): &(&FieldPath, &Option<&Value>)| {
@@ -56,8 +59,7 @@ impl Form<'_> {
                 (_, other) => other != own,
             }
         };
-        let can_differ = matches!(entry.role, Role::Field { .. }) && entry.path != first.join("at");
-        let unlike: Vec<_> = others.iter().zip(&self.others).take_while(|_| can_differ).filter(is_unlike).collect();
+        let unlike: Vec<_> = others.iter().zip(&self.others).filter(is_unlike).collect();
         if unlike.is_empty() {
             return;
         }
